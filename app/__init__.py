@@ -1,0 +1,1 @@
+"""The window. Qt only: the parser runs in a worker process."""

@@ -1,0 +1,16 @@
+"""The `espalier` entry point: a command if one is named, and otherwise the window."""
+
+import sys
+from collections.abc import Sequence
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    from parser_core import cli
+
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if arguments and (arguments[0] in cli.COMMANDS or arguments[0].startswith("-")):
+        return cli.main(arguments)
+
+    from app.startup import open_window
+
+    return open_window(arguments)

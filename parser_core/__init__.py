@@ -1,0 +1,1 @@
+"""Trees, files and parsers, with no window."""

@@ -1,0 +1,73 @@
+"""The `espalier` commands. Each module here has `configure(parser)` and `run(arguments) -> int`."""
+
+import argparse
+import contextlib
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from parser_core.errors import InputError
+from parser_core.version import VERSION
+
+COMMANDS = {
+    "parse": "parse text and print one tree a line",
+    "export": "copy a bracket file, in its own layout or another",
+    "check": "count trees and words, and report damage and likely errors",
+    "evaluate": "score trees or a model against gold trees",
+    "simulate": "count the fixes that a simulated annotator needs",
+    "train": "train or adapt a model",
+    "info": "print a model's card",
+    "search": "find nodes by tgrep pattern",
+    "diff": "compare two annotations of the same text",
+    "worker": "serve the window's requests on standard input (internal)",
+}
+
+
+class _Arguments(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _Arguments(
+        prog="espalier",
+        usage="espalier [FILE...] | espalier COMMAND ...",
+        description="Correct constituency trees with a parser's help. With no command, opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=f"Espalier {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True, prog="espalier")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        # Only the chosen command is imported, so that none pays for another's libraries.
+        if argv and argv[0] == name:
+            module = importlib.import_module(f"{__name__}.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser.parse_args(argv)
+
+
+def main(argv: Sequence[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        arguments = _parse(argv)
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader (head, say) has all it wants. Keep the exit-time flush from failing again.
+        with contextlib.suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except InputError as error:
+        message = str(error)
+    except OSError as error:
+        message = str(InputError(error.strerror or str(error), error.filename))
+    except KeyboardInterrupt:
+        return 130
+    print("espalier: " + " ".join(message.splitlines()), file=sys.stderr)
+    return 2

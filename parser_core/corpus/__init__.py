@@ -1,0 +1,1 @@
+"""Documents, annotation state, safe saving, recovery, raw text and search."""

@@ -1,0 +1,1 @@
+"""The graph transformer network parser of Collobert (2011)."""

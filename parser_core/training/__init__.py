@@ -1,0 +1,1 @@
+"""Training data, the training loop, evaluation and the simulated annotator."""

@@ -1,0 +1,1 @@
+"""Immutable trees, bracket text, edits, fixes and scoring."""

@@ -1,0 +1,142 @@
+"""Fixes: what the annotator has decided about a sentence. They are spans, so they outlive any level."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from parser_core.errors import InputError
+from parser_core.trees.labels import category, is_writable
+from parser_core.trees.tree import METADATA, Chain, Span
+
+
+def crosses(first: Span, second: Span) -> bool:
+    return first[0] < second[0] < first[1] < second[1] or second[0] < first[0] < second[1] < first[1]
+
+
+def contains(outer: Span, inner: Span) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
+
+
+def _check_label(label: str) -> None:
+    if not isinstance(label, str) or not is_writable(label):
+        raise InputError(f"{label!r} cannot be a label: it must be text without spaces or brackets")
+    if label in METADATA or label == "-NONE-":
+        raise InputError(f"{label} cannot stand over words: it marks text that is not part of the sentence")
+
+
+@dataclass(frozen=True, init=False)
+class _SpanFix:
+    start: int
+    end: int
+    labels: Chain
+
+    def __init__(self, start: int, end: int, *labels: str) -> None:
+        if not 0 <= start < end:
+            raise InputError(f"the span from {start} to {end} holds no words")
+        for label in labels:
+            _check_label(label)
+        object.__setattr__(self, "start", start)
+        object.__setattr__(self, "end", end)
+        object.__setattr__(self, "labels", labels)
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def categories(self) -> Chain:
+        return tuple(category(label) for label in self.labels)
+
+    def moved(self, start: int, end: int) -> Self:
+        return type(self)(start, end, *self.labels)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(map(repr, (self.start, self.end, *self.labels)))})"
+
+
+class Require(_SpanFix):
+    """A pin: the span's whole chain of labels, top first. With no label, any bracket will do.
+
+    A label may carry function tags (NP-SBJ), which then replace the predicted ones.
+    """
+
+    def allows(self, chain: Chain) -> bool:
+        return chain == self.categories if self.labels else bool(chain)
+
+
+class Forbid(_SpanFix):
+    """A ban: no bracket on the span or, with labels, none of these."""
+
+    def allows(self, chain: Chain) -> bool:
+        return not set(chain) & set(self.categories) if self.labels else not chain
+
+
+@dataclass(frozen=True)
+class RequireTag:
+    """A pin on the tag of the word at `position`."""
+
+    position: int
+    tag: str
+
+    def __post_init__(self) -> None:
+        _check_label(self.tag)
+        if self.position < 0:
+            raise InputError(f"there is no word at position {self.position}")
+
+    @property
+    def span(self) -> Span:
+        return self.position, self.position + 1
+
+
+Fix = Require | Forbid | RequireTag
+
+
+def holds(fix: Fix, chains: Mapping[Span, Chain], tags: Sequence[str]) -> bool:
+    """Whether a tree with these `Tree.chains()` and tags meets the fix."""
+    if isinstance(fix, RequireTag):
+        return tags[fix.position] == fix.tag
+    return fix.allows(chains.get(fix.span, ()))
+
+
+def conflict(first: Fix, second: Fix) -> bool:
+    """Whether no tree can meet both fixes."""
+    if isinstance(first, RequireTag) or isinstance(second, RequireTag):
+        return type(first) is type(second) and first.span == second.span and first != second
+    if isinstance(first, Forbid):
+        first, second = second, first
+    if isinstance(first, Forbid):
+        return False
+    if first.span != second.span:
+        return isinstance(second, Require) and crosses(first.span, second.span)
+    if isinstance(second, Forbid) and not second.labels:
+        return True
+    return bool(first.labels) and not second.allows(first.categories)
+
+
+def resolve(fixes: Iterable[Fix]) -> tuple[list[Fix], list[Fix]]:
+    """Split fixes, oldest first, into those that stand and those that a later one overrules."""
+    standing: list[Fix] = []
+    overruled: list[Fix] = []
+    for fix in fixes:
+        span = fix.span
+        lost = [
+            old for old in standing if (old.span == span or crosses(old.span, span)) and conflict(old, fix)
+        ]
+        if lost or fix in standing:
+            standing = [old for old in standing if old not in lost and old != fix]
+        overruled += lost
+        standing.append(fix)
+    return standing, overruled
+
+
+def fix_to_json(fix: Fix) -> list[Any]:
+    if isinstance(fix, RequireTag):
+        return ["tag", fix.position, fix.tag]
+    return ["pin" if isinstance(fix, Require) else "ban", fix.start, fix.end, *fix.labels]
+
+
+def fix_from_json(data: Sequence[Any]) -> Fix:
+    kinds: dict[str, Any] = {"pin": Require, "ban": Forbid, "tag": RequireTag}
+    return kinds[data[0]](*data[1:])

@@ -1,0 +1,52 @@
+"""The parts of a label such as NP-SBJ=1-3: category, function tags, gap index and index."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+WRAPPERS = frozenset({"", "ROOT", "TOP", "VROOT"})
+PENN_TAGS = frozenset(
+    "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG "  # noqa: SIM905
+    "VBN VBP VBZ WDT WP WP$ WRB , . : `` '' $ # -LRB- -RRB- -LSB- -RSB- HYPH NFP AFX ADD GW XX SU".split()
+)
+
+_PART = re.compile(r"([-=])([^-=]+)")
+
+
+class Label(NamedTuple):
+    category: str
+    function_tags: tuple[str, ...] = ()
+    index: str = ""
+    gap_index: str = ""
+
+    def __str__(self) -> str:
+        name = "-".join((self.category, *self.function_tags))
+        gap = f"={self.gap_index}" if self.gap_index else ""
+        return name + gap + (f"-{self.index}" if self.index else "")
+
+
+@lru_cache(maxsize=8192)
+def split_label(text: str) -> Label:
+    """Take a label apart. One that starts with a hyphen, such as -NONE-, is all category."""
+    first = _PART.search(text, 1)
+    if text.startswith("-") or first is None:
+        return Label(text)
+    function_tags: list[str] = []
+    index = gap_index = ""
+    for mark, part in _PART.findall(text, first.start()):
+        if mark == "=":
+            gap_index = part
+        elif part.isdecimal():
+            index = part
+        else:
+            function_tags.append(part)
+    return Label(text[: first.start()], tuple(function_tags), index, gap_index)
+
+
+def category(text: str) -> str:
+    return split_label(text).category
+
+
+def is_writable(label: str) -> bool:
+    """Whether a label or tag can stand in bracket text."""
+    return re.fullmatch(r"[^\s()]+", label) is not None

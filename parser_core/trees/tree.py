@@ -1,0 +1,218 @@
+"""Immutable trees. Spans are half-open and count words only: never empty elements, ID or CODE leaves."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from parser_core.limits import MAX_DEPTH
+from parser_core.trees.labels import PENN_TAGS, WRAPPERS, category
+
+if TYPE_CHECKING:
+    import nltk
+
+# Comparing and editing recurse through several frames a bracket, which the default limit cuts short.
+sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * MAX_DEPTH))
+
+Span = tuple[int, int]
+Chain = tuple[str, ...]  # the labels over one span, top first
+Address = tuple[int, ...]  # child positions from the root
+
+METADATA = frozenset({"ID", "CODE", "METADATA"})
+_TRACE = re.compile(r"\*[^*\s]+\*(?:[-=].*)?|\*(?:-\d+)+")
+# Under these tags a 0 or a star is what the text said. TO is left out: (TO *) is an elided "to".
+_LITERAL_TAGS = (PENN_TAGS - {"TO"}) | {"NUM", "CARD", "DET", "ADJ", "N", "NC", "X", "XY", "PU", "PUNCT", "PONCT"}
+_BARE_BRACKET = re.compile(r"(?<!\\)[()]")
+
+
+def escape_word(text: str) -> str:
+    """A word as bracket text holds it. Brackets that a file escaped with a backslash stay as they are."""
+    text = _BARE_BRACKET.sub(lambda found: "-LRB-" if found[0] == "(" else "-RRB-", text)
+    # The space keeps a final backslash from escaping the bracket that closes the leaf.
+    return text + " " if text.endswith("\\") else text
+
+
+@dataclass(frozen=True, slots=True)
+class Leaf:
+    """A word, an empty element or a note such as (ID x).
+
+    A word with no tag has the tag "". Punctuation written as (,) has the tag "," and the text "".
+    """
+
+    tag: str
+    text: str
+
+    @property
+    def word(self) -> str:
+        return self.text or self.tag
+
+    @property
+    def is_metadata(self) -> bool:
+        return self.tag in METADATA
+
+    @property
+    def is_empty_element(self) -> bool:
+        """True under -NONE-, and for the historical treebanks' (C 0) and (NP *T*-1)."""
+        if self.tag == "-NONE-":
+            return True
+        if not self.text.startswith(("*", "0")) or self.is_metadata:
+            return False
+        if self.text in ("0", "*"):
+            return self.tag != "" and category(self.tag) not in _LITERAL_TAGS
+        return self.tag not in PENN_TAGS and _TRACE.fullmatch(self.text) is not None
+
+    @property
+    def is_word(self) -> bool:
+        return not (self.tag in METADATA or self.is_empty_element)
+
+    def __str__(self) -> str:
+        if not self.tag:
+            return escape_word(self.text)
+        return f"({self.tag} {escape_word(self.text)})" if self.text else f"({self.tag})"
+
+
+class Located(NamedTuple):
+    """A node with its place in a tree. A node without words has start == end."""
+
+    node: Tree | Leaf
+    address: Address
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Tree:
+    """A bracket with its label as stored (NP-SBJ-1; "" for an unlabelled wrapper) and its children."""
+
+    label: str
+    children: tuple[Tree | Leaf, ...]
+
+    @property
+    def is_wrapper(self) -> bool:
+        return self.label in WRAPPERS
+
+    def word_leaves(self) -> list[Leaf]:
+        leaves: list[Leaf] = []
+        waiting: list[Tree | Leaf] = [self]
+        while waiting:
+            node = waiting.pop()
+            if isinstance(node, Leaf):
+                if node.is_word:
+                    leaves.append(node)
+            elif node.label not in METADATA:
+                waiting.extend(reversed(node.children))
+        return leaves
+
+    @property
+    def words(self) -> list[str]:
+        return [leaf.word for leaf in self.word_leaves()]
+
+    @property
+    def tags(self) -> list[str]:
+        return [leaf.tag for leaf in self.word_leaves()]
+
+    def locate(self) -> list[Located]:
+        """Every node with its address and span, parents first."""
+        found: list[Any] = []
+
+        def visit(node: Tree | Leaf, address: Address, start: int, counts: bool) -> int:
+            if isinstance(node, Leaf):
+                end = start + (counts and node.is_word)
+                found.append(Located(node, address, start, end))
+                return end
+            slot, end = len(found), start
+            found.append(None)
+            for position, child in enumerate(node.children):
+                end = visit(child, (*address, position), end, counts and node.label not in METADATA)
+            found[slot] = Located(node, address, start, end)
+            return end
+
+        visit(self, (), 0, True)
+        return found
+
+    def labelled_brackets(self) -> list[tuple[int, int, str]]:
+        """As `brackets`, with each label whole."""
+        found: list[Any] = []
+
+        def visit(node: Tree, start: int, wrapper: bool) -> int:
+            if node.label in METADATA:
+                return start
+            slot, end = len(found), start
+            found.append(None)
+            for child in node.children:
+                if isinstance(child, Leaf):
+                    end += child.is_word
+                else:
+                    end = visit(child, end, wrapper and child.is_wrapper and len(node.children) == 1)
+            if end > start and not wrapper:
+                found[slot] = (start, end, node.label)
+            return end
+
+        visit(self, 0, self.is_wrapper)
+        return [bracket for bracket in found if bracket]
+
+    def brackets(self) -> list[tuple[int, int, str]]:
+        """(start, end, category), parents first: no wrapper, tags, function tags or wordless nodes."""
+        return [(start, end, category(label)) for start, end, label in self.labelled_brackets()]
+
+    def chains(self, whole_labels: bool = False) -> dict[Span, Chain]:
+        """Each bracketed span with its categories (or whole labels), top first."""
+        chains: dict[Span, Chain] = {}
+        for start, end, label in self.labelled_brackets() if whole_labels else self.brackets():
+            chains[start, end] = (*chains.get((start, end), ()), label)
+        return chains
+
+    def at(self, address: Address) -> Tree | Leaf:
+        node: Any = self
+        for position in address:
+            node = node.children[position]
+        return node
+
+    def to_nltk(self) -> nltk.Tree:
+        import nltk
+
+        def convert(node: Tree | Leaf) -> Any:
+            if isinstance(node, Tree):
+                return nltk.Tree(node.label, [convert(child) for child in node.children])
+            return nltk.Tree(node.tag, [node.word]) if node.tag else node.text
+
+        return convert(self)
+
+    def __str__(self) -> str:
+        return f"({self.label} {' '.join([child.__str__() for child in self.children])})"
+
+    def __repr__(self) -> str:
+        return f"<Tree {self}>"
+
+
+def build_tree(leaves: Sequence[Leaf], chains: Mapping[Span, Chain], wrapper: str = "TOP") -> Tree:
+    """The tree with these words and brackets. No two spans may cross."""
+    nodes: dict[int, tuple[int, Tree | Leaf]] = {at: (at + 1, leaf) for at, leaf in enumerate(leaves)}
+
+    def take(start: int, end: int) -> Iterator[Tree | Leaf]:
+        while start < end:
+            start, node = nodes.pop(start)
+            yield node
+
+    for start, end in sorted(chains, key=lambda span: span[1] - span[0]):
+        if chains[start, end]:
+            children = tuple(take(start, end))
+            for label in reversed(chains[start, end]):
+                children = (Tree(label, children),)
+            nodes[start] = (end, children[0])
+    return Tree(wrapper, tuple(take(0, len(leaves))))
+
+
+def tree_to_json(node: Tree | Leaf) -> list[Any]:
+    """[label, [children]] for a bracket and [tag, text] for a leaf. Unlike bracket text, nothing is escaped."""
+    if isinstance(node, Leaf):
+        return [node.tag, node.text]
+    return [node.label, [tree_to_json(child) for child in node.children]]
+
+
+def tree_from_json(data: Sequence[Any]) -> Tree:
+    label, children = data
+    return Tree(label, tuple(Leaf(*c) if isinstance(c[1], str) else tree_from_json(c) for c in children))

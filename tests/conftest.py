@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(autouse=True)
+def espalier_home(tmp_path_factory, monkeypatch):
+    """Keeps every test away from the user's own settings, models and recovery files."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("ESPALIER_HOME", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "treebanks").is_dir():
+        pytest.skip("needs the public corpora in ../shared, which are not part of the project")
+    return SHARED
