@@ -1,0 +1,77 @@
+"""Reading indices: which nodes carry them, and the links that they make."""
+
+import re
+from collections import defaultdict
+from typing import Literal, NamedTuple
+
+from parser_core.trees.labels import split_label
+from parser_core.trees.tree import Leaf, Located, Tree
+
+_INDEXED_TEXT = re.compile(r"(.+?)((?:-\d+)*)", re.DOTALL)
+
+
+class Mark(NamedTuple):
+    """An index on a label (NP-1), on an empty element (*T*-1) or after an equals sign (NP=1)."""
+
+    index: str
+    kind: Literal["label", "trace", "gap"]
+    place: Located
+
+
+class Link(NamedTuple):
+    """An arc from a trace, gapped or coindexed node to its antecedent, which is None if there is none."""
+
+    index: str
+    kind: Literal["trace", "gap", "coindex"]
+    source: Located
+    target: Located | None
+
+
+def label_of(node: Tree | Leaf) -> str:
+    return node.label if isinstance(node, Tree) else node.tag
+
+
+def split_trace(text: str) -> tuple[str, list[str]]:
+    """*T*-1 as ("*T*", ["1"])."""
+    found = _INDEXED_TEXT.fullmatch(text)
+    return (found[1], found[2].split("-")[1:]) if found else (text, [])
+
+
+def marks(tree: Tree) -> list[Mark]:
+    """Every index in the tree, in the order of the bracket text."""
+    found = []
+    for place in tree.locate():
+        node = place.node
+        label = split_label(label_of(node))
+        if label.gap_index.isdecimal():
+            found.append(Mark(label.gap_index, "gap", place))
+        if label.index:
+            found.append(Mark(label.index, "label", place))
+        if isinstance(node, Leaf) and place.start == place.end and node.is_empty_element:
+            found += [Mark(index, "trace", place) for index in split_trace(node.text)[1]]
+    return found
+
+
+def links(tree: Tree) -> list[Link]:
+    """The arcs of a tree. Of several labels with one index, the first that holds words is the antecedent."""
+    groups: dict[str, list[Mark]] = defaultdict(list)
+    for mark in marks(tree):
+        groups[mark.index].append(mark)
+    found = []
+    for index, group in groups.items():
+        labels = [mark for mark in group if mark.kind == "label"]
+        # CRAFT and the later Penn corpora write both sides of a gap with an equals sign.
+        gaps = [mark for mark in group if mark.kind == "gap"]
+        candidates = labels or (gaps if len(gaps) > 1 else [])
+        head = min(candidates, key=lambda mark: mark.place.start == mark.place.end, default=None)
+        for mark in group:
+            if mark is not head:
+                target = head.place if head and (labels or mark.kind == "gap") else None
+                found.append(
+                    Link(index, "coindex" if mark.kind == "label" else mark.kind, mark.place, target)
+                )
+    return found
+
+
+def fresh_index(tree: Tree) -> str:
+    return str(max((int(mark.index) for mark in marks(tree)), default=0) + 1)
