@@ -6,15 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from parser_core.errors import InputError
-from parser_core.limits import MAX_DEPTH
 from parser_core.trees.edits_losses import losses, quote
+from parser_core.trees.edits_nodes import check_depth, check_word, with_label, with_readable_words
 from parser_core.trees.fixes import Fix, Forbid, Require, RequireTag, contains, crosses, holds, resolve
 from parser_core.trees.graft import rebracket
 from parser_core.trees.labels import category, is_writable, split_label
 from parser_core.trees.levels import span_levels
-from parser_core.trees.tree import METADATA, Address, Chain, Leaf, Span, Tree
-
-__all__ = ["Edit", "accept_level", "add_fixes", "apply_fix", "losses", "with_pinned_labels"]
+from parser_core.trees.tree import Address, Chain, Leaf, Span, Tree
 
 UNKNOWN_LABEL = "X"
 
@@ -68,10 +66,8 @@ def add_fixes(tree: Tree, fixes: Sequence[Fix], new: Iterable[Fix]) -> Edit:
     new, after = list(new), tree
     for fix in new:
         after = apply_fix(after, fix)
-    standing, overruled = resolve([*fixes, *new])
-    spans = {fix.span for fix in new}
-    notices = [_lifted(fix, tree.words) for fix in overruled if fix.span not in spans]
-    return Edit(checked(after), _without_repeats(standing), (*notices, *losses(tree, after)))
+    kept, notices = settle(after, fixes, resolve(new)[0])
+    return finished(after, kept, [*notices, *losses(tree, after)])
 
 
 def accept_level(tree: Tree, fixes: Sequence[Fix], level: int, within: Span | None = None) -> Edit:
@@ -122,7 +118,7 @@ def settle(after: Tree, fixes: Sequence[Fix], new: Sequence[Fix] = ()) -> tuple[
             continue
         if not holds(fix, chains, tags):
             if fix.span not in renewed:
-                notices.append(_lifted(fix, after.words))
+                notices.append(lifted(fix, after.words))
         elif isinstance(fix, Require) and fix.labels != fix.categories:
             kept.append(pin(fix.span, tuple(map(without_indices, whole[fix.span]))))
         else:
@@ -130,10 +126,31 @@ def settle(after: Tree, fixes: Sequence[Fix], new: Sequence[Fix] = ()) -> tuple[
     return _without_repeats([*kept, *new]), notices
 
 
-def restructured(before: Tree, after: Tree, fixes: Sequence[Fix], focus: Address | None = None) -> Edit:
-    """The edit that turned one tree into another over the same words."""
-    kept, notices = settle(after, fixes, implied_fixes(before.chains(), before.tags, after))
-    return Edit(checked(after), kept, (*notices, *losses(before, after)), focus)
+def restructured(
+    before: Tree,
+    after: Tree,
+    fixes: Sequence[Fix],
+    focus: Address | None = None,
+    keep: Iterable[Address] = (),
+) -> Edit:
+    """The edit that turned one tree into another over the same words. The nodes to `keep` are pinned too."""
+    new = implied_fixes(before.chains(), before.tags, after) + pins_on(after, keep)
+    kept, notices = settle(after, fixes, new)
+    return finished(after, kept, [*notices, *losses(before, after)], focus)
+
+
+def pins_on(tree: Tree, addresses: Iterable[Address]) -> list[Fix]:
+    """Pins that hold these brackets and tags as they are, function tags included."""
+    wanted, chains = set(addresses), tree.chains(whole_labels=True)
+    pins: list[Fix] = []
+    for node, address, start, end in tree.locate() if wanted else ():
+        if address not in wanted or start == end:
+            continue
+        if isinstance(node, Leaf):
+            pins += [RequireTag(start, node.tag)] if node.tag else []
+        elif (start, end) in chains:
+            pins.append(pin((start, end), tuple(map(without_indices, chains[start, end]))))
+    return pins
 
 
 def without_indices(label: str) -> str:
@@ -151,7 +168,7 @@ def _without_repeats(fixes: Sequence[Fix]) -> tuple[Fix, ...]:
     )
 
 
-def _lifted(fix: Fix, words: Sequence[str]) -> str:
+def lifted(fix: Fix, words: Sequence[str]) -> str:
     labels = (fix.tag,) if isinstance(fix, RequireTag) else fix.labels
     name = " ".join(["ban" if isinstance(fix, Forbid) else "pin", *labels])
     return f"The {name} on {quote(words[fix.span[0] : fix.span[1]])} was lifted."
@@ -168,58 +185,7 @@ def chain_addresses(tree: Tree, span: Span) -> list[Address]:
     return found[len(found) - len(tree.chains().get(span, ())) :]
 
 
-def splice(tree: Tree, parent: Address, start: int, stop: int, nodes: Iterable[Tree | Leaf]) -> Tree:
-    """Put nodes in the place of a bracket's children start:stop. A bracket left with none goes too."""
-    node = tree.at(parent)
-    assert isinstance(node, Tree)
-    children = (*node.children[:start], *nodes, *node.children[stop:])
-    if not parent:
-        if not children:
-            raise InputError("that would leave nothing of the tree")
-        return Tree(node.label, children)
-    return splice(
-        tree, parent[:-1], parent[-1], parent[-1] + 1, [Tree(node.label, children)] if children else []
-    )
-
-
-def with_node(tree: Tree, address: Address, node: Tree | Leaf) -> Tree:
-    if not address:
-        return node if isinstance(node, Tree) else Tree("", (node,))
-    return splice(tree, address[:-1], address[-1], address[-1] + 1, [node])
-
-
-def with_label(tree: Tree, address: Address, label: str) -> Tree:
-    node = tree.at(address)
-    if isinstance(node, Tree):
-        return with_node(tree, address, Tree(label, node.children))
-    leaf = Leaf(label, node.word)
-    if node.is_word:
-        check_word(leaf)
-    elif leaf.is_word:
-        raise InputError(f"{leaf} would be read as a word")
-    return with_node(tree, address, leaf)
-
-
-def check_word(leaf: Leaf) -> None:
-    if not leaf.is_word:
-        raise InputError(f"{leaf} would be read as an empty element or a note, not as a word")
-
-
-def check_label(label: str) -> None:
-    if not is_writable(label):
-        raise InputError(f"{label!r} cannot be a label: it must be text without spaces or brackets")
-    if category(label) in METADATA or label == "-NONE-":
-        raise InputError(
-            f"{label} cannot be a bracket's label: it marks text that is not part of the sentence"
-        )
-
-
-def checked(tree: Tree) -> Tree:
-    """The tree itself, unless it has grown too deep to be read back."""
-    level, depth = [tree], 1
-    while level:
-        level = [child for node in level for child in node.children if isinstance(child, Tree)]
-        depth += 1
-    if depth > MAX_DEPTH:
-        raise InputError(f"that would nest brackets more than {MAX_DEPTH} deep")
-    return tree
+def finished(tree: Tree, fixes: Sequence[Fix], notices: Iterable[str], focus: Address | None = None) -> Edit:
+    """An edit whose tree is sure to read back from bracket text."""
+    check_depth(tree)
+    return Edit(with_readable_words(tree), tuple(fixes), tuple(dict.fromkeys(notices)), focus)

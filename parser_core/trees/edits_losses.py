@@ -23,11 +23,11 @@ def losses(before: Tree, after: Tree) -> list[str]:
     """One message for each index, empty element or function tag that was dropped or had to move."""
     if before == after:
         return []
-    messages = [*_indices(before, after), *_empty_elements(before, after), *_function_tags(before, after)]
+    messages = [*index_losses(before, after), *_empty_elements(before, after), *_function_tags(before, after)]
     return list(dict.fromkeys(messages))
 
 
-def _indices(before: Tree, after: Tree) -> Iterator[str]:
+def index_losses(before: Tree, after: Tree) -> Iterator[str]:
     def site(mark: Mark, words: list[str]) -> list[str]:
         return words[mark.place.start : mark.place.end]
 
@@ -55,7 +55,8 @@ def _indices(before: Tree, after: Tree) -> Iterator[str]:
         else:
             unclaimed.remove(heir)
             if old_words == new_words:
-                yield f"{name} moved from {describe(mark.place, old_words)} to {describe(heir.place, new_words)}."
+                source, target = describe(mark.place, old_words), describe(heir.place, new_words)
+                yield f"{name} moved from {source} to {target}."
 
 
 def _homes(tree: Tree) -> list[tuple[Leaf, Located]]:

@@ -229,16 +229,18 @@ def _stays_in_place(old: _Bracket, new: _Bracket) -> bool:
 
 def _bequeath(gone: _Bracket, daughters: list[_Bracket], chain: list[_Bracket], draft: bool) -> None:
     """Hand what a removed bracket carried to the rest of its chain, or to its one daughter of its kind."""
-    estate = split_label(gone.label)
-    heirs = chain[:1] or [heir for heir in daughters if category(heir.label) == estate.category]
-    if len(heirs) != 1:
-        return
-    own = label = split_label(heirs[0].label)
-    if own.category == estate.category and not own.function_tags and not draft:
-        label = label._replace(function_tags=estate.function_tags)
-    label = label._replace(index=own.index or estate.index, gap_index=own.gap_index or estate.gap_index)
-    if label != own and category(str(label)) == own.category:
-        heirs[0].label = str(label)
+    heirs = chain[:1] or [heir for heir in daughters if category(heir.label) == category(gone.label)]
+    if len(heirs) == 1:
+        heirs[0].label = inherited(heirs[0].label, gone.label, function_tags=not draft)
+
+
+def inherited(label: str, gone: str, function_tags: bool = True) -> str:
+    """The label with the indices that it lacks and, within one category, the function tags of another."""
+    own, estate = split_label(label), split_label(gone)
+    merged = own._replace(index=own.index or estate.index, gap_index=own.gap_index or estate.gap_index)
+    if function_tags and own.category == estate.category and not own.function_tags:
+        merged = merged._replace(function_tags=estate.function_tags)
+    return str(merged) if merged != own and category(str(merged)) == own.category else label
 
 
 def _reuse(node: Tree | None, label: str, children: list[Tree | Leaf]) -> Tree:
@@ -299,6 +301,8 @@ def _beside_sister(item: _Wordless, numbers: dict[_Bracket, int], spanning: int)
     for sister, beside_the_word in ((item.before, 0), (item.after, len(numbers) - 1)):
         if isinstance(sister, Leaf):
             return beside_the_word
-        if sister and sister.twin and sister.twin.parent in numbers:
-            return numbers[sister.twin.parent]
+        if sister:
+            stand_in = sister.twin or next((place for place in numbers if place.span == sister.span), None)
+            if stand_in and stand_in.parent in numbers:
+                return numbers[stand_in.parent]
     return spanning
