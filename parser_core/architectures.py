@@ -1,0 +1,90 @@
+"""The architectures by name, and networks to and from model folders."""
+
+from __future__ import annotations
+
+import importlib
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from parser_core import models
+from parser_core.errors import InputError
+from parser_core.examples import Inventory
+
+if TYPE_CHECKING:
+    from parser_core.network import Network
+    from parser_core.parser import Parser
+
+
+class Architecture(NamedTuple):
+    module: str
+    class_name: str
+    summary: str
+
+
+# Named rather than imported, so that the window can list them without loading torch.
+ARCHITECTURES = {
+    "gtn": Architecture("parser_core.gtn.unit_scorer", "UnitScorer", "GTN on a pretrained encoder"),
+    "gtn-window": Architecture("parser_core.gtn.word_scorer", "WordScorer", "Collobert's window approach"),
+    "gtn-sentence": Architecture("parser_core.gtn.word_scorer", "WordScorer", "Collobert's sentence approach"),
+}
+
+
+def network_class(name: str) -> type[Network]:
+    architecture = ARCHITECTURES[name]
+    found: type[Network] = getattr(importlib.import_module(architecture.module), architecture.class_name)
+    return found
+
+
+def save_network(network: Network, folder: Path, card: Mapping[str, Any]) -> None:
+    from safetensors.numpy import save
+
+    from parser_core.weights import quantize
+
+    weights = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
+    files = {models.WEIGHTS: save(quantize(weights))}
+    files |= {name: text.encode() for name, text in network.files.items()}
+    manifest = {
+        "format_version": models.FORMAT_VERSION,
+        "architecture": network.architecture,
+        "inventory": network.inventory.to_json(),
+        "settings": network.settings,
+        "checksums": {name: zlib.crc32(data) for name, data in files.items()},
+    }
+    files |= {models.MANIFEST: models.json_bytes(manifest), models.CARD: models.json_bytes(card)}
+    models.write_folder(folder, files)
+
+
+def _load(folder: Path, for_training: bool) -> Any:
+    from safetensors import SafetensorError
+    from safetensors.numpy import load
+
+    manifest = models.read_manifest(folder)
+    name = manifest["architecture"]
+    if name not in ARCHITECTURES:
+        raise InputError(f"the model's architecture, {name}, needs a newer Espalier", folder)
+    files = models.read_files(folder)
+    kind = network_class(name)
+    try:
+        stored = load(files.pop(models.WEIGHTS))
+        texts = {file: data.decode() for file, data in files.items()}
+        parts = (name, Inventory.from_json(manifest["inventory"]), manifest["settings"], texts)
+        if not for_training:
+            return kind.load_parser(*parts, stored)
+        network = kind(*parts)
+        network.load_stored(stored)
+        return network
+    except (KeyError, TypeError, ValueError, AttributeError, RuntimeError, SafetensorError) as error:
+        raise models.damaged(folder, f"{models.MANIFEST} does not describe its weights") from error
+
+
+def load_network(folder: Path) -> Network:
+    network: Network = _load(folder, for_training=True)
+    return network
+
+
+def load_parser(model: models.ModelName = None) -> Parser:
+    """The parser in a model's folder, or the embedded one of that name. The default is the embedded `gtn`."""
+    parser: Parser = _load(models.find_model(model), for_training=False)
+    return parser

@@ -1,0 +1,1 @@
+"""Pretrained encoders: subwords, the trainable transformer, and its int8 runtime."""

@@ -1,0 +1,125 @@
+"""Labelled bracket scores, by the rules of EVALB with COLLINS.prm."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import astuple, dataclass
+from itertools import accumulate
+
+from parser_core.errors import InputError
+from parser_core.trees.fixes import crosses
+from parser_core.trees.labels import split_label
+from parser_core.trees.tree import Tree
+
+PUNCTUATION_TAGS = frozenset({",", ":", "``", "''", "."})
+_EQUAL_LABELS = {"PRT": "ADVP"}
+
+
+def percent(part: float, whole: float) -> float:
+    return 100 * part / whole if whole else 0.0
+
+
+@dataclass(frozen=True)
+class Score:
+    """Counts, which add up over sentences. Function tags are scored on the brackets that match."""
+
+    sentences: int = 0
+    exact_sentences: int = 0
+    matched: int = 0
+    gold: int = 0
+    predicted: int = 0
+    crossing: int = 0
+    words: int = 0
+    right_tags: int = 0
+    matched_function_tags: int = 0
+    gold_function_tags: int = 0
+    predicted_function_tags: int = 0
+
+    def __add__(self, other: Score) -> Score:
+        return Score(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+    @property
+    def recall(self) -> float:
+        return percent(self.matched, self.gold)
+
+    @property
+    def precision(self) -> float:
+        return percent(self.matched, self.predicted)
+
+    @property
+    def f1(self) -> float:
+        return percent(2 * self.matched, self.gold + self.predicted)
+
+    @property
+    def exact(self) -> float:
+        return percent(self.exact_sentences, self.sentences)
+
+    @property
+    def tagging(self) -> float:
+        return percent(self.right_tags, self.words)
+
+    @property
+    def function_tag_f1(self) -> float:
+        return percent(2 * self.matched_function_tags, self.gold_function_tags + self.predicted_function_tags)
+
+    def figures(self) -> dict[str, float]:
+        names = ("recall", "precision", "f1", "exact", "tagging", "function_tag_f1")
+        counts = ("sentences", "matched", "gold", "predicted", "crossing", "words", "right_tags")
+        return {name: round(getattr(self, name), 2) for name in (*names, *counts)}
+
+
+Bracket = tuple[int, int, str]
+
+
+def _scored_brackets(
+    gold: Tree, predicted: Tree, ignore_labels: Collection[str]
+) -> list[tuple[Counter[Bracket], Counter[tuple[Bracket, str]]]]:
+    """Each tree's brackets and function tags, over the words that the gold tags do not call punctuation."""
+    tags = gold.tags
+    if len(tags) != len(predicted.word_leaves()):
+        raise InputError(f"the gold tree has {len(tags)} words, and the other tree {len(predicted.words)}")
+    kept_before = [0, *accumulate(tag not in PUNCTUATION_TAGS for tag in tags)]
+    sides = []
+    for tree in (gold, predicted):
+        brackets: Counter[Bracket] = Counter()
+        function_tags: Counter[tuple[Bracket, str]] = Counter()
+        for start, end, text in tree.labelled_brackets():
+            label = split_label(text)
+            name = label.category
+            if kept_before[start] < kept_before[end] and name != "TOP" and name not in ignore_labels:
+                bracket = (kept_before[start], kept_before[end], _EQUAL_LABELS.get(name, name))
+                brackets[bracket] += 1
+                function_tags.update((bracket, tag) for tag in label.function_tags)
+        sides.append((brackets, function_tags))
+    return sides
+
+
+def score_sentence(gold: Tree, predicted: Tree, ignore_labels: Collection[str] = ()) -> Score:
+    (wanted, wanted_tags), (found, found_tags) = _scored_brackets(gold, predicted, ignore_labels)
+    matched = wanted & found
+    tags = [pair for pair in zip(gold.tags, predicted.tags, strict=True) if pair[0] not in PUNCTUATION_TAGS]
+    unmatched = found - matched
+    return Score(
+        sentences=1,
+        exact_sentences=int(wanted == found),
+        matched=matched.total(),
+        gold=wanted.total(),
+        predicted=found.total(),
+        crossing=sum(n for ours, n in unmatched.items() if any(crosses(ours[:2], it[:2]) for it in wanted)),
+        words=len(tags),
+        right_tags=sum(first == second for first, second in tags),
+        matched_function_tags=(wanted_tags & found_tags).total(),
+        gold_function_tags=sum(n for (bracket, _), n in wanted_tags.items() if bracket in matched),
+        predicted_function_tags=sum(n for (bracket, _), n in found_tags.items() if bracket in matched),
+    )
+
+
+def score_labels(gold: Tree, predicted: Tree, ignore_labels: Collection[str] = ()) -> dict[str, Score]:
+    """The bracket counts of each label on its own."""
+    (wanted, _), (found, _) = _scored_brackets(gold, predicted, ignore_labels)
+    sides = [Counter(label for _, _, label in side.elements()) for side in (wanted & found, wanted, found)]
+    return {
+        label: Score(matched=sides[0][label], gold=sides[1][label], predicted=sides[2][label])
+        for label in sides[1] | sides[2]
+    }
