@@ -112,7 +112,8 @@ def settle(after: Tree, fixes: Sequence[Fix], new: Sequence[Fix] = ()) -> tuple[
         return (), []
     chains, whole, tags = after.chains(), after.chains(whole_labels=True), after.tags
     renewed = {fix.span for fix in new}
-    kept, notices = [], []
+    kept: list[Fix] = []
+    notices = []
     for fix in fixes:
         if fix.span[1] > len(tags):
             continue

@@ -13,7 +13,7 @@ _INDEXED_TEXT = re.compile(r"(.+?)((?:-\d+)*)", re.DOTALL)
 class Mark(NamedTuple):
     """An index on a label (NP-1), on an empty element (*T*-1) or after an equals sign (NP=1)."""
 
-    index: str
+    index: str  # type: ignore[assignment]
     kind: Literal["label", "trace", "gap"]
     place: Located
 
@@ -21,7 +21,7 @@ class Mark(NamedTuple):
 class Link(NamedTuple):
     """An arc from a trace, gapped or coindexed node to its antecedent, which is None if there is none."""
 
-    index: str
+    index: str  # type: ignore[assignment]
     kind: Literal["trace", "gap", "coindex"]
     source: Located
     target: Located | None

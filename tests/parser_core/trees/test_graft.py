@@ -61,10 +61,10 @@ def test_an_index_passes_to_the_only_daughter_of_its_kind():
     )
 
 
-def test_traces_stay_with_their_sisters_when_their_parents_go():
+def test_a_trace_stays_with_its_sister_when_its_parent_goes():
     original = "(S (V try) (S (NP-SBJ (-NONE- *)) (VP (V buy) (NP (-NONE- *T*)))) (. .))"
-    skeleton = "(TOP (S (V try) (X (Y (V buy)) (. .))))"
-    expected = "(S (V try) (X (NP-SBJ (-NONE- *)) (Y (V buy) (NP (-NONE- *T*))) (. .)))"
+    skeleton = "(TOP (S (V try) (X (VP (V buy)) (. .))))"
+    expected = "(S (V try) (X (NP-SBJ (-NONE- *)) (VP (V buy) (NP (-NONE- *T*))) (. .)))"
     assert regrafted(original, skeleton) == expected
 
 
