@@ -46,11 +46,13 @@ class Encoding:
         return self.mark + (content.decode().encode(self.name) if self.is_wide else content)
 
     def decode(self, content: bytes) -> str:
-        """A stretch that is not in the file's encoding is read as Latin-1, in which every byte is a letter."""
-        try:
-            return content.decode(self._content_codec)
-        except UnicodeDecodeError:
-            return content.decode("latin-1")
+        """A stretch that is not in the file's encoding is read as Western text, as joined files have."""
+        for codec in (self._content_codec, "cp1252"):
+            try:
+                return content.decode(codec)
+            except UnicodeDecodeError:
+                continue
+        return content.decode("latin-1")
 
     def encode(self, text: str) -> bytes:
         try:
@@ -81,17 +83,21 @@ def detect_encoding(data: bytes, path: Path) -> Encoding:
     return Encoding("cp1252" if invalid * 2 > valid else "utf-8")
 
 
+def refuse_large(size: int, path: Path) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB: split it", path)
+
+
 def read_bytes(path: Path) -> bytes:
     """A whole file, or a pipe, up to the size limit."""
     try:
         with open(path, "rb") as file:
             status = os.fstat(file.fileno())
-            too_large = status.st_size > MAX_FILE_BYTES
-            data = b"" if too_large else file.read(-1 if stat.S_ISREG(status.st_mode) else MAX_FILE_BYTES + 1)
+            refuse_large(status.st_size, path)
+            data = file.read(-1 if stat.S_ISREG(status.st_mode) else MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(error.strerror or str(error), path) from error
-    if too_large or len(data) > MAX_FILE_BYTES:
-        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB: split it", path)
+    refuse_large(len(data), path)
     return data
 
 

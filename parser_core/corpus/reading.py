@@ -1,13 +1,23 @@
 """Reading trees and sentences from files and folders."""
 
+import gc
+import io
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from parser_core.corpus.encoding import HEAD_BYTES, Encoding, decode_file, detect_encoding, read_bytes
+from parser_core.corpus.encoding import (
+    HEAD_BYTES,
+    Encoding,
+    decode_file,
+    detect_encoding,
+    read_bytes,
+    refuse_large,
+)
+from parser_core.corpus.raw_text import sentence_texts, split_words
 from parser_core.errors import InputError
 from parser_core.trees.reader import parse_tree
 from parser_core.trees.scanner import Damage, describe_damage, scan
@@ -122,13 +132,67 @@ def scan_trees(path: PathName) -> Iterator[tuple[Path, int, Tree | Damage]]:
 def read_trees(path: PathName) -> list[Tree]:
     """The sound trees of a file or folder. Each damaged one is passed over with a DamageWarning."""
     trees, damaged = [], []
-    for file, line, item in scan_trees(path):
-        if isinstance(item, Tree):
-            trees.append(item)
-        else:
-            damaged.append(InputError(item.cause, file, line))
+    collecting = gc.isenabled()
+    gc.disable()  # Trees have no cycles, and looking for some takes a third of the time.
+    try:
+        for file, line, item in scan_trees(path):
+            if isinstance(item, Tree):
+                trees.append(item)
+            else:
+                damaged.append(InputError(item.cause, file, line))
+    finally:
+        if collecting:
+            gc.enable()
     if not trees:
         raise damaged[0]
     for problem in damaged:
         warnings.warn(str(problem), DamageWarning, stacklevel=2)
     return trees
+
+
+def _text_lines(path: Path) -> Iterator[str]:
+    """Lines are read as they are needed, so the first of them settle the encoding."""
+    with open(path, "rb") as file:
+        refuse_large(os.fstat(file.fileno()).st_size, path)
+        encoding = detect_encoding(file.read(HEAD_BYTES), path)
+        file.seek(len(encoding.mark))
+        # Latin-1 hands bytes through, so that each line can be decoded on its own.
+        with io.TextIOWrapper(file, encoding.name if encoding.is_wide else "latin-1") as lines:
+            try:
+                for line in lines:
+                    yield line if encoding.is_wide else encoding.decode(line.encode("latin-1"))
+            except UnicodeDecodeError:
+                raise InputError(f"the file is not valid {encoding.name.upper()} text", path) from None
+
+
+def _sentences_of(file: Path, tokenized: bool, in_folder: bool) -> Iterator[tuple[int, list[str]]]:
+    if file.is_file() and not is_treebank(file):
+        lines: Iterable[str] = _text_lines(file)
+    else:  # A pipe can be read only once, so it is read whole.
+        content, encoding = decode_file(read_bytes(file), file)
+        if file.is_file() or holds_trees(content):
+            if not in_folder:
+                require_trees(content, file)
+            for line, item in scan_content(content, encoding):
+                if isinstance(item, Damage):
+                    warnings.warn(str(InputError(item.cause, file, line)), DamageWarning, stacklevel=3)
+                elif words := item.words:
+                    yield line, words
+            return
+        lines = map(encoding.decode, content.splitlines())
+    for line, text in sentence_texts(lines, tokenized):
+        yield line, split_words(text, tokenized)
+
+
+def iter_sentences(path: PathName, tokenized: bool = False) -> Iterator[tuple[Path, int, list[str]]]:
+    """Each sentence's file, line and words, from raw text, tokenized text or trees.
+
+    Trees without words are passed over, and damaged ones too, with a DamageWarning.
+    """
+    path, found = Path(path), False
+    for file in treebank_files(path, with_text=True):
+        for line, words in _sentences_of(file, tokenized, file != path):
+            found = True
+            yield file, line, words
+    if not found:
+        raise InputError("there are no sentences here", path)

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import glob
+import itertools
 import os
 import secrets
 import stat
@@ -10,8 +11,6 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
-
-import psutil
 
 from parser_core.errors import InputError
 
@@ -27,6 +26,10 @@ _CAUSES = {
 
 class SaveError(InputError):
     """A file could not be written, and is as it was."""
+
+
+class FileChangedError(SaveError):
+    """Another program has changed the file since it was opened or saved."""
 
 
 def _refusal(cause: str, path: Path) -> SaveError:
@@ -76,6 +79,8 @@ def remove_abandoned_writes(path: Path) -> None:
     prefix = _temporary_prefix(target)
     with contextlib.suppress(OSError, ValueError, OverflowError):
         for left in target.parent.glob(glob.escape(prefix) + "*.tmp"):
+            import psutil  # Slow to import, and seldom needed.
+
             if not psutil.pid_exists(int(left.name.removeprefix(prefix).split("-")[0])):
                 left.unlink()
 
@@ -114,3 +119,11 @@ def atomic_writer(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     with atomic_writer(path) as file:
         file.write(data)
+
+
+def unused_path(path: Path) -> Path:
+    """`path`, or the same with a number if that is taken."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(
+        candidate for candidate in itertools.chain([path], numbered) if not os.path.lexists(candidate)
+    )

@@ -32,6 +32,7 @@ class Extent(NamedTuple):
 
 
 _QUICK_DEPTH = 48
+_BULK_BYTES = 1 << 18
 _MAX_INDENT = 16
 _BOM = rb"\xef\xbb\xbf"
 _LINE_COMMENT = rb"(?:[#%;]|\*x\*|//|<[A-Za-z/!?+])"
@@ -54,7 +55,7 @@ _BRACKETS_AND_WORDS = re.compile(rb"[()]|" + ESCAPED_WORD.encode())
 
 @cache
 def _sound_tree() -> re.Pattern[bytes]:
-    opener = rb"\((?!\s*+(?:\w[^\s()]*+\s*+)?\))[^()]*+"
+    opener = rb"\((?!\s*+(?:[A-Za-z0-9][^\s()]*+\s*+)?\))[^()]*+"
     pattern = opener + rb"\)"
     for _ in range(_QUICK_DEPTH):
         pattern = opener + rb"(?>(?:" + pattern + rb"[^()]*+)*)\)"
@@ -88,6 +89,8 @@ class _Scanner:
         self.unclosed: dict[bool, set[int]] = {False: set(), True: set()}
         self.no_stray_before = 0
         self.careful_before = 0
+        self.matched: dict[int, tuple[int, int]] = {}
+        self.bulk_before = self.bulk_indent = 0
 
     def next(self, pattern: re.Pattern[bytes], position: int) -> int:
         """Where the pattern's group (or its end) next matches, or the end of the data."""
@@ -182,28 +185,47 @@ class _Scanner:
             end = phrase.start() if phrase else end
         return self.damage(start, max(end, start + 1))
 
+    def match_in_bulk(self, start: int) -> None:
+        from parser_core.trees.bulk_scanner import match_brackets  # NumPy is slow to import.
+
+        self.bulk_before = start + _BULK_BYTES
+        starts = _line_start(self.line_end, self.indent).finditer(self.data, start, self.bulk_before)
+        bounds = [start, *(found.start(1) for found in starts)]
+        self.matched = match_brackets(self.data, bounds) if len(bounds) > 1 else {}
+        self.bulk_before = max(bounds[-1], start + _BULK_BYTES // 2)
+        self.bulk_indent = self.indent
+
+    def tree_at(self, start: int) -> Extent:
+        limit = self.next(_line_start(self.line_end, self.indent), start)
+        end = self.matched.get(start, (0, 0))[0]
+        if not start < end <= limit:
+            # After a failure the pattern would read the same long stretch again for each tree in it.
+            match = _sound_tree().match(self.data, start, limit) if start >= self.careful_before else None
+            if match is None:
+                self.careful_before = max(self.careful_before, limit)
+                return self.examine(start)
+            end = match.end()
+        if self.next(_ESCAPE, start) <= end or (
+            self.skip_gap(end) != limit and self.stray_closer_follows(end)
+        ):
+            return self.examine(start)
+        return Extent(start, end, True)
+
     def extents(self) -> Iterator[Extent]:
-        data, sound_tree = self.data, _sound_tree()
-        previous_end, start = 0, self.skip_gap(0)
+        data, end, start = self.data, 0, self.skip_gap(0)
         while start < len(data):
-            indent = self.indent_at(previous_end, start)
+            indent = self.indent_at(end, start)
             self.indent = self.indent if indent is None else indent
-            if data[start] != ord("("):
-                extent = self.stray_text(start)
-            else:
-                limit = self.next(_line_start(self.line_end, self.indent), start)
-                match = sound_tree.match(data, start, limit) if start >= self.careful_before else None
-                if match is None:
-                    self.careful_before = max(self.careful_before, limit)
-                    extent = self.examine(start)
-                elif self.next(_ESCAPE, start) <= match.end() or (
-                    self.skip_gap(match.end()) != limit and self.stray_closer_follows(match.end())
-                ):
-                    extent = self.examine(start)
-                else:
-                    extent = Extent(start, match.end(), True)
+            if data[start] == ord("(") and start >= self.bulk_before and len(data) > _BULK_BYTES * 4:
+                self.match_in_bulk(start)
+            if self.indent == self.bulk_indent == 0:
+                escape = self.next(_ESCAPE, start)
+                while (found := self.matched.get(start)) and found[0] < found[1] < escape:
+                    yield Extent(start, found[0], True)
+                    end, start = found
+            extent = self.tree_at(start) if data[start] == ord("(") else self.stray_text(start)
             yield extent
-            previous_end, start = extent.end, self.skip_gap(extent.end)
+            end, start = extent.end, self.skip_gap(extent.end)
 
 
 def scan(data: bytes) -> Iterator[Extent]:

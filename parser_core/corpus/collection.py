@@ -1,0 +1,68 @@
+"""Files and folders as one corpus. A file is opened when it is first needed."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from parser_core.corpus.document import Document
+from parser_core.corpus.reading import PathName, treebank_files
+from parser_core.corpus.sentence import Progress
+from parser_core.corpus.storage import stamp
+from parser_core.errors import InputError
+
+
+class Corpus:
+    def __init__(self, paths: PathName | Iterable[PathName], tokenized: bool = False) -> None:
+        self._tokenized = tokenized
+        found: dict[str, tuple[Path, str]] = {}
+        for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+            files = treebank_files(path, with_text=True)
+            # A text beside the bracket file of the same name has been saved as that file.
+            saved = {file.with_suffix("") for file in files if file.suffix.lower() != ".txt"}
+            for file in files:
+                if file.suffix.lower() != ".txt" or file.with_suffix("") not in saved:
+                    name = file.name if file == path else str(file.relative_to(path))
+                    found.setdefault(os.path.realpath(file), (file, name))
+        self.files = [file for file, _ in found.values()]
+        self.opened: dict[int, Document] = {}
+        self._names = [name for _, name in found.values()]
+        self._progress: dict[int, tuple[object, Progress]] = {}
+
+    def __len__(self) -> int:
+        return len(self.files)
+
+    def name(self, index: int) -> str:
+        return self._names[index]
+
+    def document(self, index: int) -> Document:
+        if index not in self.opened:
+            self.opened[index] = Document.open(self.files[index], self._tokenized)
+        return self.opened[index]
+
+    def release(self, index: int) -> None:
+        """Close a document, unless it has unsaved edits."""
+        document = self.opened.get(index)
+        if document is not None and not document.is_modified:
+            self.files[index] = document.path or self.files[index]
+            self.opened.pop(index).close()
+
+    def progress(self, index: int) -> Progress:
+        """No trees are built for this. A file that cannot be read has no sentences; opening it says why."""
+        if index in self.opened:
+            return self.opened[index].progress()
+        now = stamp(self.files[index])
+        if index not in self._progress or self._progress[index][0] != now:
+            try:
+                progress = Document.open(self.files[index], self._tokenized).progress()
+            except InputError:
+                progress = Progress()
+            self._progress[index] = (now, progress)
+        return self._progress[index][1]
+
+    @property
+    def is_modified(self) -> bool:
+        return any(document.is_modified for document in self.opened.values())
+
+    def close(self) -> None:
+        while self.opened:
+            self.opened.popitem()[1].close()

@@ -1,0 +1,404 @@
+"""A document: the sentences of one file or one pasted text, edited in memory and saved without loss."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+
+from parser_core.corpus import rows as row_form
+from parser_core.corpus.encoding import Encoding, EncodingError, decode_file, read_bytes
+from parser_core.corpus.exporting import export_rows
+from parser_core.corpus.locking import Lock, document_lock
+from parser_core.corpus.original import OriginalText, OriginalTrees, fingerprint
+from parser_core.corpus.placing import place_state
+from parser_core.corpus.reading import TREEBANK_SUFFIXES, PathName, holds_trees, require_trees
+from parser_core.corpus.recovery import Journal, Record, Recoverable
+from parser_core.corpus.rows import Row
+from parser_core.corpus.saving import SaveError, unused_path, write_atomically
+from parser_core.corpus.sentence import Origin, Progress, Sentence, Status
+from parser_core.corpus.state import (
+    BLANK,
+    DamagedStateError,
+    State,
+    Unplaced,
+    decode_state,
+    digest_of,
+    encode_state,
+    read_state_bytes,
+    state_path,
+)
+from parser_core.corpus.storage import Known, OnDisk, stamp
+from parser_core.errors import InputError
+from parser_core.limits import MAX_FILE_BYTES
+
+_PREVIEW_LENGTH = 300
+_UNTITLED = Path("Untitled")
+
+
+def _same_file(first: Path, second: Path | None) -> bool:
+    try:
+        return second is not None and first.samefile(second)
+    except OSError:
+        return second is not None and os.path.realpath(first) == os.path.realpath(second)
+
+
+def _read_original(data: bytes, path: Path, tokenized: bool) -> OriginalTrees:
+    content, encoding = decode_file(data, path)
+    if path.suffix.lower() in TREEBANK_SUFFIXES or holds_trees(content):
+        require_trees(content, path)
+        return OriginalTrees(content, encoding)
+    original = OriginalText(map(encoding.decode, content.splitlines()), tokenized)
+    if not len(original):
+        raise InputError("there is no text here", None if path is _UNTITLED else path)
+    return original
+
+
+class Document:
+    """Use `open`, `from_text` or `recover`. Trees are built only when they are asked for."""
+
+    def __init__(self, data: bytes, source: Path | None, tokenized: bool, state: bytes | None = None) -> None:
+        self._original = _read_original(data, source or _UNTITLED, tokenized)
+        self._is_text = isinstance(self._original, OriginalText)
+        self._encoding = self._original.encoding
+        self._sentence = lru_cache(maxsize=512)(partial(row_form.to_sentence, original=self._original))
+        self._rows = row_form.original_rows(self._original)
+        self.source_path = source and source.absolute()
+        self.path = None if self._is_text else self.source_path
+        self.notices: list[str] = []
+        self.unplaced: list[Unplaced] = []
+        self.has_unsaved_predictions = False
+        self._draft = self._state_is_damaged = self._closed = False
+        self._lock: Lock | None = None
+        self._wants_lock = False
+        self._stamp: object = None
+
+        digest = digest_of(data)
+        if state is None:
+            state = read_state_bytes(self.path, digest) if self.path else b""
+        self._known = Known([digest], [digest_of(state)])
+        if self.path and state:
+            self._take_state(state, digest, state_path(self.path))
+        if damaged := self._original.damaged:
+            first = self._original.line(min(damaged))
+            self.notices.append(
+                f"Damaged trees: {len(damaged)}, from line {first}. Saving keeps them as they are."
+            )
+        self._mark_saved()
+        header = {
+            "path": self.source_path and str(self.source_path),
+            "tokenized": tokenized,
+            "count": len(self),
+        }
+        self._journal = Journal(header, {"original": data, "state": state})
+
+    @classmethod
+    def open(cls, path: PathName, tokenized: bool = False) -> Document:
+        """A bracket file, raw text or, if `tokenized`, text with one sentence a line."""
+        return cls(read_bytes(Path(path)), Path(path), tokenized)
+
+    @classmethod
+    def from_text(cls, text: str, tokenized: bool = False) -> Document:
+        data = text.replace("\0", " ").encode(errors="replace")
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"the text is longer than the limit of {MAX_FILE_BYTES >> 20} MB")
+        return cls(data, None, tokenized)
+
+    @classmethod
+    def recover(cls, item: Recoverable) -> Document:
+        """The document as it was when its process ended, not yet saved."""
+        journal, records = Journal.resume(item.folder)
+        try:
+            header = records[0]
+            data, state = ((item.folder / name).read_bytes() for name in ("original", "state"))
+            document = cls(data, header["path"] and Path(header["path"]), header["tokenized"], state)
+            if len(document) != header["count"]:
+                raise ValueError
+            for record in records[1:]:
+                document._replay(record)
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            journal.close(keep=True)
+            raise InputError(
+                "the recovery files cannot be read, and are left as they are", item.folder
+            ) from error
+        document._journal = journal
+        if document.changed_on_disk():
+            document.notices.append("Another program has changed the file since these edits were made.")
+        return document
+
+    def _take_state(self, data: bytes, digest: str, path: Path) -> None:
+        try:
+            state = decode_state(data, path)
+        except DamagedStateError:
+            self._state_is_damaged = True
+            self.notices.append(
+                f"{path.name} is damaged, so statuses, comments and fixes are missing. Saving keeps a copy of it."
+            )
+            return
+        annotations, self.unplaced, self._draft = state.annotations, state.unplaced, state.draft
+        if state.digest == digest and len(state.fingerprints) == len(self):
+            self._original.fingerprints = state.fingerprints
+        else:
+            annotations, self.unplaced = place_state(state, self._original.fingerprints, self.__getitem__)
+            if (lost := len(self.unplaced) - len(state.unplaced)) > 0:
+                self.notices.append(
+                    f"Annotated sentences that are no longer in the file: {lost}. "
+                    f"Their state is kept in {path.name} in case they come back."
+                )
+        for slot, annotation in annotations.items():
+            self._rows[slot] = Row(slot, None, self._rows[slot].damaged, annotation)
+
+    # Reading
+
+    @property
+    def name(self) -> str:
+        return (self.path or self.source_path or _UNTITLED).name
+
+    @property
+    def suggested_path(self) -> Path:
+        return self.path or unused_path((self.source_path or _UNTITLED).with_suffix(".mrg"))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: int) -> Sentence:
+        return self._sentence(self._rows[index])
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return (row_form.to_sentence(row, self._original) for row in list(self._rows))
+
+    def preview(self, index: int) -> str:
+        sentence = self[index]
+        words = sentence.words or self.bracket_text(index)[: 4 * _PREVIEW_LENGTH].split()
+        return " ".join(words)[:_PREVIEW_LENGTH]
+
+    def bracket_text(self, index: int) -> str:
+        return row_form.text_of(self._rows[index], self._original).replace("\r\n", "\n").replace("\r", "\n")
+
+    def status(self, index: int) -> Status:
+        return self._rows[index].annotation.status
+
+    def comment(self, index: int) -> str:
+        return self._rows[index].annotation.comment
+
+    def is_damaged(self, index: int) -> bool:
+        return self._rows[index].damaged
+
+    def needs_parse(self, index: int) -> bool:
+        return row_form.needs_parse(self._rows[index], self._original)
+
+    def is_loaded_work(self, index: int) -> bool:
+        """Whether the tree is somebody's work, which a fix should disturb as little as it can."""
+        loaded = self._rows[index].annotation.origin is Origin.LOADED
+        return loaded and not self._draft and not self.needs_parse(index)
+
+    def line(self, index: int) -> int | None:
+        """Where the sentence starts in the file as it was opened; None for a sentence added since."""
+        slot = self._rows[index].slot
+        return None if slot is None else self._original.line(slot)
+
+    def progress(self) -> Progress:
+        counts = Counter([row.annotation.status for row in self._rows])
+        return Progress(*(counts[status] for status in Status))
+
+    # Changing
+
+    @property
+    def is_modified(self) -> bool:
+        """Whether the user has changed anything since the last save. Predictions do not count."""
+        return self._saved_settings != (self._draft, self._encoding) or self._saved_rows != self._rows
+
+    @property
+    def recovery_problem(self) -> str:
+        return self._journal.problem
+
+    @property
+    def draft(self) -> bool:
+        return self._draft
+
+    @draft.setter
+    def draft(self, draft: bool) -> None:
+        self._change({"draft": draft, "by_user": True})
+
+    def convert_to_utf8(self) -> None:
+        """From the next save on."""
+        self._change({"utf8": True, "by_user": True})
+
+    def replace(self, start: int, stop: int, sentences: Sequence[Sentence], by_user: bool = True) -> None:
+        """Put sentences in the place of those from `start` to `stop`: an edit, a split, a merge or an undo."""
+        if not 0 <= start <= stop <= len(self):
+            raise IndexError(f"no sentences from {start} to {stop}")
+        old, new = self._rows[start:stop], []
+        one_for_one = len(sentences) == len(old)
+        slots = [row.slot for row in old] if one_for_one else self._choose_slots(start, stop, sentences)
+        for at, (sentence, slot) in enumerate(zip(sentences, slots, strict=True)):
+            if one_for_one and sentence.tree is not None and self.needs_parse(start + at):
+                sentence = dataclasses.replace(sentence, tree=self._original.with_own_wrapper(sentence.tree))
+            new.append(row_form.to_row(sentence, slot, self._original))
+        if new != old:
+            self._splice(start, stop, new, by_user)
+            rows = [row_form.row_to_json(row) for row in new]
+            self._record({"start": start, "stop": stop, "rows": rows, "by_user": by_user})
+
+    def _choose_slots(self, start: int, stop: int, sentences: Sequence[Sentence]) -> list[int | None]:
+        def nearest(indices: range, otherwise: int) -> int:
+            return next((slot for at in indices if (slot := self._rows[at].slot) is not None), otherwise)
+
+        before, after = (
+            nearest(range(start - 1, -1, -1), -1),
+            nearest(range(stop, len(self)), len(self._original)),
+        )
+        return row_form.choose_slots(sentences, range(before + 1, after), self._original)
+
+    def _splice(self, start: int, stop: int, rows: list[Row], by_user: bool) -> None:
+        if not by_user:
+            self.has_unsaved_predictions = True
+            for at, (old, new) in enumerate(zip(self._rows[start:stop], rows, strict=False), start):
+                # Splits and merges since the last save have moved the row, but not far.
+                with contextlib.suppress(ValueError):
+                    self._saved_rows[self._saved_rows.index(old, max(at - 500, 0), at + 500)] = new
+        self._rows[start:stop] = rows
+
+    def _replay(self, record: Record) -> None:
+        if "rows" in record:
+            rows = [row_form.row_from_json(row) for row in record["rows"]]
+            self._splice(record["start"], record["stop"], rows, record["by_user"])
+        elif "draft" in record:
+            self._draft = record["draft"]
+        elif "utf8" in record:
+            self._encoding = Encoding()
+        elif record.get("saved"):
+            self.path, self._known = Path(record["path"]), Known([record["treebank"]], [record["state"]])
+            self._state_is_damaged = False
+            self._mark_saved()
+        else:
+            self._known.treebanks.append(record["treebank"])
+            self._known.states.append(record["state"])
+
+    def _record(self, record: Record) -> None:
+        if not self._closed:
+            undone = record.get("by_user") and not self.is_modified
+            self._journal.append(record | {"unmodified": True} if undone else record)
+
+    def _change(self, record: Record) -> None:
+        self._replay(record)
+        self._record(record)
+
+    # Saving
+
+    def _mark_saved(self) -> None:
+        self._saved_rows = list(self._rows)
+        self._saved_settings = (self._draft, self._encoding)
+        self.has_unsaved_predictions = False
+
+    def changed_on_disk(self) -> bool:
+        """Whether another program has changed the file. It is read only if its time or size is new."""
+        if self.path is None or (now := stamp(self.path)) == self._stamp:
+            return False
+        try:
+            changed = OnDisk(self.path).is_foreign(self._known)
+        except InputError:
+            return True
+        self._stamp = None if changed else now
+        return changed
+
+    def save(self, overwrite: bool = False) -> Path | None:
+        """Raises FileChangedError if another program has changed the file, unless told to `overwrite`.
+
+        The other version is then copied first, and the copy's path is returned.
+        """
+        if self.path is None:
+            raise SaveError("this text has no bracket file yet: choose a name to save it under")
+        on_disk, backup = OnDisk(self.path), None
+        if not overwrite:
+            on_disk.refuse_if_foreign(self._known)
+        elif on_disk.is_foreign(self._known):
+            self._state_is_damaged = on_disk.state_is_damaged()
+            backup = on_disk.back_up()
+        self._write(on_disk, self._state_is_damaged)
+        return backup
+
+    def save_as(self, path: PathName) -> None:
+        path = Path(path).absolute()
+        if _same_file(path, self.path):
+            self.save()
+            return
+        self._protect_text(path)
+        on_disk = OnDisk(path)
+        self._write(on_disk, on_disk.state_is_damaged())
+        if self._wants_lock:
+            self.lock()
+
+    def _protect_text(self, path: Path) -> None:
+        if self._is_text and _same_file(path, self.source_path):
+            raise SaveError("this is the text that the trees were made from: choose another name", path)
+
+    def _state(self, digest: str, always: bool) -> bytes:
+        """Empty if there is nothing to say, so that plain editing leaves no file beside the treebank."""
+        annotations = {at: row.annotation for at, row in enumerate(self._rows) if row.annotation is not BLANK}
+        if not (always or annotations or self.unplaced or self._draft):
+            return b""
+        known = self._original.fingerprints
+        fingerprints = [
+            known[row.slot or 0] if row.text is None else fingerprint(row.text.encode()) for row in self._rows
+        ]
+        return encode_state(State(digest, fingerprints, annotations, self.unplaced, self._draft))
+
+    def _write(self, on_disk: OnDisk, state_is_damaged: bool) -> None:
+        try:
+            data = row_form.render(self._rows, self._original, self._encoding)
+        except EncodingError as error:
+            raise EncodingError(error.cause, on_disk.path) from None
+        if len(data) > MAX_FILE_BYTES:
+            raise SaveError(
+                f"cannot save: the file would pass the limit of {MAX_FILE_BYTES >> 20} MB", on_disk.path
+            )
+        digest = digest_of(data)
+        state = self._state(digest, always=bool(on_disk.state))
+        versions = {"treebank": digest, "state": digest_of(state)}
+        if state_is_damaged and on_disk.state:
+            on_disk.set_state_aside()
+        self._change(versions)  # So that recovery knows the new files for ours, should the save be cut short.
+        on_disk.write(data, state)
+        self._change({"saved": True, "path": str(on_disk.path), **versions})
+
+    def export(
+        self, path: PathName, style: str = "keep", strip: bool = False, accepted_only: bool = False
+    ) -> int:
+        """Write a plain bracket file with no state. Returns its number of sentences."""
+        path = Path(path)
+        self._protect_text(path)
+        if _same_file(path, self.path):
+            raise SaveError("this is the document's own file: export under another name", path)
+        rows = self._rows
+        if accepted_only:
+            accepted = (at for at in range(len(self)) if self.status(at) is Status.ACCEPTED)
+            rows = [rows[at] for at in accepted if not self.is_damaged(at) and not self.needs_parse(at)]
+            if not rows:
+                raise InputError("no sentence has been accepted yet", self.path)
+        data, count = export_rows(rows, self._original, self._encoding, style, strip)
+        write_atomically(path, data)
+        return count
+
+    def lock(self) -> bool:
+        """Claim the file for this window. False if another window has claimed it."""
+        self._unlock()
+        self._wants_lock = True
+        path = self.path or self.source_path
+        self._lock = document_lock(path) if path else None
+        return self._lock is None or self._lock.acquire()
+
+    def _unlock(self) -> None:
+        if self._lock is not None:
+            self._lock.release()
+        self._lock = None
+
+    def close(self, keep_recovery: bool = False) -> None:
+        """Give up the lock and, unless told to keep it, the journal of unsaved edits."""
+        self._closed = True
+        self._unlock()
+        self._journal.close(keep_recovery)

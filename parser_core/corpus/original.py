@@ -1,0 +1,169 @@
+"""A document as it was opened. It never changes, so undoing every edit gives its bytes back."""
+
+import hashlib
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from parser_core.corpus.encoding import Encoding
+from parser_core.corpus.raw_text import sentence_texts, split_words
+from parser_core.corpus.reading import line_end_of
+from parser_core.corpus.sentence import PLACEHOLDER_LABEL, placeholder
+from parser_core.trees.layout import Layout, Spelled, advance, spell
+from parser_core.trees.scanner import scan
+from parser_core.trees.tree import Tree
+from parser_core.trees.writer import format_tree, rewrite
+
+_PLACEHOLDER = rf"\(TOP\s*\({PLACEHOLDER_LABEL}\s"
+PLACEHOLDER_TEXT = re.compile(_PLACEHOLDER)
+_PLACEHOLDER_BYTES = re.compile(_PLACEHOLDER.encode())
+_LAYOUT_EXAMPLES = 40
+_LAYOUT_BYTES = 20_000
+_LINE_STEP = 1 << 12
+
+
+def fingerprint(tree_text: bytes) -> str:
+    """Tells trees apart, whatever their layout."""
+    return hashlib.blake2b(tree_text.translate(None, b" \t\r\n"), digest_size=6).hexdigest()
+
+
+class OriginalTrees:
+    """A bracket file's content, cut into *slots*: one for each tree or damaged stretch."""
+
+    def __init__(self, content: bytes, encoding: Encoding) -> None:
+        self.content, self.encoding = content, encoding
+        self.starts, self.ends = array("q"), array("q")
+        self.damaged: set[int] = set()
+        for start, end, sound in scan(content):
+            if not sound:
+                self.damaged.add(len(self.starts))
+            self.starts.append(start)
+            self.ends.append(end)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def tree_bytes(self, slot: int) -> bytes:
+        return self.content[self.starts[slot] : self.ends[slot]]
+
+    def text(self, slot: int) -> str:
+        return self.encoding.decode(self.tree_bytes(slot))
+
+    def gap(self, slot: int) -> bytes:
+        """The white space and comments before a slot. The one past the last ends the file."""
+        end = self.starts[slot] if slot < len(self) else len(self.content)
+        return self.content[self.ends[slot - 1] if slot else 0 : end]
+
+    def needs_parse(self, slot: int) -> bool:
+        return slot not in self.damaged and bool(_PLACEHOLDER_BYTES.match(self.content, self.starts[slot]))
+
+    def words_to_parse(self, slot: int) -> list[str] | None:
+        """The words of a slot that never was bracket text."""
+        return None
+
+    @cached_property
+    def _line_counts(self) -> tuple[bytes, array]:
+        line_end, counts = line_end_of(self.content), array("q", [1])
+        for start in range(0, len(self.content), _LINE_STEP):
+            counts.append(counts[-1] + self.content.count(line_end, start, start + _LINE_STEP))
+        return line_end, counts
+
+    def line(self, slot: int) -> int:
+        (line_end, counts), step = self._line_counts, self.starts[slot] // _LINE_STEP
+        return counts[step] + self.content.count(line_end, step * _LINE_STEP, self.starts[slot])
+
+    @cached_property
+    def fingerprints(self) -> list[str]:
+        if self.encoding.name == "cp1252":
+            return [fingerprint(self.text(slot).encode()) for slot in range(len(self))]
+        return [
+            fingerprint(self.content[start:end]) for start, end in zip(self.starts, self.ends, strict=True)
+        ]
+
+    @cached_property
+    def line_end(self) -> str:
+        head = self.content[: 1 << 20]
+        both = head.count(b"\r\n")
+        counts = {"\n": head.count(b"\n") - both, "\r\n": both, "\r": head.count(b"\r") - both}
+        return max(counts, key=counts.__getitem__)
+
+    @cached_property
+    def separator(self) -> bytes:
+        """What goes before a new tree: the file's commonest line break between trees."""
+        gaps = Counter(self.gap(slot) for slot in range(1, min(len(self), 200)))
+        usable = (gap for gap, _ in gaps.most_common() if gap.isspace() and (b"\n" in gap or b"\r" in gap))
+        return next(usable, self.line_end.encode())
+
+    def _column(self, slot: int | None) -> int:
+        gap = self.separator if slot is None else self.gap(slot)
+        return advance(0, self.encoding.decode(gap))
+
+    @cached_property
+    def _examples(self) -> list[Spelled]:
+        examples, room = [], _LAYOUT_BYTES
+        for slot in range(0, len(self), len(self) // _LAYOUT_EXAMPLES + 1):
+            size = self.ends[slot] - self.starts[slot]
+            if size <= room and slot not in self.damaged and not self.needs_parse(slot):
+                examples.append(spell(self.text(slot), self._column(slot)))
+                room -= size
+        return examples
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self._examples, self.line_end)
+
+    def with_own_wrapper(self, tree: Tree) -> Tree:
+        """A parser's tree under the wrapper that this file's trees have."""
+        roots = [example.node for example in self._examples if isinstance(example.node, Tree)]
+        wrappers = Counter(root.label if root.is_wrapper else None for root in roots)
+        if tree.label != "TOP" or not wrappers:
+            return tree
+        wrapper, first = wrappers.most_common(1)[0][0], tree.children[0]
+        if wrapper is None:
+            return first if len(tree.children) == 1 and isinstance(first, Tree) else tree
+        return Tree(wrapper, tree.children)
+
+    def write(self, tree: Tree, slot: int | None) -> str:
+        """The text for a tree in this slot, or in a new place."""
+        if slot is None or slot in self.damaged:
+            return format_tree(tree, self._layout, self._column(slot))
+        return rewrite(tree, self.text(slot), self._layout, self._column(slot))
+
+
+class OriginalText(OriginalTrees):
+    """Raw or tokenized text, seen as a file of placeholders. A sentence is tokenized when it is first needed."""
+
+    def __init__(self, lines: Iterable[str], tokenized: bool) -> None:
+        super().__init__(b"", Encoding())
+        self.tokenized = tokenized
+        self.sentences = list(sentence_texts(lines, tokenized))
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def words_to_parse(self, slot: int) -> list[str]:
+        return split_words(self.sentences[slot][1], self.tokenized)
+
+    def tree_bytes(self, slot: int) -> bytes:
+        return str(placeholder(self.words_to_parse(slot))).encode()
+
+    def gap(self, slot: int) -> bytes:
+        return b"\n" if slot else b""
+
+    def needs_parse(self, slot: int) -> bool:
+        return True
+
+    def line(self, slot: int) -> int:
+        return self.sentences[slot][0]
+
+    @cached_property
+    def fingerprints(self) -> list[str]:
+        return [fingerprint(self.tree_bytes(slot)) for slot in range(len(self))]
+
+    def with_own_wrapper(self, tree: Tree) -> Tree:
+        return tree
+
+    def write(self, tree: Tree, slot: int | None) -> str:
+        return str(tree)

@@ -1,0 +1,84 @@
+"""A sentence of a document, with all that the annotator has decided about it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from enum import StrEnum
+from typing import Any
+
+from parser_core.trees.fixes import Fix
+from parser_core.trees.scanner import Damage
+from parser_core.trees.tree import Leaf, Tree
+
+PLACEHOLDER_LABEL = "UNPARSED"
+
+
+class Status(StrEnum):
+    UNTOUCHED = "untouched"
+    IN_PROGRESS = "in progress"
+    ACCEPTED = "accepted"
+    FLAGGED = "flagged"
+
+
+class Origin(StrEnum):
+    LOADED = "loaded"
+    PREDICTED = "predicted"
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """With neither a tree nor damage, a sentence has not been parsed yet.
+
+    `comment` is the annotator's; `notice` is the program's, about something that needs their eye.
+    """
+
+    words: tuple[str, ...] = ()
+    tree: Tree | None = None
+    damage: Damage | None = None
+    origin: Origin = Origin.LOADED
+    fixes: tuple[Fix, ...] = ()
+    status: Status = Status.UNTOUCHED
+    comment: str = ""
+    notice: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "words", tuple(self.words if self.tree is None else self.tree.words))
+        object.__setattr__(self, "fixes", tuple(self.fixes))
+        if self.tree is not None:
+            object.__setattr__(self, "damage", None)
+
+    @classmethod
+    def of(cls, tree: Tree, **fields: Any) -> Sentence:
+        return cls(tree=tree, **fields)
+
+    @property
+    def needs_parse(self) -> bool:
+        return self.tree is None and self.damage is None
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Sentences counted by status."""
+
+    untouched: int = 0
+    in_progress: int = 0
+    accepted: int = 0
+    flagged: int = 0
+
+    @property
+    def total(self) -> int:
+        return sum(astuple(self))
+
+    def __add__(self, other: Progress) -> Progress:
+        return Progress(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+
+
+def placeholder(words: Sequence[str]) -> Tree:
+    """How a sentence with no tree is saved. Its label says so, even if the state file is lost."""
+    return Tree("TOP", (Tree(PLACEHOLDER_LABEL, tuple(Leaf("XX", word) for word in words)),))
+
+
+def is_placeholder(tree: Tree) -> bool:
+    first = tree.children[0] if tree.label == "TOP" and len(tree.children) == 1 else None
+    return isinstance(first, Tree) and first.label == PLACEHOLDER_LABEL

@@ -1,0 +1,120 @@
+"""Saving a treebank and its state file as a pair, without overwriting what another program wrote."""
+
+import contextlib
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from parser_core.corpus.encoding import read_bytes
+from parser_core.corpus.saving import (
+    FileChangedError,
+    SaveError,
+    check_writable,
+    remove_abandoned_writes,
+    unused_path,
+    write_atomically,
+)
+from parser_core.corpus.state import (
+    DamagedStateError,
+    decode_state,
+    digest_of,
+    pending_path,
+    read_state_bytes,
+    state_path,
+)
+
+
+@dataclass
+class Known:
+    """Digests of the versions that we read or wrote. There are two of each if a save may have been cut short."""
+
+    treebanks: list[str] = field(default_factory=list)
+    states: list[str] = field(default_factory=list)
+
+
+def stamp(path: Path) -> list[tuple[int, int] | None]:
+    """Changes when the treebank or its state does."""
+    stamps: list[tuple[int, int] | None] = []
+    for file in (path, state_path(path)):
+        try:
+            status = file.stat()
+            stamps.append((status.st_mtime_ns, status.st_size))
+        except OSError:
+            stamps.append(None)
+    return stamps
+
+
+class OnDisk:
+    """The pair of files as they are now."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.data = read_bytes(path) if path.is_file() else None
+        self.digest = "" if self.data is None else digest_of(self.data)
+        self.state = read_state_bytes(path, self.digest)
+
+    def is_foreign(self, known: Known) -> bool:
+        """A file that has gone is not foreign: writing it again loses nothing."""
+        foreign_trees = self.data is not None and self.digest not in known.treebanks
+        return foreign_trees or (bool(self.state) and digest_of(self.state) not in known.states)
+
+    def refuse_if_foreign(self, known: Known) -> None:
+        if self.is_foreign(known):
+            cause = "another program has changed the file; save under another name to keep both versions"
+            raise FileChangedError(cause, self.path)
+
+    def state_is_damaged(self) -> bool:
+        """Raises InputError for a newer Espalier's state, which must not be overwritten."""
+        try:
+            if self.state:
+                decode_state(self.state, state_path(self.path))
+        except DamagedStateError:
+            return True
+        return False
+
+    def back_up(self) -> Path:
+        backup = unused_path(self.path.with_name(self.path.name + ".bak"))
+        write_atomically(backup, self.data or b"")
+        if self.state:
+            write_atomically(state_path(backup), self.state)
+        return backup
+
+    def set_state_aside(self) -> None:
+        write_atomically(unused_path(Path(f"{state_path(self.path)}.damaged")), self.state)
+
+    def write(self, data: bytes, state: bytes) -> None:
+        """The state waits under another name until the treebank is in place. Whenever this is cut short,
+        one of the two state files has the treebank's digest, and reading picks that one."""
+        final, pending = state_path(self.path), pending_path(self.path)
+        for file in (self.path, final, pending):
+            remove_abandoned_writes(file)
+        if data != self.data:
+            check_writable(self.path)
+        if self.state and pending.exists():  # Finish a save that was cut short before starting this one.
+            write_atomically(final, self.state)
+        try:
+            if data == self.data:
+                pending.unlink(missing_ok=True)
+            elif state:
+                check_writable(final)
+                write_atomically(pending, state)
+        except SaveError as error:
+            raise SaveError(error.cause, final if error.path == final else self.path) from error
+        except OSError as error:
+            raise SaveError(f"cannot save: {error.strerror}", pending) from error
+        try:
+            if data != self.data:
+                write_atomically(self.path, data)
+        except SaveError:
+            with contextlib.suppress(OSError):
+                pending.unlink()
+            raise
+        if data == self.data:
+            if state and state != self.state:
+                write_atomically(final, state)
+        elif state:
+            # If this fails the work is saved all the same, since reading finds the state where it waits.
+            with contextlib.suppress(OSError):
+                if final.exists():
+                    pending.chmod(final.stat().st_mode)
+                os.replace(pending, os.path.realpath(final))
