@@ -27,7 +27,15 @@ class Architecture(NamedTuple):
 ARCHITECTURES = {
     "gtn": Architecture("parser_core.gtn.unit_scorer", "UnitScorer", "GTN on a pretrained encoder"),
     "gtn-window": Architecture("parser_core.gtn.word_scorer", "WordScorer", "Collobert's window approach"),
-    "gtn-sentence": Architecture("parser_core.gtn.word_scorer", "WordScorer", "Collobert's sentence approach"),
+    "gtn-sentence": Architecture(
+        "parser_core.gtn.word_scorer", "WordScorer", "Collobert's sentence approach"
+    ),
+    "lc-generative": Architecture(
+        "parser_core.left_corner.network", "SynchronyNetwork", "Henderson's generative left-corner parser"
+    ),
+    "lc-discriminative": Architecture(
+        "parser_core.left_corner.network", "SynchronyNetwork", "Henderson's discriminative left-corner parser"
+    ),
 }
 
 
@@ -87,4 +95,17 @@ def load_network(folder: Path) -> Network:
 def load_parser(model: models.ModelName = None) -> Parser:
     """The parser in a model's folder, or the embedded one of that name. The default is the embedded `gtn`."""
     parser: Parser = _load(models.find_model(model), for_training=False)
+    return parser
+
+
+def load_parser_alone(model: models.ModelName = None) -> Parser:
+    """As `load_parser`, for a process that only parses and may therefore choose torch's threads.
+
+    The taggers' matrices are too small to share out, and torch's idle threads would spin on the cores that
+    the encoder and other batches need.
+    """
+    parser = load_parser(model)
+    import torch
+
+    torch.set_num_threads(1)
     return parser

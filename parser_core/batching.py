@@ -35,7 +35,9 @@ def by_words(items: Iterable[Result], size: Callable[[Result], int], budget: int
         yield group
 
 
-def map_in_batches(work: Callable[[list[Words]], list[Result]], sentences: Iterable[Words]) -> Iterator[Result]:
+def map_in_batches(
+    work: Callable[[list[Words]], list[Result]], sentences: Iterable[Words]
+) -> Iterator[Result]:
     Block = list[tuple[list[int], Future[list[Result]]]]
 
     def submit(block: list[Words]) -> Block:
@@ -44,7 +46,9 @@ def map_in_batches(work: Callable[[list[Words]], list[Result]], sentences: Itera
         return [(batch, pool.submit(work, [block[at] for at in batch])) for batch in batches]
 
     def collect(block: Block) -> list[Result]:
-        results = {at: result for batch, done in block for at, result in zip(batch, done.result(), strict=True)}
+        results = {
+            at: result for batch, done in block for at, result in zip(batch, done.result(), strict=True)
+        }
         return [results[at] for at in range(len(results))]
 
     pool = ThreadPoolExecutor(min(core_count(), _MOST_THREADS))

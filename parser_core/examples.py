@@ -74,7 +74,9 @@ class Inventory:
             _joined(self.chains, [*common, *((name,) for name in names)]),
             _joined(self.categories, names),
             _joined(self.tags, [tag for tag, _ in tags.most_common()]) or ("XX",),
-            _joined(self.suffixes, [suffix for suffix, count in suffixes.most_common() if count >= least / 3]),
+            _joined(
+                self.suffixes, [suffix for suffix, count in suffixes.most_common() if count >= least / 3]
+            ),
         )
 
     @cached_property

@@ -78,9 +78,17 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     manifest = _read_object(folder, MANIFEST)
     version = manifest.get("format_version")
     if isinstance(version, int) and version > FORMAT_VERSION:
-        cause = f"the model has format {version}, from a newer Espalier; this one reads up to {FORMAT_VERSION}"
+        cause = (
+            f"the model has format {version}, from a newer Espalier; this one reads up to {FORMAT_VERSION}"
+        )
         raise InputError(cause, folder)
-    kinds = {"format_version": int, "architecture": str, "inventory": dict, "settings": dict, "checksums": dict}
+    kinds = {
+        "format_version": int,
+        "architecture": str,
+        "inventory": dict,
+        "settings": dict,
+        "checksums": dict,
+    }
     for key, kind in kinds.items():
         if not isinstance(manifest.get(key), kind):
             raise damaged(folder, f"{MANIFEST} has no {key}")
@@ -127,7 +135,9 @@ def json_bytes(data: Mapping[str, Any]) -> bytes:
 
 
 def check_replaceable(folder: Path) -> None:
-    if folder.exists() and not (folder.is_dir() and ((folder / MANIFEST).is_file() or not any(folder.iterdir()))):
+    if folder.exists() and not (
+        folder.is_dir() and ((folder / MANIFEST).is_file() or not any(folder.iterdir()))
+    ):
         raise InputError("this exists and is not a model, so it is left alone; choose another name", folder)
 
 

@@ -77,12 +77,13 @@ class Network(nn.Module, ABC):
 
         self.load_state_dict({name: torch.from_numpy(expand(stored, name)) for name in self.state_dict()})
 
-    def extended(self, examples: Sequence[Example]) -> Self:
+    def extended(self, examples: Sequence[Example], files: Mapping[str, str] | None = None) -> Self:
         """A copy that can also predict the labels and tags of the examples.
 
         Every weight that depends on the inventory grows at its end, so the old one fills its first corner.
         """
-        grown = type(self)(self.architecture, self.inventory.extended(examples), self.settings, self.files)
+        inventory = self.inventory.extended(examples)
+        grown = type(self)(self.architecture, inventory, self.settings, files or self.files)
         old = self.state_dict()
         for name, tensor in grown.state_dict().items():
             if tensor.shape != old[name].shape:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -12,6 +13,8 @@ from parser_core.trees.fixes import Fix, Require, RequireTag, resolve
 from parser_core.trees.labels import is_writable
 from parser_core.trees.tree import Chain, Leaf, Span, Tree, build_tree
 
+_RIVAL_TREES = 8
+
 
 def check_words(words: Sequence[str]) -> None:
     if isinstance(words, str):
@@ -19,7 +22,9 @@ def check_words(words: Sequence[str]) -> None:
     if not words:
         raise InputError("the sentence has no words")
     if len(words) > MAX_WORDS_TO_PARSE:
-        raise InputError(f"the sentence has {len(words):,} words; the parser takes up to {MAX_WORDS_TO_PARSE:,}")
+        raise InputError(
+            f"the sentence has {len(words):,} words; the parser takes up to {MAX_WORDS_TO_PARSE:,}"
+        )
     for position, word in enumerate(words, 1):
         if not isinstance(word, str) or not word.strip(" \t\r\n"):
             raise InputError(f"word {position} of the sentence is blank or not text")
@@ -88,6 +93,16 @@ class Analysis(ABC):
         """The chains that the span could have in this tree, likeliest first, with probabilities."""
         self._standing([Require(*span)], tree)
         return self._rank_labels(tree, span, self._standing(fixes))
+
+    def rival_spans(self, tree: Tree, fixes: Iterable[Fix] = ()) -> dict[Span, float]:
+        """Spans that the tree lacks and the parser has considered, each with its chance of being a bracket."""
+        trees, present = self.best_trees(_RIVAL_TREES, fixes), tree.chains()
+        weights = [math.exp(score - trees[0][1]) for _, score in trees]
+        rivals: dict[Span, float] = {}
+        for (other, _), weight in zip(trees, weights, strict=True):
+            for span in other.chains().keys() - present.keys():
+                rivals[span] = rivals.get(span, 0.0) + weight / sum(weights)
+        return rivals
 
     @abstractmethod
     def rank_tags(self, position: int) -> list[tuple[str, float]]:

@@ -6,7 +6,7 @@ CAPITALS_CLASSES = 4
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES |= {"\\/": "/", "\\*": "*", "\\(": "(", "\\)": ")", "``": '"', "''": '"'}
-_QUOTES = str.maketrans("“”„«»‘’‚`", "\"\"\"\"\"''''")
+_QUOTES = str.maketrans("“”„«»‘’‚`", '"""""\'\'\'\'')
 
 
 def plain_form(word: str) -> str:

@@ -6,6 +6,7 @@ import importlib
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -22,6 +23,7 @@ COMMANDS = {
     "info": "print a model's card",
     "search": "find nodes by tgrep pattern",
     "diff": "compare two annotations of the same text",
+    "survey": "search and check for the window, on standard input (internal)",
     "worker": "serve the window's requests on standard input (internal)",
 }
 
@@ -55,7 +57,9 @@ def main(argv: Sequence[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         arguments = _parse(argv)
-        status: int = arguments.run(arguments)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(f"espalier: {message}", file=sys.stderr)
+            status: int = arguments.run(arguments)
         sys.stdout.flush()
         return status
     except BrokenPipeError:

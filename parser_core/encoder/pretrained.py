@@ -118,7 +118,9 @@ def _rename(stored: dict[str, Tensor], config: dict[str, Any]) -> dict[str, Tens
         weights[f"norm.{kind}"] = found[f"embeddings.LayerNorm.{kind}"]
         for number in range(_layer_count(config)):
             prefix = f"{'transformer' if distilled else 'encoder'}.layer.{number}"
-            parts = {ours: found[f"{prefix}.{names[distilled]}.{kind}"] for ours, names in _LAYER_PARTS.items()}
+            parts = {
+                ours: found[f"{prefix}.{names[distilled]}.{kind}"] for ours, names in _LAYER_PARTS.items()
+            }
             parts["attend"] = torch.cat([parts.pop(part) for part in ("query", "key", "value")])
             weights |= {f"layers.{number}.{part}.{kind}": tensor for part, tensor in parts.items()}
     return weights

@@ -26,7 +26,9 @@ def tag_id(role: int, label: int) -> int:
 class History:
     """The units of one sentence: its outermost chunks so far, and the words outside them."""
 
-    def __init__(self, length: int, pins: Mapping[Span, int] | None = None, bans: Iterable[Span] = ()) -> None:
+    def __init__(
+        self, length: int, pins: Mapping[Span, int] | None = None, bans: Iterable[Span] = ()
+    ) -> None:
         self.length = length
         self.edges = list(range(length + 1))  # unit k holds the words from edges[k] to edges[k + 1]
         self.built: dict[Span, int] = {}

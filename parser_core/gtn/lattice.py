@@ -94,7 +94,9 @@ class Lattice:
             here += enter[:active, unit]
             reach = min(unit, band - 1)
             if reach:
-                wide = enter[:active, unit - reach : unit, self._wide] + chunks[:active, unit, -1 - reach : -1]
+                wide = (
+                    enter[:active, unit - reach : unit, self._wide] + chunks[:active, unit, -1 - reach : -1]
+                )
                 here[:, self._wide] = total(wide, 1)
             else:
                 here[:, self._wide] = -np.inf
@@ -143,7 +145,9 @@ class Lattice:
         gains[:, :-1] += entry[:, self._wide][firsts[:, :-1]] + leaving[:, None, self._wide]
         gains[:, -1] += entry[:, self._single] + leaving[:, self._single]
         last, place, label = np.unravel_index(gains.argmax(), gains.shape)
-        return (int(firsts[last, place]), int(last), int(label)) if gains[last, place, label] > -np.inf else None
+        return (
+            (int(firsts[last, place]), int(last), int(label)) if gains[last, place, label] > -np.inf else None
+        )
 
     def log_partition(self, row: Row) -> float:
         return float(log_sum(self._sums([row])[1][0, -1], 0))

@@ -116,7 +116,9 @@ class Ascent:
 
     def chains(self) -> dict[Span, Chain]:
         built = self.history.built
-        return {span: self._pinned.get(span) or self._inventory.chains[label] for span, label in built.items()}
+        return {
+            span: self._pinned.get(span) or self._inventory.chains[label] for span, label in built.items()
+        }
 
 
 def ascend(ascents: Sequence[Ascent], score_levels: LevelScorer, lattice: Lattice) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from parser_core.examples import Inventory
 from parser_core.gtn.lattice import Scores
 from parser_core.trees.fixes import Fix, Require, crosses
 from parser_core.trees.tree import Chain, Span
+
+_CALIBRATION = (0.0, 0.25, 0.35)  # a logistic regression on dev data
 
 
 @dataclass(frozen=True)
@@ -55,4 +58,17 @@ def preferences(
         stakes[start, end] = stakes.get((start, end), 0.0) + weights.keep
         bias[start, end - 1, slice(None) if label is None else label] += weights.build + weights.novel
     pins = [fix.span for fix in fixes if isinstance(fix, Require)]
-    return bias, {span: stake for span, stake in stakes.items() if not any(crosses(span, pin) for pin in pins)}
+    return bias, {
+        span: stake for span, stake in stakes.items() if not any(crosses(span, pin) for pin in pins)
+    }
+
+
+def calibrated(marginal: float, belief: float) -> float:
+    """A bracket's chance of being right, from its marginal in the lattice and the span head's belief in it."""
+    odds = _CALIBRATION[0] + _CALIBRATION[1] * _log_odds(marginal) + _CALIBRATION[2] * _log_odds(belief)
+    return 1 / (1 + math.exp(-odds))
+
+
+def _log_odds(probability: float) -> float:
+    probability = min(max(probability, 1e-5), 1 - 1e-5)
+    return math.log(probability / (1 - probability))

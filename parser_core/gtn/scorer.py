@@ -82,7 +82,7 @@ class Scorer(Network):
         self,
         reading: Reading,
         passes: Iterable[tuple[int, History, dict[Span, int]]],
-        chance: random.Random,
+        chance: random.Random | None = None,
         delay: float = 0.0,
     ) -> Tensor:
         """The graph likelihood of every level of each pass: a sentence, its history and its true chunks."""

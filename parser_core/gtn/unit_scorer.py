@@ -52,7 +52,9 @@ class _Block(nn.Module):
 
     def forward(self, units: Tensor, near: Tensor) -> Tensor:
         padded = functional.pad(self.norm(units), (0, 0, 0, 1))
-        return units + self.output(functional.gelu(self.window(functional.embedding(near, padded).flatten(1))))
+        return units + self.output(
+            functional.gelu(self.window(functional.embedding(near, padded).flatten(1)))
+        )
 
 
 class UnitScorer(Scorer):
@@ -103,6 +105,24 @@ class UnitScorer(Scorer):
         scorer.span_output.bias.data[0] = 6.0  # Most spans are no bracket.
         return scorer
 
+    @classmethod
+    def load_parser(
+        cls,
+        architecture: str,
+        inventory: Inventory,
+        settings: dict[str, Any],
+        files: Mapping[str, str],
+        stored: Mapping[str, Any],
+    ) -> Parser:
+        from parser_core.encoder.runtime import Runtime
+
+        prefix = "encoder."
+        encoder = {name.removeprefix(prefix): it for name, it in stored.items() if name.startswith(prefix)}
+        runtime = Runtime(EncoderShape(**settings["encoder_shape"]), encoder)
+        scorer = cls(architecture, inventory, settings, files, runtime)
+        scorer.load_stored(stored)
+        return scorer.eval().parser()
+
     def parameter_groups(self) -> list[dict[str, Any]]:
         named = dict(self.named_parameters())
         encoder = [named.pop(name) for name in list(named) if name.startswith("encoder.layers.")]
@@ -144,7 +164,9 @@ class UnitScorer(Scorer):
         size = stop - start
         units = first + last + (through - before) / size[:, None]
         units = units + self.label(features[:, columns.LABEL]) + self.length(size.clamp(max=_LONGEST_COUNTED))
-        units = units + self.pin_opens(features[:, columns.PIN_OPENS]) + self.marks(features[:, columns.MARKS])
+        units = (
+            units + self.pin_opens(features[:, columns.PIN_OPENS]) + self.marks(features[:, columns.MARKS])
+        )
         units = units + self.pin_closes(features[:, columns.PIN_CLOSES])
         units = units + self.pin_around(features[:, columns.PIN_AROUND])
         near = neighbours(lengths, _REACH, features.device)
@@ -180,7 +202,9 @@ class UnitScorer(Scorer):
             loss = loss + 0.5 * _span_loss(beliefs, gold)
             passes.append((sentence, History(lengths[sentence]), gold))
             if gold and chance.random() < _PRACTICE_SHARE:
-                passes.append((sentence, practice_history(gold, beliefs.detach().cpu().numpy(), chance), gold))
+                passes.append(
+                    (sentence, practice_history(gold, beliefs.detach().cpu().numpy(), chance), gold)
+                )
         return loss + 0.7 * self.level_loss(reading, passes, chance, _DELAY)
 
 

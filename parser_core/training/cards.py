@@ -45,7 +45,9 @@ def make_card(
         "created": datetime.date.today().isoformat(),
         "espalier_version": VERSION,
         "adapted_from": parent.get("name"),
-        "note": "Training did not improve on dev, so the weights are the starting model's." if kept_start else None,
+        "note": "Training did not improve on dev, so the weights are the starting model's."
+        if kept_start
+        else None,
         "training_data": corpora,
         "training": {
             "seed": job.seed,

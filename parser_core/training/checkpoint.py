@@ -33,7 +33,11 @@ class Progress:
 
 
 def save_checkpoint(
-    folder: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer, progress: Progress, identity: str
+    folder: Path,
+    network: torch.nn.Module,
+    optimizer: torch.optim.Optimizer,
+    progress: Progress,
+    identity: str,
 ) -> None:
     tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
     for number, state in optimizer.state_dict()["state"].items():
@@ -59,7 +63,9 @@ def load_checkpoint(
         if header["format_version"] > FORMAT_VERSION:
             raise InputError("the checkpoint is from a newer Espalier", path)
         if header["identity"] != identity:
-            raise InputError("the checkpoint is from a run with other data or options, so it cannot resume", path)
+            raise InputError(
+                "the checkpoint is from a run with other data or options, so it cannot resume", path
+            )
         weights, states = {}, dict[int, dict[str, Any]]()
         for name, tensor in load_file(path).items():
             part, *rest = name.split("/")

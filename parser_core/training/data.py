@@ -45,9 +45,13 @@ class Data:
     def batches(self, words: int, seed: int) -> Iterator[list[Example]]:
         """Endless batches, the same for the same seed. A source weighted under 1 goes on where it stopped."""
         streams = [_shuffled_forever(source, seed + number) for number, source in enumerate(self.sources)]
-        shares = [round(weight * len(source)) for source, weight in zip(self.sources, self.weights, strict=True)]
+        shares = [
+            round(weight * len(source)) for source, weight in zip(self.sources, self.weights, strict=True)
+        ]
         for epoch in count():
-            examples = [e for stream, share in zip(streams, shares, strict=True) for e in islice(stream, share or 1)]
+            examples = [
+                e for stream, share in zip(streams, shares, strict=True) for e in islice(stream, share or 1)
+            ]
             random.Random(f"{seed} {epoch}").shuffle(examples)
             yield from by_words(examples, lambda example: len(example.words), words)
 
@@ -79,7 +83,9 @@ def read_data(job: Job) -> Data:
         sources.append(list(map(paper_preprocessed, examples)) if job.paper_preprocessing else examples)
     usable = sum(bool(example.labels) for source in sources for example in source)
     if usable < LEAST_SENTENCES:
-        cause = f"too little data: {usable} usable training sentences, and at least {LEAST_SENTENCES} are needed"
+        cause = (
+            f"too little data: {usable} usable training sentences, and at least {LEAST_SENTENCES} are needed"
+        )
         raise InputError(cause, job.sources[0].path)
     if not any(tree.brackets() for tree in dev):
         raise InputError("the dev set has no sentence with brackets", (job.dev or [job.sources[0].path])[0])

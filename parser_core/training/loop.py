@@ -41,7 +41,9 @@ _MOST_DEV_WORDS = 12_000
 _CHECKPOINT_SECONDS = (10, 300)
 
 
-def train(job: Job, report: Report = lambda _: None, stopped: Callable[[], bool] = lambda: False) -> dict[str, Any]:
+def train(
+    job: Job, report: Report = lambda _: None, stopped: Callable[[], bool] = lambda: False
+) -> dict[str, Any]:
     """Trains until the epochs or the minutes are spent or `stopped()`, and writes the best model on dev.
 
     `report` gets "started", "step" and "evaluated" events. The result is the "finished" event.
@@ -78,7 +80,9 @@ class _Run:
         self.best, self.candidate = job.workspace / "best", job.workspace / "candidate"
         self.progress = checkpoint.Progress()
         if job.resume and (job.workspace / checkpoint.FILE).exists():
-            self.progress = checkpoint.load_checkpoint(job.workspace, self.network, self.optimizer, self.identity)
+            self.progress = checkpoint.load_checkpoint(
+                job.workspace, self.network, self.optimizer, self.identity
+            )
         else:
             shutil.rmtree(job.workspace, ignore_errors=True)
         job.workspace.mkdir(parents=True, exist_ok=True)
@@ -120,7 +124,9 @@ class _Run:
 
     def _save(self) -> None:
         self.progress.seconds = time.monotonic() - self.began
-        checkpoint.save_checkpoint(self.job.workspace, self.network, self.optimizer, self.progress, self.identity)
+        checkpoint.save_checkpoint(
+            self.job.workspace, self.network, self.optimizer, self.progress, self.identity
+        )
 
     def _step(self, batch: Sequence[Example]) -> None:
         progress, began = self.progress, time.monotonic()

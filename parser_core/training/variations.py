@@ -59,7 +59,9 @@ def _join(example: Example, start: int, end: int) -> Example:
             first, stop = (edge if edge <= start else edge - (end - start - 1) for edge in span)
             labels[first, stop] = chain
     words = (*example.words[:start], "".join(example.words[start:end]), *example.words[end:])
-    return replace(example, words=words, tags=(*example.tags[:start], tag, *example.tags[end:]), labels=labels)
+    return replace(
+        example, words=words, tags=(*example.tags[:start], tag, *example.tags[end:]), labels=labels
+    )
 
 
 def fragment(example: Example, chance: random.Random) -> Example:

@@ -24,7 +24,19 @@ Address = tuple[int, ...]  # child positions from the root
 METADATA = frozenset({"ID", "CODE", "METADATA"})
 _TRACE = re.compile(r"\*[^*\s]+\*(?:[-=].*)?|\*(?:-\d+)+")
 # Under these tags a 0 or a star is what the text said. TO is left out: (TO *) is an elided "to".
-_LITERAL_TAGS = (PENN_TAGS - {"TO"}) | {"NUM", "CARD", "DET", "ADJ", "N", "NC", "X", "XY", "PU", "PUNCT", "PONCT"}
+_LITERAL_TAGS = (PENN_TAGS - {"TO"}) | {
+    "NUM",
+    "CARD",
+    "DET",
+    "ADJ",
+    "N",
+    "NC",
+    "X",
+    "XY",
+    "PU",
+    "PUNCT",
+    "PONCT",
+}
 _BARE_BRACKET = re.compile(r"(?<!\\)[()]")
 
 

@@ -1,0 +1,136 @@
+"""Options and output that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from parser_core.corpus.reading import scan_trees
+from parser_core.errors import InputError
+from parser_core.parser import check_words
+from parser_core.trees.tree import Tree
+from parser_core.word_forms import plain_form
+
+if TYPE_CHECKING:
+    from parser_core.parser import Parser
+
+Item = TypeVar("Item")
+
+
+class Placed(NamedTuple):
+    path: Path
+    line: int
+    tree: Tree
+
+
+def positive_integer(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def positive_number(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 < number < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number above 0")
+    return number
+
+
+def label_list(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(",", " ").split())
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="M", help="a model's folder or name (default: the embedded gtn)")
+    parser.add_argument(
+        "--beam", type=positive_integer, metavar="N", help="beam width of a left-corner model"
+    )
+    parser.add_argument(
+        "--disable-labels", type=label_list, default=(), metavar="A,B", help="labels never to predict"
+    )
+
+
+def add_scoring_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", type=Path, metavar="GOLD", help="a bracket file or a folder")
+    parser.add_argument(
+        "--ignore-labels",
+        type=label_list,
+        default=(),
+        metavar="A,B",
+        help="brackets to leave out on both sides",
+    )
+    parser.add_argument("--max-words", type=positive_integer, metavar="N", help="leave out longer sentences")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add_model_options(parser)
+
+
+def chosen_parser(arguments: argparse.Namespace) -> Parser:
+    from parser_core.architectures import load_parser_alone
+
+    parser = load_parser_alone(arguments.model)
+    parser.beam, parser.disabled_labels = arguments.beam, frozenset(arguments.disable_labels)
+    return parser
+
+
+def check_sentence(words: list[str], path: Path, line: int) -> None:
+    try:
+        check_words(words)
+    except InputError as error:
+        raise InputError(error.cause, path, line) from None
+
+
+def read_sentences(path: Path) -> list[Placed]:
+    """The trees that have words. Damage is an error here: a score that skipped a tree would mislead."""
+    found = []
+    for file, line, item in scan_trees(path):
+        if not isinstance(item, Tree):
+            raise InputError(f"the tree is damaged: {item.cause}", file, line)
+        if item.word_leaves():
+            found.append(Placed(file, line, item))
+    if not found:
+        raise InputError("no tree here has words", path)
+    return found
+
+
+def read_pairs(arguments: argparse.Namespace, other: Path | None) -> list[tuple[Tree, Tree | None]]:
+    """Each gold tree with the other file's tree over the same words, or with None for the model to parse."""
+    gold = read_sentences(arguments.gold)
+    others = read_sentences(other) if other else []
+    for wanted, found in zip(gold, others, strict=False):
+        ours, theirs = ([plain_form(word) for word in side.tree.words] for side in (wanted, found))
+        if ours != theirs:
+            cause = f"the words are not those of the gold tree in {wanted.path}, line {wanted.line}"
+            raise InputError(cause, found.path, found.line)
+    if other and len(others) != len(gold):
+        raise InputError(f"it has {len(others)} sentences, and {arguments.gold} has {len(gold)}", other)
+    pairs = []
+    for number, (path, line, tree) in enumerate(gold):
+        if len(tree.words) <= (arguments.max_words or math.inf):
+            if not other:
+                check_sentence(tree.words, path, line)
+            pairs.append((tree, others[number].tree if other else None))
+    if not pairs:
+        raise InputError(f"no sentence has {arguments.max_words} words or fewer", arguments.gold)
+    return pairs
+
+
+def with_progress(items: Iterable[Item], total: int | None) -> Iterator[Item]:
+    """A bar on standard error. Where that is a log, it appears only for long runs, and seldom changes."""
+    from tqdm import tqdm
+
+    live = sys.stderr.isatty()
+    yield from tqdm(
+        items, total=total, unit=" sentences", delay=1 if live else 5, mininterval=0.2 if live else 5
+    )
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, indent=2, ensure_ascii=False))

@@ -1,0 +1,55 @@
+"""`espalier simulate`: the fixes that a simulated annotator needs, with and without re-decoding."""
+
+import argparse
+from pathlib import Path
+
+from parser_core.cli.common import add_scoring_options, chosen_parser, print_json, read_pairs, with_progress
+from parser_core.training.simulation import ORDERS, Effort, simulate_sentence
+from parser_core.trees.scoring import percent
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_scoring_options(parser)
+    parser.add_argument(
+        "--order", choices=ORDERS, default="up", help="up: shortest first; down: from the left"
+    )
+    parser.add_argument("--repair", action="store_true", help="treat the first tree as loaded from a file")
+    parser.add_argument("--draft", type=Path, metavar="FILE", help="start from these trees, not the model's")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    pairs = read_pairs(arguments, arguments.draft)
+    parser = chosen_parser(arguments)
+    mode = "repair" if arguments.repair else "decode"
+    helped = alone = Effort()
+    for gold, draft in with_progress(pairs, len(pairs)):
+        analysis = parser.analyze(gold.words)
+        start = draft or analysis.decode()
+        helped += simulate_sentence(analysis, gold, arguments.order, mode, start, arguments.ignore_labels)
+        alone += simulate_sentence(analysis, gold, arguments.order, "off", start, arguments.ignore_labels)
+    saved, breaking = (
+        percent(alone.fixes - helped.fixes, alone.fixes),
+        percent(helped.breaking, helped.redecodes),
+    )
+    if arguments.json:
+        print_json(
+            {
+                "order": arguments.order,
+                "mode": mode,
+                "sentences": len(pairs),
+                "words": helped.words,
+                "fixes_with_redecoding": helped.fixes,
+                "fixes_without_redecoding": alone.fixes,
+                "per_100_words_with_redecoding": round(helped.per_100_words, 2),
+                "per_100_words_without_redecoding": round(alone.per_100_words, 2),
+                "saved_percent": round(saved, 2),
+                "breaking_redecodes_percent": round(breaking, 2),
+                "broken_brackets": helped.broken,
+            }
+        )
+    else:
+        print(f"Simulated annotator, order {arguments.order}: {len(pairs)} sentences, {helped.words} words")
+        print(f"Without re-decoding {alone.fixes:>6} fixes, {alone.per_100_words:.2f} per 100 words")
+        print(f"With re-decoding    {helped.fixes:>6} fixes, {helped.per_100_words:.2f} per 100 words")
+        print(f"Saved {saved:.1f}%. {breaking:.1f}% of re-decodes broke a bracket that was right.")
+    return 0
