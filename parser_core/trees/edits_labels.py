@@ -17,15 +17,18 @@ _INDEX_PART = re.compile(r"=[^-=]+|-\d+(?![^-=])")
 _NEVER_INDEXED = frozenset({"0", "*U*", "*?*", "*NOT*"})
 
 
-def set_function_tags(tree: Tree, fixes: Sequence[Fix], address: Address, tags: Iterable[str]) -> Edit:
-    address = _labelled(tree, address)
-    tags = list(dict.fromkeys(tags))
+def with_function_tags(label: str, tags: Iterable[str]) -> str:
+    """The label with these function tags, and its indices as they were written."""
+    tags, name = list(dict.fromkeys(tags)), category(label)
     for tag in tags:
         if not _FUNCTION_TAG.fullmatch(tag):
             raise InputError(f"{tag!r} cannot be a function tag: it must be one word, without - or =")
-    label = label_of(tree.at(address))
-    name = category(label)
-    label = "-".join([name, *tags]) + "".join(_INDEX_PART.findall(label, len(name)))
+    return "-".join([name, *tags]) + "".join(_INDEX_PART.findall(label, len(name)))
+
+
+def set_function_tags(tree: Tree, fixes: Sequence[Fix], address: Address, tags: Iterable[str]) -> Edit:
+    address = _labelled(tree, address)
+    label = with_function_tags(label_of(tree.at(address)), tags)
     return annotated(with_label(tree, address, label), fixes, [address])
 
 

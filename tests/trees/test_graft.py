@@ -9,7 +9,7 @@ from parser_core.trees.fixes import crosses
 from parser_core.trees.graft import graft
 from parser_core.trees.reader import parse_tree
 from parser_core.trees.tree import Leaf, build_tree
-from tests.parser_core.trees.editing_examples import EXAMPLES, HISTORICAL, PASSIVE, wordless_leaves
+from tests.trees.editing_examples import EXAMPLES, HISTORICAL, PASSIVE, wordless_leaves
 
 
 def regrafted(original, skeleton, **options):

@@ -5,7 +5,7 @@ from parser_core.trees.edits_links import links
 from parser_core.trees.edits_sentences import merge_sentences, split_sentence
 from parser_core.trees.fixes import Require
 from parser_core.trees.reader import parse_tree
-from tests.parser_core.trees.editing_examples import ATTACHMENT, GAPPED, HISTORICAL, PASSIVE
+from tests.trees.editing_examples import ATTACHMENT, GAPPED, HISTORICAL, PASSIVE
 
 
 @pytest.mark.parametrize("label", ["", "S"])

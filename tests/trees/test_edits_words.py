@@ -11,7 +11,7 @@ from parser_core.trees.edits_words import (
 )
 from parser_core.trees.fixes import Forbid, Require, RequireTag
 from parser_core.trees.reader import parse_tree
-from tests.parser_core.trees.editing_examples import HISTORICAL, PASSIVE
+from tests.trees.editing_examples import HISTORICAL, PASSIVE
 
 FIXES = (Require(0, 2, "NP"), Require(2, 4, "VP"), RequireTag(3, "VBN"))
 

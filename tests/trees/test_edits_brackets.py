@@ -11,7 +11,7 @@ from parser_core.trees.edits_brackets import (
     step_edge,
 )
 from parser_core.trees.fixes import Forbid, Require, RequireTag
-from tests.parser_core.trees.editing_examples import ATTACHMENT, EXAMPLES, PASSIVE, find
+from tests.trees.editing_examples import ATTACHMENT, EXAMPLES, PASSIVE, find
 
 
 def test_relabelling_keeps_annotation_and_pins_the_bracket():

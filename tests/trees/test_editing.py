@@ -4,7 +4,7 @@ from parser_core.errors import InputError
 from parser_core.trees.editing import accept_level, add_fixes, apply_fix, losses
 from parser_core.trees.fixes import Forbid, Require, RequireTag
 from parser_core.trees.reader import parse_tree
-from tests.parser_core.trees.editing_examples import ATTACHMENT, PASSIVE
+from tests.trees.editing_examples import ATTACHMENT, PASSIVE
 
 
 def test_a_pin_removes_only_what_crosses_it():

@@ -9,7 +9,7 @@ from parser_core.trees.edits_empty import (
     insert_empty_element,
     shift_empty_element,
 )
-from tests.parser_core.trees.editing_examples import HISTORICAL, PASSIVE, RELATIVE, find
+from tests.trees.editing_examples import HISTORICAL, PASSIVE, RELATIVE, find
 
 
 @pytest.mark.parametrize(

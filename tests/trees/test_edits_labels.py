@@ -5,7 +5,7 @@ from parser_core.trees.editing import with_pinned_labels
 from parser_core.trees.edits_labels import coindex, gap_coindex, remove_index, set_index, toggle_function_tag
 from parser_core.trees.edits_links import links
 from parser_core.trees.reader import parse_tree
-from tests.parser_core.trees.editing_examples import ATTACHMENT, GAPPED, PASSIVE, find
+from tests.trees.editing_examples import ATTACHMENT, GAPPED, PASSIVE, find
 
 
 def test_a_function_tag_toggles_before_the_indices():

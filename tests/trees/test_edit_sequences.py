@@ -11,7 +11,7 @@ from parser_core.trees.edits_links import marks
 from parser_core.trees.fixes import Forbid, Require, RequireTag, holds, resolve
 from parser_core.trees.reader import parse_tree
 from parser_core.trees.tree import Leaf
-from tests.parser_core.trees.editing_examples import EXAMPLES, GAPPED
+from tests.trees.editing_examples import EXAMPLES, GAPPED
 
 
 def random_edit(chance, tree, fixes):

@@ -1,0 +1,114 @@
+"""The project file, espalier.toml: a treebank's own labels and rules, kept beside it and fit for git."""
+
+from __future__ import annotations
+
+import os
+import re
+import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from parser_core.corpus.saving import write_atomically
+from parser_core.errors import InputError
+
+PROJECT_FILE = "espalier.toml"
+FORMAT_VERSION = 1
+NAME_LISTS = ("labels", "tags", "function_tags", "disabled_labels")
+
+
+class Rule(NamedTuple):
+    """Every node that the tgrep pattern matches is reported under the rule's name."""
+
+    name: str
+    pattern: str
+
+
+@dataclass(frozen=True)
+class Project:
+    """`path` is where the file is, or where it would be made. With `closed`, its lists are all there is."""
+
+    path: Path
+    labels: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    function_tags: tuple[str, ...] = ()
+    disabled_labels: tuple[str, ...] = ()
+    closed: bool = False
+    rules: tuple[Rule, ...] = ()
+
+
+def find_project(treebank: str | os.PathLike[str]) -> Project:
+    """The nearest project file in the treebank's folder or above it; without one, an empty project."""
+    place = Path(os.path.abspath(treebank))
+    home = place if place.is_dir() else place.parent
+    for folder in (home, *home.parents):
+        if os.path.isfile(folder / PROJECT_FILE):
+            return read_project(folder / PROJECT_FILE)
+    return Project(home / PROJECT_FILE)
+
+
+def read_project(path: Path) -> Project:
+    try:
+        data = tomllib.loads(_read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        cause = "this is not valid TOML: " + str(error).split(" (at ")[0]
+        raise InputError(cause, path, int(line[1]) if line else None) from None
+    version = data.pop("format_version", FORMAT_VERSION)
+    if not isinstance(version, int) or version > FORMAT_VERSION:
+        cause = f"the file has format {version}, from a newer Espalier; this one reads up to {FORMAT_VERSION}"
+        raise InputError(cause, path)
+    lists: dict[str, Any] = {key: data.pop(key, []) for key in NAME_LISTS}
+    closed, rules = data.pop("closed", False), data.pop("rules", {})
+    for key, names in lists.items():
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise InputError(f'{key} must be a list of names, such as ["A", "B"]', path)
+        lists[key] = tuple(names)
+    if not isinstance(closed, bool):
+        raise InputError("closed must be true or false", path)
+    if not isinstance(rules, dict) or not all(isinstance(pattern, str) for pattern in rules.values()):
+        raise InputError("each line under [rules] must be \"name\" = 'tgrep pattern'", path)
+    if data:
+        raise InputError(f"{next(iter(data))} is not a setting of a project", path)
+    return Project(path, closed=closed, rules=tuple(Rule(*rule) for rule in rules.items()), **lists)
+
+
+def set_names(project: Project, key: str, names: Iterable[str]) -> Project:
+    """Write one of NAME_LISTS to the project file. Its comments and its other settings stay."""
+    if key not in NAME_LISTS:
+        raise KeyError(key)
+    document = _editable(project.path)
+    document[key] = list(dict.fromkeys(names))
+    return _write(project.path, document)
+
+
+def add_rule(project: Project, rule: Rule) -> Project:
+    document = _editable(project.path)
+    if rule.name in document.setdefault("rules", {}):
+        raise InputError(f"there is already a rule named “{rule.name}”", project.path)
+    document["rules"][rule.name] = rule.pattern
+    return _write(project.path, document)
+
+
+def _read_text(path: Path) -> str:
+    try:
+        return path.read_bytes().decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(error.strerror or str(error), path) from error
+    except UnicodeDecodeError:
+        raise InputError("a project file must be UTF-8 text", path) from None
+
+
+def _editable(path: Path) -> Any:
+    import tomlkit
+
+    if not path.exists():
+        return tomlkit.parse(f"format_version = {FORMAT_VERSION}\n")
+    read_project(path)  # A damaged or newer file is refused, not overwritten.
+    return tomlkit.parse(_read_text(path))
+
+
+def _write(path: Path, document: Any) -> Project:
+    write_atomically(path, document.as_string().encode())
+    return read_project(path)

@@ -1,0 +1,75 @@
+"""Search against plain nltk.tgrep on one large file made of real trees.
+
+NLTK is timed on trees that are already in memory. Espalier is timed from the file, reading included.
+"""
+
+import argparse
+import json
+import subprocess
+import tempfile
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+from nltk import ParentedTree, tgrep
+
+from parser_core.corpus.search import stored_trees
+from parser_core.processes import espalier_command
+from parser_core.trees.reader import parse_tree
+
+PATTERNS = ["UCP < ADJP", "VP < (VBD < wondered)", "/^SINV/ < VP", 'NP << i@"nevertheless"', "NP < PP"]
+TREEBANKS = Path(__file__).resolve().parents[3] / "shared" / "treebanks"
+
+
+def timed_search(pattern, path):
+    """Seconds to the first match and to the end, in a process that starts cold; and the matches."""
+    request = {
+        "op": "search",
+        "query": pattern,
+        "words": False,
+        "sources": [{"path": str(path)}],
+        "limit": 100,
+    }
+    began, first = time.perf_counter(), None
+    with subprocess.Popen(espalier_command("survey"), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        child.stdin.write(json.dumps(request).encode() + b"\n")
+        child.stdin.close()
+        for reply in map(json.loads, child.stdout):
+            if first is None and (reply.get("rows") or "end" in reply):
+                first = time.perf_counter() - began
+            if "end" in reply:
+                return first, time.perf_counter() - began, reply["end"]["matches"]
+    raise SystemExit(f"the search for {pattern} failed")
+
+
+def main():
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("--trees", type=int, default=50_000)
+    options.add_argument(
+        "sources", nargs="*", default=[TREEBANKS / name / "train" for name in ("masc", "craft")]
+    )
+    arguments = options.parse_args()
+    texts = [stored.text for stored in islice(cycle(stored_trees(arguments.sources)), arguments.trees)]
+    plain, expected = dict.fromkeys(PATTERNS, 0.0), dict.fromkeys(PATTERNS, 0)
+    compiled = {pattern: tgrep.tgrep_compile(pattern) for pattern in PATTERNS}
+    for start in range(0, len(texts), 1000):
+        trees = [ParentedTree.convert(parse_tree(text).to_nltk()) for text in texts[start : start + 1000]]
+        for pattern, predicate in compiled.items():
+            began = time.perf_counter()
+            expected[pattern] += sum(map(len, tgrep.tgrep_positions(predicate, trees)))
+            plain[pattern] += time.perf_counter() - began
+    print(
+        f"{len(texts):,} trees\n{'pattern':<26}{'matches':>9}{'first':>9}{'all':>9}{'nltk':>9}{'speed-up':>10}"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "large.mrg")
+        path.write_text("\n".join(texts), encoding="utf-8")
+        for pattern in PATTERNS:
+            first, whole, matches = timed_search(pattern, path)
+            assert matches == expected[pattern], (pattern, matches, expected[pattern])
+            seconds = "".join(f"{each:>8.2f}s" for each in (first, whole, plain[pattern]))
+            print(f"{pattern:<26}{matches:>9,}{seconds}{plain[pattern] / whole:>9.1f}x")
+
+
+if __name__ == "__main__":
+    main()

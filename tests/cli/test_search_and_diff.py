@@ -1,0 +1,44 @@
+import json
+
+import pytest
+
+from parser_core.cli import main
+from tests.trees.editing_examples import ATTACHMENT, PASSIVE
+
+
+@pytest.fixture
+def treebank(tmp_path):
+    path = tmp_path / "a.mrg"
+    path.write_text(f"{PASSIVE}\n{ATTACHMENT}\n")
+    return str(path)
+
+
+def test_search_prints_each_match_with_its_place(treebank, capsys):
+    assert main(["search", "PP < IN", treebank]) == 0
+    assert capsys.readouterr().out == f"{treebank}:2: (PP (IN with) (NP (NNS spoons)))\n"
+
+
+def test_search_counts_over_several_files(treebank, capsys):
+    assert main(["search", "/^NP/", "--count", treebank, treebank]) == 0
+    assert capsys.readouterr().out == "12\n"
+
+
+def test_search_by_words_gives_json(treebank, capsys):
+    main(["search", "ate soup", treebank, "--words", "--json"])
+    assert json.loads(capsys.readouterr().out) == {
+        "file": treebank, "line": 2, "sentence": 2, "start": 1, "end": 3, "match": "ate soup"
+    }  # fmt: skip
+
+
+def test_a_bad_pattern_is_one_line(treebank, capsys):
+    assert main(["search", "NP <", treebank]) == 2
+    assert capsys.readouterr() == ("", "espalier: bad pattern at column 4: a label or word must follow\n")
+
+
+def test_diff_exits_1_only_where_the_files_differ(treebank, tmp_path, capsys):
+    assert main(["diff", treebank, treebank]) == 0
+    assert "100.00%" in capsys.readouterr().out
+    (tmp_path / "b.mrg").write_text(f"{PASSIVE}\n{str(ATTACHMENT).replace('-SBJ', '')}\n")
+    assert main(["diff", treebank, str(tmp_path / "b.mrg"), "--json"]) == 1
+    report = json.loads(capsys.readouterr().out)
+    assert (report["differing"], report["f1"], report["function_tags"]) == ([2], 100, 66.67)

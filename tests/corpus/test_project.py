@@ -1,0 +1,44 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from parser_core.corpus.project import PROJECT_FILE, Project, Rule, add_rule, find_project, set_names
+from parser_core.errors import InputError
+
+FIXTURE = Path(__file__).parents[1] / "fixtures" / "project-v1.toml"
+
+
+def test_version_1_is_found_from_a_subfolder_and_keeps_its_comments(tmp_path):
+    shutil.copy(FIXTURE, tmp_path / PROJECT_FILE)
+    project = find_project(tmp_path / "news" / "a.mrg")
+    assert (project.labels, project.disabled_labels, project.rules[0].pattern) == (
+        ("HEADING",),
+        ("NML",),
+        "DT > VP",
+    )
+    changed = set_names(add_rule(project, Rule("quoted", '/\\*/ < "a"')), "tags", ["SU"])
+    assert (changed.tags, changed.rules[1].pattern) == (("SU",), '/\\*/ < "a"')
+    assert "# Headings" in changed.path.read_text()
+
+
+def test_the_file_is_made_when_first_needed(tmp_path):
+    set_names(find_project(tmp_path), "disabled_labels", ["NX"])
+    assert find_project(tmp_path).disabled_labels == ("NX",)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("format_version = 2", "newer"),
+        ("\nlabels = [,]", "line 2"),
+        ("labels = 'NP'", "list of names"),
+        ("lables = []", "not a setting"),
+    ],
+)
+def test_a_newer_or_damaged_file_is_refused_and_left_alone(tmp_path, text, cause):
+    path = tmp_path / PROJECT_FILE
+    path.write_text(text)
+    with pytest.raises(InputError, match=cause):
+        set_names(Project(path), "labels", ["X"])
+    assert path.read_text() == text
