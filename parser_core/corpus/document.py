@@ -21,6 +21,7 @@ from parser_core.corpus.recovery import Journal, Record, Recoverable
 from parser_core.corpus.rows import Row
 from parser_core.corpus.saving import SaveError, unused_path, write_atomically
 from parser_core.corpus.sentence import Origin, Progress, Sentence, Status
+from parser_core.corpus.slots import SlotChooser
 from parser_core.corpus.state import (
     BLANK,
     DamagedStateError,
@@ -67,6 +68,7 @@ class Document:
         self._encoding = self._original.encoding
         self._sentence = lru_cache(maxsize=512)(partial(row_form.to_sentence, original=self._original))
         self._rows = row_form.original_rows(self._original)
+        self._slots = SlotChooser(self._original)
         self.source_path = source and source.absolute()
         self.path = None if self._is_text else self.source_path
         self.notices: list[str] = []
@@ -136,7 +138,8 @@ class Document:
         except DamagedStateError:
             self._state_is_damaged = True
             self.notices.append(
-                f"{path.name} is damaged, so statuses, comments and fixes are missing. Saving keeps a copy of it."
+                f"{path.name} is damaged, so statuses, comments and fixes are missing. "
+                "Saving keeps a copy of it."
             )
             return
         annotations, self.unplaced, self._draft = state.annotations, state.unplaced, state.draft
@@ -229,30 +232,23 @@ class Document:
         self._change({"utf8": True, "by_user": True})
 
     def replace(self, start: int, stop: int, sentences: Sequence[Sentence], by_user: bool = True) -> None:
-        """Put sentences in the place of those from `start` to `stop`: an edit, a split, a merge or an undo."""
+        """Put sentences in the place of those from `start` to `stop`: an edit, split, merge or undo."""
         if not 0 <= start <= stop <= len(self):
             raise IndexError(f"no sentences from {start} to {stop}")
         old, new = self._rows[start:stop], []
         one_for_one = len(sentences) == len(old)
-        slots = [row.slot for row in old] if one_for_one else self._choose_slots(start, stop, sentences)
+        slots = self._slots.choose(self._rows, start, stop, sentences)
         for at, (sentence, slot) in enumerate(zip(sentences, slots, strict=True)):
             if one_for_one and sentence.tree is not None and self.needs_parse(start + at):
                 sentence = dataclasses.replace(sentence, tree=self._original.with_own_wrapper(sentence.tree))
+            if not by_user and sentence.status is Status.ACCEPTED:  # Nobody has seen this tree yet.
+                sentence = dataclasses.replace(sentence, status=Status.UNTOUCHED)
             new.append(row_form.to_row(sentence, slot, self._original))
+        self._slots.remember(start, old, new)
         if new != old:
             self._splice(start, stop, new, by_user)
             rows = [row_form.row_to_json(row) for row in new]
             self._record({"start": start, "stop": stop, "rows": rows, "by_user": by_user})
-
-    def _choose_slots(self, start: int, stop: int, sentences: Sequence[Sentence]) -> list[int | None]:
-        def nearest(indices: range, otherwise: int) -> int:
-            return next((slot for at in indices if (slot := self._rows[at].slot) is not None), otherwise)
-
-        before, after = (
-            nearest(range(start - 1, -1, -1), -1),
-            nearest(range(stop, len(self)), len(self._original)),
-        )
-        return row_form.choose_slots(sentences, range(before + 1, after), self._original)
 
     def _splice(self, start: int, stop: int, rows: list[Row], by_user: bool) -> None:
         if not by_user:
@@ -380,7 +376,7 @@ class Document:
             rows = [rows[at] for at in accepted if not self.is_damaged(at) and not self.needs_parse(at)]
             if not rows:
                 raise InputError("no sentence has been accepted yet", self.path)
-        data, count = export_rows(rows, self._original, self._encoding, style, strip)
+        data, count = export_rows(rows, self._original, self._encoding, style, strip, not accepted_only)
         write_atomically(path, data)
         return count
 

@@ -14,10 +14,10 @@ from parser_core.trees.writer import strip as strip_tree
 STYLES = ("keep", "penn", "line")
 
 
-def _restyled(rows: Sequence[Row], original: OriginalTrees, encoding: Encoding) -> bytes:
+def _restyled(rows: Sequence[Row], original: OriginalTrees, encoding: Encoding, orphans: bool) -> bytes:
     """The rows, one after another, with only comments between them."""
     line_end, parts = original.line_end, []
-    for gap, row in pieces(rows, original):
+    for gap, row in pieces(rows, original, orphans):
         between = original.encoding.decode(gap)
         if comments := between.strip(" \t\r\n"):
             parts.append(comments + ("\t" if between.endswith(comments + "\t") else line_end))
@@ -27,13 +27,18 @@ def _restyled(rows: Sequence[Row], original: OriginalTrees, encoding: Encoding) 
 
 
 def export_rows(
-    rows: Sequence[Row], original: OriginalTrees, encoding: Encoding, style: str, strip: bool
+    rows: Sequence[Row],
+    original: OriginalTrees,
+    encoding: Encoding,
+    style: str,
+    strip: bool,
+    orphans: bool = True,
 ) -> tuple[bytes, int]:
     """The file's bytes and its number of sentences. Stripping drops a tree that held only empty elements."""
     if style not in STYLES:
         raise InputError(f"there is no style called {style!r}")
     if style == "keep" and not strip:
-        return render(rows, original, encoding), len(rows)
+        return render(rows, original, encoding, orphans), len(rows)
     layout = PennLayout(line_end=original.line_end) if style == "penn" else "line"
     written = []
     for row in rows:
@@ -49,4 +54,4 @@ def export_rows(
         elif tree != whole:
             row = row._replace(text=original.write(tree, row.slot))
         written.append(row)
-    return (render if style == "keep" else _restyled)(written, original, encoding), len(written)
+    return (render if style == "keep" else _restyled)(written, original, encoding, orphans), len(written)

@@ -133,11 +133,12 @@ class OriginalTrees:
 
 
 class OriginalText(OriginalTrees):
-    """Raw or tokenized text, seen as a file of placeholders. A sentence is tokenized when it is first needed."""
+    """Raw or tokenized text, seen as a file of placeholders. A sentence is tokenized only when needed."""
 
     def __init__(self, lines: Iterable[str], tokenized: bool) -> None:
         super().__init__(b"", Encoding())
         self.tokenized = tokenized
+        self._placeholders: dict[int, bytes] = {}
         self.sentences = list(sentence_texts(lines, tokenized))
 
     def __len__(self) -> int:
@@ -147,7 +148,9 @@ class OriginalText(OriginalTrees):
         return split_words(self.sentences[slot][1], self.tokenized)
 
     def tree_bytes(self, slot: int) -> bytes:
-        return str(placeholder(self.words_to_parse(slot))).encode()
+        if slot not in self._placeholders:
+            self._placeholders[slot] = str(placeholder(self.words_to_parse(slot))).encode()
+        return self._placeholders[slot]
 
     def gap(self, slot: int) -> bytes:
         return b"\n" if slot else b""

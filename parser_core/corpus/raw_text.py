@@ -10,9 +10,10 @@ __all__ = ["sentence_texts", "split_text", "split_words", "tokenize"]
 
 # With a capital, these words are far likelier to start a sentence than to be part of a name.
 _STARTERS = frozenset(
-    "The A An This That These Those There Here He She It We They You His Her Its Our Their My Your But And Or "  # noqa: SIM905
-    "So Yet However Then Now Thus If When While Although After Before As In On At For By With To What Who Why "
-    "How Where Is Are Was Were Do Does Did Some Many Most All Each Both No Not Nobody Everyone One Please".split()
+    "The A An This That These Those There Here He She It We They You His Her Its Our Their My Your But "  # noqa: SIM905
+    "And Or So Yet However Then Now Thus If When While Although After Before As In On At For By With To "
+    "What Who Why How Where Is Are Was Were Do Does Did Some Many Most All Each Both No Not Nobody "
+    "Everyone One Please".split()
 )
 _PRONOUNS = frozenset({"i", "he", "she", "it", "we", "they", "you", "there"})
 _JOINERS = frozenset(

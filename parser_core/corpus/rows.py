@@ -3,6 +3,7 @@
 A row is text and not a tree, which takes a tenth of the memory and makes saving a matter of joining bytes.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ from parser_core.trees.reader import parse_tree
 from parser_core.trees.scanner import describe_damage
 from parser_core.trees.tree import Tree, tree_from_json, tree_to_json
 from parser_core.trees.writer import read_back
+
+_TREE_NAME = re.compile(rb"(?<!\S)\S+\t\Z")
 
 
 class Row(NamedTuple):
@@ -81,67 +84,47 @@ def to_row(sentence: Sentence, slot: int | None, original: OriginalTrees) -> Row
     return Row(slot, None if unchanged else text, sentence.damage is not None, annotation, exact)
 
 
-def choose_slots(sentences: Sequence[Sentence], free: range, original: OriginalTrees) -> list[int | None]:
-    """Places for sentences among the free slots. One that the original has goes back to its own."""
-    if len(sentences) == len(free):
-        return list(free)
-    slots_of: dict[object, list[int]] = {}
-    for slot in reversed(free) if sentences else ():
-        old = to_sentence(Row(slot, damaged=slot in original.damaged), original)
-        slots_of.setdefault((old.tree, old.words, old.damage), []).append(slot)
-    own: dict[int, int] = {}
-    previous = free.start - 1
-    for at, sentence in enumerate(sentences):
-        slots = slots_of.get((sentence.tree, sentence.words, sentence.damage), [])
-        while slots and slots[-1] <= previous:
-            slots.pop()
-        if slots:
-            own[at] = previous = slots.pop()
-    chosen: list[int | None] = []
-    claimed, following = set(own.values()), free.start
-    for at in range(len(sentences)):
-        slot = own.get(at, following)
-        usable = at in own or (slot in free and slot not in claimed)
-        chosen.append(slot if usable else None)
-        following = slot + 1 if usable else following
-    return chosen
+def pieces(rows: Sequence[Row], original: OriginalTrees, orphans: bool) -> Iterator[tuple[bytes, Row | None]]:
+    """Each row with the gap before it, and then the end of the file.
 
+    The file's header stays first. With `orphans`, the comments before a tree that has gone stay too.
+    """
+    line_end = original.line_end.encode()
 
-def pieces(rows: Sequence[Row], original: OriginalTrees) -> Iterator[tuple[bytes, Row | None]]:
-    """Each row with the gap before it, and then the end of the file. Comments outlive the trees they precede."""
-    following = 0
+    def comments_before(slot: int) -> bytes:
+        return _TREE_NAME.sub(b"", original.gap(slot)).rstrip()
 
-    def gap_up_to(slot: int, at_start: bool) -> bytes:
+    def gap_before(slot: int, following: int) -> bytes:
         gap = original.gap(slot)
-        if slot == following:
-            return gap if slot or at_start else original.separator + gap.lstrip()
-        comments = [text for passed in range(following, slot) if (text := original.gap(passed).rstrip())]
-        if not comments:
-            return gap.lstrip(b"\r\n") if at_start else gap
-        line_end = original.line_end.encode()
-        kept = b"".join(line_end + text.lstrip(b"\r\n") for text in comments)
-        kept += gap if gap.startswith((b"\n", b"\r")) else line_end + gap
-        return kept.lstrip(b"\r\n") if at_start else kept
+        passed = range(max(following, 1), slot) if orphans else ()
+        kept = b"".join(line_end + text.lstrip(b"\r\n") for text in map(comments_before, passed) if text)
+        starts_line = gap.lstrip(b" \t").startswith((b"\n", b"\r"))
+        return kept + (line_end + gap if kept and not starts_line else gap)
 
-    for at, row in enumerate(rows):
-        if row.slot is None:
-            yield original.separator if at else b"", row
+    following = 0
+    for at, row in enumerate([*rows, None]):
+        slot = len(original) if row is None else row.slot
+        if slot == following and (at == 0) == (slot == 0):
+            gap = original.gap(following)
+        elif at:
+            gap = gap_before(slot, following) if slot else original.separator
         else:
-            yield gap_up_to(row.slot, at == 0), row
-            following = row.slot + 1
-    yield gap_up_to(len(original), not rows), None
+            header = comments_before(0)
+            gap = (header and header + line_end) + (gap_before(slot, 0).lstrip(b"\r\n") if slot else b"")
+        yield gap, row
+        following = following if slot is None else slot + 1
 
 
-def render(rows: Sequence[Row], original: OriginalTrees, encoding: Encoding) -> bytes:
+def render(rows: Sequence[Row], original: OriginalTrees, encoding: Encoding, orphans: bool = True) -> bytes:
     """The bytes of the bracket file."""
 
+    same_encoding = encoding == original.encoding
+
     def recode(content: bytes) -> bytes:
-        return (
-            content if encoding == original.encoding else encoding.encode(original.encoding.decode(content))
-        )
+        return content if same_encoding else encoding.encode(original.encoding.decode(content))
 
     parts = []
-    for number, (gap, row) in enumerate(pieces(rows, original), 1):
+    for number, (gap, row) in enumerate(pieces(rows, original, orphans), 1):
         parts.append(recode(gap))
         if row is None:
             break

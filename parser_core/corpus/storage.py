@@ -26,7 +26,7 @@ from parser_core.corpus.state import (
 
 @dataclass
 class Known:
-    """Digests of the versions that we read or wrote. There are two of each if a save may have been cut short."""
+    """Digests of the versions that we read or wrote: two of each if a save may have been cut short."""
 
     treebanks: list[str] = field(default_factory=list)
     states: list[str] = field(default_factory=list)
@@ -92,29 +92,33 @@ class OnDisk:
             check_writable(self.path)
         if self.state and pending.exists():  # Finish a save that was cut short before starting this one.
             write_atomically(final, self.state)
+        if data == self.data:
+            if state and state != self.state:
+                self._write_state(final, state)
+            with contextlib.suppress(OSError):
+                pending.unlink()
+            return
         try:
-            if data == self.data:
-                pending.unlink(missing_ok=True)
-            elif state:
-                check_writable(final)
-                write_atomically(pending, state)
-        except SaveError as error:
-            raise SaveError(error.cause, final if error.path == final else self.path) from error
-        except OSError as error:
-            raise SaveError(f"cannot save: {error.strerror}", pending) from error
-        try:
-            if data != self.data:
-                write_atomically(self.path, data)
+            if state:
+                self._write_state(pending, state)
+            write_atomically(self.path, data)
         except SaveError:
             with contextlib.suppress(OSError):
                 pending.unlink()
             raise
-        if data == self.data:
-            if state and state != self.state:
-                write_atomically(final, state)
-        elif state:
-            # If this fails the work is saved all the same, since reading finds the state where it waits.
-            with contextlib.suppress(OSError):
-                if final.exists():
-                    pending.chmod(final.stat().st_mode)
+        # If this fails the work is saved all the same, since reading finds the state where it waits.
+        with contextlib.suppress(OSError):
+            if state:
                 os.replace(pending, os.path.realpath(final))
+
+    def _write_state(self, file: Path, state: bytes) -> None:
+        final = state_path(self.path)
+        check_writable(final)
+        try:
+            write_atomically(file, state)
+        except SaveError as error:
+            raise SaveError(error.cause, self.path) from error
+        # The state holds the words too, so it is no more public than the treebank.
+        with contextlib.suppress(OSError):
+            model = final if file != final and final.exists() else self.path
+            file.chmod(model.stat().st_mode & 0o666 | 0o200)

@@ -1,29 +1,30 @@
-"""Penn tokenizing as in the embedded model's training data. It only cuts: no character is lost or rewritten."""
+"""Penn tokenizing as in the model's training data. It only cuts: no character is lost or rewritten."""
 
 import re
 
 # Never the last word of a sentence.
 TITLES = frozenset(
-    "mr mrs ms mx messrs mme mlle dr drs prof rev fr hon gen gov sen rep pres col lt sgt capt cmdr adm maj mt "  # noqa: SIM905
-    "vs v cf viz e.g i.e approx ca p.s".split()
+    "mr mrs ms mx messrs mme mlle dr drs prof rev fr hon gen gov sen rep pres col lt sgt capt cmdr adm "  # noqa: SIM905
+    "maj mt vs v cf viz e.g i.e approx ca p.s".split()
 )
 # These are also plain words, so they count only before a number.
 BEFORE_NUMBERS = frozenset(
-    "no nos fig figs art ch chap sec sect para p pp vol vols eq eqs ref refs tab ex op ext tel est min max "  # noqa: SIM905
-    "mar sat sun wed".split()
+    "no nos fig figs art ch chap sec sect para p pp vol vols eq eqs ref refs tab ex op ext tel est min "  # noqa: SIM905
+    "max mar sat sun wed".split()
 )
 _OTHERS = frozenset(
-    "st jr sr esq inc corp co ltd bros dept univ assn govt ave blvd rd ft etc al ibid seq ed eds resp spp sp "  # noqa: SIM905
-    "jan feb apr jun jul aug sep sept oct nov dec tue tues thu thur thurs fri calif fla conn ariz oz lb lbs".split()
+    "st jr sr esq inc corp co ltd bros dept univ assn govt ave blvd rd ft etc al ibid seq ed eds resp "  # noqa: SIM905
+    "spp sp jan feb apr jun jul aug sep sept oct nov dec tue tues thu thur thurs fri calif fla conn "
+    "ariz oz lb lbs".split()
 )
 _DOTTED = r"(?:[^\W\d_]\.){2,8}|(?:Ph|Ed|[BM])\.[A-Z][a-z]{0,3}\."
 _IS_DOTTED = re.compile(_DOTTED)
 _KEEP_HYPHEN = (
     "e|a|u|x|agro|ante|anti|arch|bi|bio|co|counter|cross|cyber|de|eco|ex|extra|inter|intra|macro|mega|micro|"
-    "mid|mini|multi|neo|non|over|pan|para|peri|post|pre|pro|proto|pseudo|quasi|re|semi|sub|super|tri|ultra|un|"
-    "uni|vice"
+    "mid|mini|multi|neo|non|over|pan|para|peri|post|pre|pro|proto|pseudo|quasi|re|semi|sub|super|tri|"
+    "ultra|un|uni|vice"
 )
-# Whatever is not punctuation or a symbol, so that accents and the vowel signs of any script stay in their word.
+# Whatever is not punctuation or a symbol, so that any script's accents and vowel signs stay in their word.
 _LETTER = (
     r"[^\s!-/:-@\[-^`{-~\xa1-\xa9\xab\xac\xae-\xb1\xb4\xb6-\xb8\xbb\xbf\xd7\xf7\u060c\u061b\u061f\u0964\u0965"
     r"\u2010-\u205e\u20a0-\u20cf\u2122\u2190-\u2bff\u3001-\u3003\u3008-\u3011\uff01\uff08\uff09\uff0c\uff1a"
@@ -79,7 +80,7 @@ def _split_word(word: str) -> list[str]:
 def _keeps_stop(word: str, after: str, is_first: bool, is_last: bool) -> bool:
     if is_abbreviation(word) and not (is_last and word.lower() in TITLES and word.islower()):
         return True
-    if is_last or (after and after[0] in _CLOSERS):
+    if is_last or (after and after in _CLOSERS + "["):
         return False
     # The sentence goes on, so the stop marks an initial, an abbreviation or the number of an item.
     return is_first or not word[-1].isdigit()

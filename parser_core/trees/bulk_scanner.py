@@ -18,8 +18,8 @@ _STEPS = np.array([0, 1, -1, 0, 0], np.int8)
 
 
 def match_brackets(data: bytes, bounds: list[int]) -> dict[int, tuple[int, int]]:
-    """Maps each start in `bounds` at which a sound tree closes before the next bound to the tree's end, and to
-    that bound if only white space lies between (otherwise 0). Backslashes are not looked at."""
+    """Maps each bound that starts a sound tree to the tree's end, and to the next bound if only white space
+    lies before it (otherwise 0). A tree must close before the next bound. Backslashes are not looked at."""
     offset = bounds[0]
     classes = np.frombuffer(data[offset : bounds[-1]].translate(_CLASSES), np.uint8)
     in_word = classes >= _OTHER

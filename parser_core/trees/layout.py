@@ -129,9 +129,10 @@ class Place(NamedTuple):
 
 
 def _kind(spelled: Spelled) -> str:
-    if isinstance(spelled.node, Tree):
+    node = spelled.node
+    if isinstance(node, Tree) or (node.is_empty_element and node.tag != "-NONE-"):
         return "bracket"
-    return "note" if spelled.node.tag == "ID" else "leaf"
+    return "note" if node.tag == "ID" else "leaf"
 
 
 def places(bracket: Spelled) -> Iterator[Place]:

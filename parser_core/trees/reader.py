@@ -1,4 +1,4 @@
-"""Reading one tree from bracket text. Only ASCII white space separates: a no-break space is part of a word."""
+"""Reading one tree from bracket text. Only ASCII white space separates words: a no-break space does not."""
 
 import re
 from functools import lru_cache

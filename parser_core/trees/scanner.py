@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from parser_core.trees.reader import ESCAPED_WORD, BracketError, parse_tree
+from parser_core.limits import MAX_DEPTH
+from parser_core.trees.reader import ESCAPED_WORD, TOO_DEEP, BracketError, parse_tree
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Extent(NamedTuple):
 _QUICK_DEPTH = 48
 _BULK_BYTES = 1 << 18
 _MAX_INDENT = 16
+_OVERLAP = 1 << 12  # more than any pattern needs to see
 _BOM = rb"\xef\xbb\xbf"
 _LINE_COMMENT = rb"(?:[#%;]|\*x\*|//|<[A-Za-z/!?+])"
 # Between trees: white space, comments, the SGML lines of the Chinese Treebank, a name before a tab, and the
@@ -47,7 +49,7 @@ _WRAPPER = rb"\((?:\s*+\(|(?:ROOT|TOP|VROOT)\s*+\()"
 _PHRASE = rb"\([^()]*+\("
 _ANY_WRAPPER = re.compile(rb"\)\s*+(" + _WRAPPER + rb")")
 _COMMENT_LINE = re.compile(rb"[\r\n](" + _LINE_COMMENT + rb"|/~?\*)")
-_STARTS_PHRASE = re.compile(_PHRASE)
+_STARTS_PHRASE = re.compile(b"(" + _PHRASE + b")")
 _ESCAPE = re.compile(rb"\\[()]")
 _BRACKETS = re.compile(rb"[()]")
 _BRACKETS_AND_WORDS = re.compile(rb"[()]|" + ESCAPED_WORD.encode())
@@ -95,6 +97,8 @@ class _Scanner:
     def next(self, pattern: re.Pattern[bytes], position: int) -> int:
         """Where the pattern's group (or its end) next matches, or the end of the data."""
         searched_from, valid_to, place = self.found.get(pattern, (0, -1, 0))
+        if position < searched_from and not pattern.search(self.data, position, searched_from + _OVERLAP):
+            return place
         if not searched_from <= position <= valid_to:
             match = pattern.search(self.data, position)
             valid_to = match.start() if match else len(self.data)
@@ -136,6 +140,9 @@ class _Scanner:
         for token in (_BRACKETS_AND_WORDS if escapes else _BRACKETS).finditer(self.data, start, limit):
             if token[0] == b"(":
                 openers.append(token.start())
+                if len(openers) > 2 * MAX_DEPTH:
+                    del openers[MAX_DEPTH:]  # The rest are too deep if they ever close; these may be sound.
+                    break
             elif token[0] == b")":
                 openers.pop()
                 if not openers:
@@ -179,10 +186,9 @@ class _Scanner:
 
     def stray_text(self, start: int) -> Extent:
         end = self.next_start(start)
-        bracket = self.data.find(b"(", start, end)
-        if bracket >= 0 and self.data.count(b")", start, end) <= self.data.count(b"(", start, end):
-            phrase = _STARTS_PHRASE.search(self.data, bracket, end)
-            end = phrase.start() if phrase else end
+        # With a closer too many, this is a tree that has lost its start. Otherwise a tree may follow.
+        if not self.stray_closer_follows(start + 1) and self.data[start] != ord(")"):
+            end = min(end, self.next(_STARTS_PHRASE, start))
         return self.damage(start, max(end, start + 1))
 
     def match_in_bulk(self, start: int) -> None:
@@ -233,10 +239,20 @@ def scan(data: bytes) -> Iterator[Extent]:
     return _Scanner(data).extents()
 
 
+def _raise_if_too_deep(text: str) -> None:
+    try:
+        parse_tree(text)
+    except BracketError as error:
+        if error.cause == TOO_DEEP:
+            raise
+
+
 def describe_damage(text: str, line: int) -> Damage:
     if not text.startswith("("):
         return Damage(text, line, "this text is neither a tree nor a comment")
     try:
+        if len(text) > _BULK_BYTES:  # A hostile depth shows early.
+            _raise_if_too_deep(text[:_BULK_BYTES])
         parse_tree(text)
     except BracketError as error:
         where = f" (see line {line + error.line - 1})" if error.line > 1 else ""

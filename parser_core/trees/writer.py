@@ -89,7 +89,7 @@ class _Writer:
         return gap.spaces + self.line_end + "\t" * tabs + " " * (column - tabs * TAB)
 
     def original_space(self, bracket: Spelled, position: int) -> str | None:
-        """The white space that stood before this child, or the closer, if it still stands in the same place."""
+        """The white space that stood before this child, or the closer, if its place is the same."""
         old_bracket = self.was.get(bracket)
         if old_bracket is None:
             return None
@@ -150,7 +150,7 @@ def rewrite(tree: Tree, original: str, layout: Layout, column: int = 0) -> str:
 
 
 def read_back(text: str, tree: Tree) -> Tree:
-    """The tree that a file with this text gives. Refuses text that would not be the tree it was written from."""
+    """The tree that this text gives. Refuses text that is not the tree it was written from."""
     try:
         again = parse_tree(text)
     except BracketError as error:

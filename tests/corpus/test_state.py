@@ -1,0 +1,122 @@
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from parser_core.corpus.document import Document
+from parser_core.corpus.placing import match_trees
+from parser_core.corpus.sentence import Origin, Status
+from parser_core.corpus.state import state_path
+from parser_core.errors import InputError
+from parser_core.trees.fixes import Forbid, Require, RequireTag
+from parser_core.trees.writer import format_tree
+from tests.corpus.bracket_samples import FIXTURES, change, line, open_trees, write_trees
+
+FIXES = (Require(0, 2, "NP"), Forbid(1, 3), RequireTag(2, "VBD"))
+
+
+def annotated(folder, nouns):
+    """A saved file in which each sentence is accepted and has its position as its comment."""
+    document = open_trees(folder, *nouns)
+    for at in range(len(document)):
+        change(document, at, comment=str(at), status=Status.ACCEPTED, fixes=FIXES)
+    document.save()
+    document.close()
+    return document.path
+
+
+def comments(path):
+    return "".join(sentence.comment or "-" for sentence in Document.open(path))
+
+
+def test_state_survives_a_restart_and_the_treebank_stays_plain(tmp_path):
+    document = open_trees(tmp_path, "a", "b")
+    fields = {"comment": 'odd "\n\ud83d', "notice": "an index went", "origin": Origin.PREDICTED}
+    change(document, 1, status=Status.FLAGGED, fixes=FIXES, **fields)
+    document.draft = True
+    document.save()
+    again = Document.open(document.path)
+    assert list(again) == list(document) and again.draft and not again.is_loaded_work(0)
+    assert document.path.read_text() == line("a") + line("b")
+
+
+def test_version_1_is_read():
+    document = Document.open(FIXTURES / "state-v1" / "trees.mrg")
+    assert [(s.status, s.comment, s.fixes) for s in document] == [
+        (Status.ACCEPTED, str(n), FIXES) for n in (0, 1)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("abc", "xaybc", "-0-12"),
+        ("abc", "ac", "02"),
+        ("abc", "cab", "201"),
+        ("ayby", "by", "23"),
+        ("aybyc", "aybc", "0124"),
+        ("aybycy", "cyayby", "450123"),
+        ("aybyc", "cybya", "43210"),
+        ("ayb", "yayb", "-012"),
+        ("yyay", "xyyay", "-0123"),
+        ("yy", "yyx", "01-"),
+    ],
+)
+def test_state_stays_with_its_sentence(tmp_path, before, after, expected):
+    assert comments(write_trees(annotated(tmp_path, before), *after)) == expected
+
+
+@given(st.text("abcy", max_size=12), st.text("abcy", max_size=12))
+def test_matching_pairs_equal_trees_one_to_one(old, new):
+    pairs = match_trees(old, new)
+    assert all(old[was] == new[now] for was, now in pairs.items())
+    assert len(set(pairs.values())) == len(pairs)
+    assert match_trees(old, old) == {at: at for at in range(len(old))}
+
+
+def test_another_layout_changes_nothing(tmp_path):
+    path = annotated(tmp_path, "ab")
+    before = list(Document.open(path))
+    path.write_bytes("\r\n\r\n".join(format_tree(s.tree, "penn") for s in before).encode("utf-16"))
+    assert list(Document.open(path)) == before
+
+
+@pytest.mark.parametrize(
+    ("edit", "fixes"), [(line("b").replace("VBD", "VBZ"), FIXES[:2]), (line("b", "rose"), FIXES)]
+)
+def test_a_tree_changed_elsewhere_keeps_its_comment_but_is_no_longer_accepted(tmp_path, edit, fixes):
+    path = annotated(tmp_path, "abc")
+    path.write_text(line("x") + line("a") + edit + line("c"))
+    sentence = Document.open(path)[2]
+    assert (sentence.comment, sentence.status, sentence.fixes) == ("1", Status.IN_PROGRESS, fixes)
+    assert "Another program" in sentence.notice
+
+
+def test_state_without_a_sentence_is_kept_until_the_sentence_returns(tmp_path):
+    path = annotated(tmp_path, "abc")
+    path.write_text(line("a") + line("other", "rose") + line("c"))
+    document = Document.open(path)
+    assert comments(path) == "0-2" and len(document.unplaced) == len(document.notices) == 1
+    document.save()
+    assert comments(write_trees(path, *"bac")) == "102"
+
+
+def test_a_newer_state_file_is_refused_and_left_alone(tmp_path):
+    document = open_trees(tmp_path, "a")
+    state_path(document.path).write_text('{"version": 2}')
+    for refused in (lambda: Document.open(document.path), lambda: document.save(overwrite=True)):
+        with pytest.raises(InputError, match="newer"):
+            refused()
+    assert state_path(document.path).read_text() == '{"version": 2}'
+
+
+@pytest.mark.parametrize("damage", ["<<<<<<< HEAD", "[]", '{"version": 1, "trees": 3}'])
+def test_a_damaged_state_file_is_reported_and_kept(tmp_path, damage):
+    shutil.copy(FIXTURES / "state-v1" / "trees.mrg", tmp_path)
+    state_path(tmp_path / "trees.mrg").write_text(damage)
+    document = Document.open(tmp_path / "trees.mrg")
+    assert "damaged" in document.notices[0]
+    document.save()
+    assert (tmp_path / "trees.mrg.espalier.damaged").read_text() == damage
+    assert not Document.open(document.path).notices
