@@ -1,0 +1,140 @@
+"""Fixes to brackets: pinning, removing, moving an edge or a node, accepting a level, lifting a fix."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from app.commands import labels
+from app.selection import Selection
+from app.wording import count_of, quote
+from parser_core.errors import InputError
+from parser_core.trees import editing, edits_brackets, edits_empty
+from parser_core.trees.editing import Edit
+from parser_core.trees.fixes import Fix, Forbid, Require, RequireTag, contains
+from parser_core.trees.tree import Address, Span
+
+if TYPE_CHECKING:
+    from app.main_window import MainWindow
+
+
+def pin(window: MainWindow) -> None:
+    """Pins a bracket as it is. Over words, makes a bracket and leaves its label to the parser."""
+    session = window.session
+    selection = session.selected_words()
+    if chain := session.tree.chains().get(selection.span):
+        session.fix(f"Pin {' '.join(chain)}", [editing.pin(selection.span, chain)], select=selection.span)
+    elif session.will_redecode:
+        session.fix("Pin a bracket", [Require(*selection.span)], select=selection.span)
+    else:
+        labels.ask_for_label(window)
+
+
+def remove(window: MainWindow) -> None:
+    session = window.session
+    selection, tree, fixes = session.selected(), session.tree, session.fixes
+    if selection.is_single and not selection.has_words:
+        session.edit(
+            "Delete an empty element", edits_empty.delete_empty_element(tree, fixes, selection.focus)
+        )
+    elif selection.is_bracket:
+        edit = edits_brackets.remove_bracket(tree, fixes, selection.focus)
+        session.edit(f"Remove {selection.label}", edit, redecode=True)
+    elif selection.span in tree.chains() and not selection.is_single:
+        session.fix("Remove a bracket", [Forbid(*selection.span)])
+    else:
+        raise InputError("Select a bracket or an empty element to remove.")
+
+
+def step_edge(window: MainWindow, edge: Literal["start", "end"], step: Literal[-1, 1]) -> None:
+    session = window.session
+    selection = session.selected()
+    if selection.is_single and not selection.has_words:
+        edit = edits_empty.shift_empty_element(session.tree, session.fixes, selection.focus, step)
+        session.edit("Move an empty element", edit)
+    elif selection.is_bracket:
+        move_edge(window, selection.span, edits_brackets.step_edge(session.tree, selection.span, edge, step))
+    else:
+        raise InputError("Select a bracket to move its edge.")
+
+
+def move_edge(window: MainWindow, span: Span, new_span: Span) -> None:
+    session = window.session
+    if new_span != span:
+        edit = edits_brackets.move_edge(session.tree, session.fixes, span, new_span)
+        session.edit("Move an edge", edit, redecode=True, select=new_span)
+
+
+def hold_or_move(window: MainWindow) -> None:
+    session = window.session
+    selection, held = session.selected(), session.held
+    if held is None:
+        selection.sisters()
+        session.hold(selection)
+    elif held.contains(selection.focus):
+        session.hold(None)
+    else:
+        move(window, held, selection.focus if selection.is_bracket else selection.focus[:-1])
+
+
+def move(window: MainWindow, nodes: Selection, target: Address, position: int | None = None) -> None:
+    session = window.session
+    first, last = nodes.sisters()
+    session.edit(
+        "Move", edits_brackets.move_nodes(session.tree, session.fixes, first, last, target, position)
+    )
+
+
+def move_out(window: MainWindow) -> None:
+    selection = window.session.selected()
+    parent = selection.sisters()[0][:-1]
+    if parent not in selection.outline.nodes:
+        raise InputError("The selection is already at the top of the tree.")
+    move(window, selection, parent[:-1])
+
+
+def accept_level(window: MainWindow) -> None:
+    session = window.session
+    top = max(session.selected().outline.levels.values(), default=0)
+    level = min(session.level, top)
+    if not top:
+        raise InputError("There are no brackets to accept yet.")
+    edit = editing.accept_level(session.tree, session.fixes, level)
+    if set(edit.fixes) != set(session.fixes):
+        session.edit(f"Accept level {level}", edit)
+    if level < top:
+        session.go_to_level(level + 1)
+        session.tell(f"Level {level} is pinned. Level {level + 1} of {top} is next.")
+    else:
+        session.tell(f"All levels are pinned. {window.action_set.key_text('accept')} accepts the sentence.")
+
+
+def accept_subtree(window: MainWindow) -> None:
+    session = window.session
+    span = session.selected_words().span
+    session.edit("Pin a subtree", editing.accept_level(session.tree, session.fixes, span[1], span))
+
+
+def lift(window: MainWindow) -> None:
+    """Lifts the fixes on exactly the selection or, with none, the bans and tags inside it."""
+    session = window.session
+    selection = session.selected_words()
+    exact = [fix for fix in session.fixes if fix.span == selection.span]
+    fitting = [fix for fix in exact if isinstance(fix, RequireTag) == selection.is_word]
+    inside = [
+        fix for fix in session.fixes if contains(selection.span, fix.span) and not isinstance(fix, Require)
+    ]
+    if not (lifted := fitting or exact or inside):
+        raise InputError(f"There is no fix on {quote(selection.words())}.")
+    lift_fixes(window, lifted)
+
+
+def lift_all(window: MainWindow) -> None:
+    if not window.session.fixes:
+        raise InputError("This sentence has no fixes.")
+    lift_fixes(window, list(window.session.fixes))
+
+
+def lift_fixes(window: MainWindow, lifted: list[Fix]) -> None:
+    session = window.session
+    kept = tuple(fix for fix in session.fixes if fix not in lifted)
+    session.edit(f"Lift {count_of(len(lifted), 'fix', 'fixes')}", Edit(session.tree, kept), redecode=True)

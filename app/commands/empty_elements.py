@@ -1,0 +1,136 @@
+"""Empty elements and indices."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from app.selection import Selection
+from app.views.prompt import Choice, Question
+from parser_core.errors import InputError
+from parser_core.trees import edits_empty, edits_labels
+from parser_core.trees.labels import split_label
+from parser_core.trees.tree import Address, Leaf
+
+if TYPE_CHECKING:
+    from app.main_window import MainWindow
+
+
+def kinds(window: MainWindow, antecedent: Selection | None = None) -> dict[str, str]:
+    """Each kind with its meaning. The likeliest for the antecedent comes first."""
+    historical = window.session.vocabulary.historical
+    known = edits_empty.HISTORICAL_EMPTY_ELEMENTS if historical else edits_empty.EMPTY_ELEMENTS
+    if antecedent is None:
+        return dict(known)
+    label = split_label(antecedent.label)
+    if label.category.startswith("W") or "TPC" in label.function_tags:
+        likeliest = "*T*"
+    else:
+        likeliest = "*" if label.category == "NP" else "*ICH*"
+    return {likeliest: known.get(likeliest, ""), **known}
+
+
+def _choices(window: MainWindow, typed: str, antecedent: Selection | None) -> list[Choice]:
+    kind, _, label = typed.strip().partition(" ")
+    label, wanted, known = label.strip().upper(), kind.casefold(), kinds(window, antecedent)
+    found = [
+        name for name in known if any(form.casefold().startswith(wanted) for form in (name, name.strip("*")))
+    ]
+    found.sort(key=lambda name: bool(kind) and wanted not in (name.casefold(), name.strip("*").casefold()))
+    if kind.startswith("*") and kind not in found:
+        found.append(kind)
+    return [Choice(f"{name} {label}".strip(), known.get(name, "new")) for name in found]
+
+
+def insert(window: MainWindow, beside: Address, after: bool, text: str, antecedent: Selection | None) -> None:
+    """`text` is a kind, and then perhaps a label."""
+    session = window.session
+    kind, _, label = text.strip().partition(" ")
+    edit = edits_empty.insert_empty_element(
+        session.tree,
+        session.fixes,
+        beside[:-1],
+        beside[-1] + after,
+        kind,
+        label=label or None,
+        antecedent=antecedent.focus if antecedent else None,
+        historical=session.vocabulary.historical,
+    )
+    session.edit(f"Insert {kind}", edit)
+
+
+def insert_trace(window: MainWindow, antecedent: Selection, beside: Address, after: bool) -> None:
+    if not antecedent.is_single or antecedent.is_word:
+        raise InputError("Select the antecedent first: one bracket.")
+    insert(window, beside, after, next(iter(kinds(window, antecedent))), antecedent)
+
+
+def _neighbour(window: MainWindow, after: bool) -> Address:
+    selection = window.session.selected()
+    address = sorted((selection.anchor, selection.focus))[after]
+    if not address:
+        raise InputError("An empty element needs a bracket around it. Select something inside this one.")
+    return address
+
+
+def ask_to_insert(window: MainWindow, after: bool) -> None:
+    antecedent = window.session.held
+    _neighbour(window, after)
+    title = f"Empty element {'after' if after else 'before'} the selection"
+    window.ask(
+        Question(
+            f"{title}, with the index of {antecedent.label}"
+            if antecedent
+            else f"{title}. A label may follow.",
+            lambda text: insert(window, _neighbour(window, after), after, text, window.session.held),
+            choices=lambda text: _choices(window, text, antecedent),
+            width=500,
+        )
+    )
+
+
+def ask_to_change(window: MainWindow) -> None:
+    session = window.session
+    if not (isinstance(node := session.selected().place.node, Leaf) and node.is_empty_element):
+        raise InputError("Select a word or an empty element to correct.")
+
+    def change(kind: str) -> None:
+        edit = edits_empty.change_empty_element(session.tree, session.fixes, session.selected().focus, kind)
+        session.edit(f"Change to {kind}", edit)
+
+    window.ask(
+        Question(
+            f"Change {node.text} to", change, choices=lambda text: _choices(window, text, None), width=500
+        )
+    )
+
+
+def link(window: MainWindow, antecedent: Address, other: Address, gap: bool) -> None:
+    session = window.session
+    coindex = edits_labels.gap_coindex if gap else edits_labels.coindex
+    session.edit("Gap index" if gap else "Coindex", coindex(session.tree, session.fixes, antecedent, other))
+
+
+def coindex(window: MainWindow, gap: bool) -> None:
+    """Links the selection to the held bracket. With nothing held, asks for the number."""
+    session = window.session
+    selection = session.selected()
+    if session.held:
+        link(window, session.held.focus, selection.focus, gap)
+        return
+
+    def set_index(text: str) -> None:
+        edit = edits_labels.set_index(
+            session.tree, session.fixes, session.selected().focus, text.strip(), gap
+        )
+        session.edit("Set an index", edit)
+
+    label = split_label(selection.label)
+    title = f"{'Gap index' if gap else 'Index'} of {selection.label}: a number, or nothing to clear it"
+    window.ask(Question(title, set_index, label.gap_index if gap else label.index, select_text=True))
+
+
+def remove_index(window: MainWindow) -> None:
+    session = window.session
+    session.edit(
+        "Remove an index", edits_labels.remove_index(session.tree, session.fixes, session.selected().focus)
+    )

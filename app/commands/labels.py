@@ -1,0 +1,217 @@
+"""Labels, tags and function tags: typing them with completion, and cycling through them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from app.views.prompt import Choice, Question
+from app.vocabulary import Vocabulary
+from app.wording import quote
+from parser_core.errors import InputError
+from parser_core.trees import edits_brackets, edits_labels
+from parser_core.trees.fixes import Require, RequireTag
+from parser_core.trees.labels import category, split_label
+
+if TYPE_CHECKING:
+    from app.main_window import MainWindow
+
+
+def complete(
+    vocabulary: Vocabulary, kind: str, typed: str, ranking: Mapping[str, float], head: str = ""
+) -> list[Choice]:
+    """Names that start with what is typed, then those whose meaning does, then the typed text itself."""
+    wanted = typed.casefold()
+    names = list(dict.fromkeys([*ranking, *vocabulary.names(kind)]))
+    starting = [name for name in names if name.casefold().startswith(wanted)]
+    starting.sort(key=lambda name: (name != typed, name.casefold() != wanted))
+    meaning = [
+        name
+        for name in names
+        if len(wanted) > 2
+        and name not in starting
+        and vocabulary.describe(kind, name).casefold().startswith(wanted)
+    ]
+    choices = [
+        Choice(
+            head + name, vocabulary.describe(kind, name), f"{ranking[name]:.0%}" if name in ranking else ""
+        )
+        for name in starting + meaning
+    ]
+    if typed and not any(name.casefold() == wanted for name in starting):
+        new = vocabulary.spell(kind, typed)
+        # Capitals are a name, not the start of a meaning.
+        place = len(starting) if typed.isupper() else len(choices)
+        choices.insert(place, Choice(head + new, vocabulary.describe(kind, new) or "new"))
+    return choices
+
+
+def complete_label(vocabulary: Vocabulary, typed: str, ranking: Mapping[str, float]) -> list[Choice]:
+    """Completes the last part of a chain such as "S VP", or of a label such as "NP-SB"."""
+    *above, last = typed.lstrip().split(" ")
+    if above and not last:
+        *above, last = typed.split()
+    head = "".join(_spell_label(vocabulary, label) + " " for label in above if label)
+    stem, hyphen, tag = last.rpartition("-")
+    if "=" in last or (stem and tag.isdecimal()):
+        return [Choice(head + _spell_label(vocabulary, last))]
+    if stem:
+        return complete(vocabulary, "function_tags", tag, {}, head + _spell_label(vocabulary, stem) + hyphen)
+    return complete(vocabulary, "labels", last, {} if above else ranking, head)
+
+
+def _spell_label(vocabulary: Vocabulary, typed: str) -> str:
+    label = split_label(typed)
+    tags = tuple(vocabulary.spell("function_tags", tag) for tag in label.function_tags)
+    return str(label._replace(category=vocabulary.spell("labels", label.category), function_tags=tags))
+
+
+def ask_for_label(window: MainWindow, typed: str = "") -> None:
+    session, advice = window.session, window.advice
+    selection, vocabulary = session.selected(), session.vocabulary
+
+    def choices(text: str) -> list[Choice]:
+        found = complete_label(vocabulary, text, advice.ranking("labels"))
+        if selection.is_word and (tag := _only_a_tag(vocabulary, text.strip())):
+            meaning = vocabulary.describe("tags", tag)
+            place = sum(choice.meaning != "new" for choice in found)
+            found[place:] = [Choice(tag, f"tag: {meaning}" if meaning else "tag")]
+        return found
+
+    if not selection.has_words:
+        title = "Label of the empty node"
+    elif selection.is_bracket:
+        title = f"Relabel {selection.label} over {quote(selection.words())}"
+    else:
+        title = f"New bracket over {quote(selection.words())}"
+    advice.want_ranking()
+    window.ask(Question(title, lambda text: set_label(window, text), typed, choices))
+
+
+def _only_a_tag(vocabulary: Vocabulary, typed: str) -> str:
+    tag = vocabulary.spell("tags", typed)
+    is_label = category(tag) in vocabulary.names("labels")
+    return tag if tag in vocabulary.names("tags") and not is_label else ""
+
+
+def set_label(window: MainWindow, text: str) -> None:
+    session = window.session
+    selection, chain = session.selected(), text.split()
+    if not chain:
+        raise InputError("Type a label.")
+    if selection.is_word and _only_a_tag(session.vocabulary, text):
+        set_tag(window, text)
+    elif not selection.has_words:
+        session.edit("Relabel", edits_brackets.relabel(session.tree, session.fixes, selection.focus, text))
+    elif selection.is_bracket and len(chain) == 1:
+        edit = edits_brackets.relabel(session.tree, session.fixes, selection.focus, text)
+        session.edit(f"Relabel as {text}", edit, redecode=True)
+    elif len(chain) == 1 and selection.has_empty_edge:
+        add_above(window, text)
+    else:
+        session.fix(f"Pin {text}", [Require(*selection.span, *chain)], select=selection.span)
+
+
+def ask_for_bracket_above(window: MainWindow) -> None:
+    vocabulary = window.session.vocabulary
+    window.session.selected().sisters()
+    window.ask(
+        Question(
+            "New bracket above the selection",
+            lambda text: add_above(window, text),
+            choices=lambda text: complete_label(vocabulary, text, {}),
+        )
+    )
+
+
+def add_above(window: MainWindow, label: str) -> None:
+    session = window.session
+    first, last = session.selected().sisters()
+    edit = edits_brackets.add_bracket(session.tree, session.fixes, first, last, label)
+    session.edit(f"Add {label}", edit, redecode=True)
+
+
+def ask_for_tag(window: MainWindow) -> None:
+    session, advice = window.session, window.advice
+    selection = session.selected_words()
+    session.select(selection.outline.select(selection.outline.words[selection.span[0]].address))
+    advice.want_ranking()
+    window.ask(
+        Question(
+            f"Tag of {quote(session.selected().words())}",
+            lambda tag: set_tag(window, tag),
+            choices=lambda text: complete(session.vocabulary, "tags", text.strip(), advice.ranking("tags")),
+        )
+    )
+
+
+def set_tag(window: MainWindow, tag: str) -> None:
+    window.session.fix(f"Tag as {tag}", [RequireTag(window.session.selected_words().span[0], tag)])
+
+
+def cycle(window: MainWindow, step: int) -> None:
+    """The next label (or a word's next tag) in the model's order."""
+    session = window.session
+    selection = session.selected_words()
+    span, is_word = selection.span, selection.is_word
+    kind = "tags" if is_word else "labels"
+
+    def turn(ranking: Mapping[str, float]) -> None:
+        names = list(dict.fromkeys([*ranking, *session.vocabulary.names(kind)]))
+        now = session.tree.tags[span[0]] if is_word else " ".join(session.tree.chains().get(span, ()))
+        name = names[(names.index(now) + step) % len(names) if now in names else 0]
+        if is_word:
+            session.fix(f"Tag as {name}", [RequireTag(span[0], name)])
+        else:
+            session.fix(f"Relabel as {name}", [Require(*span, *name.split())], select=span)
+        facts = [session.vocabulary.describe(kind, name), f"{ranking[name]:.0%}" if name in ranking else ""]
+        session.tell(" · ".join(filter(None, [name, *facts, f"{names.index(name) + 1} of {len(names)}"])))
+
+    window.advice.want_ranking(lambda rankings: window.attempt(lambda: turn(rankings[kind])))
+
+
+def common_function_tag(window: MainWindow, rank: int) -> str:
+    names = window.session.vocabulary.names("function_tags")
+    return names[rank] if rank < len(names) else ""
+
+
+def toggle_common_function_tag(window: MainWindow, rank: int) -> None:
+    if not (tag := common_function_tag(window, rank)):
+        raise InputError("No function tag has this key.")
+    toggle_function_tags(window, [tag])
+
+
+def toggle_function_tags(window: MainWindow, tags: Sequence[str]) -> None:
+    session = window.session
+    address, tree, fixes = session.selected_bracket().focus, session.tree, session.fixes
+    if not tags:
+        raise InputError("Type a function tag.")
+    for tag in tags:
+        edit = edits_labels.toggle_function_tag(tree, fixes, address, tag)
+        tree, fixes = edit.tree, edit.fixes
+    session.edit(f"Function tag {'-'.join(tags)}", edit._replace(focus=address))
+
+
+def ask_for_function_tag(window: MainWindow) -> None:
+    vocabulary, label = window.session.vocabulary, window.session.selected_bracket().label
+    present = split_label(label).function_tags
+    common = vocabulary.names("function_tags")[:9]
+
+    def choices(text: str) -> list[Choice]:
+        found = complete(vocabulary, "function_tags", text.strip(" -"), {})
+        found.sort(key=lambda choice: bool(text) or choice.name not in present)
+        return [Choice(choice.name, choice.meaning, aside(choice.name)) for choice in found]
+
+    def aside(tag: str) -> str:
+        if tag in present:
+            return "remove"
+        return window.action_set.key_text(f"function_tag_{common.index(tag) + 1}") if tag in common else ""
+
+    window.ask(
+        Question(
+            f"Add or remove a function tag of {label}",
+            lambda text: toggle_function_tags(window, re.findall(r"[^-\s]+", text)),
+            choices=choices,
+        )
+    )

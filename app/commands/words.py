@@ -1,0 +1,151 @@
+"""Correcting, splitting and merging words and sentences."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from app.commands import empty_elements
+from app.commands.review import current_sentence
+from app.history import Change, edited, shown_tree
+from app.views.prompt import Question
+from app.wording import quote
+from parser_core.corpus.sentence import Origin, Sentence, Status
+from parser_core.errors import InputError
+from parser_core.limits import MAX_WORDS_TO_PARSE
+from parser_core.trees import edits_sentences, edits_words
+from parser_core.trees.editing import Edit
+
+if TYPE_CHECKING:
+    from app.main_window import MainWindow
+
+
+def _reword(window: MainWindow, title: str, edit: Edit) -> None:
+    """New words call for a re-decode, but not in a tree that is somebody's work."""
+    window.session.edit(title, edit, redecode=window.session.mode == "decode")
+
+
+def _selected_word(window: MainWindow) -> tuple[int, str]:
+    selection = window.session.selected_words()
+    if len(words := selection.words()) != 1:
+        raise InputError("Select one word.")
+    return selection.span[0], words[0]
+
+
+def ask_to_correct(window: MainWindow) -> None:
+    session = window.session
+    if not session.selected().has_words:
+        empty_elements.ask_to_change(window)
+        return
+    position, word = _selected_word(window)
+
+    def correct(text: str) -> None:
+        _reword(
+            window,
+            "Correct a word",
+            edits_words.correct_word(session.tree, session.fixes, position, text.strip()),
+        )
+
+    window.ask(Question(f"Correct {quote([word])}", correct, word, select_text=True))
+
+
+def ask_to_split(window: MainWindow) -> None:
+    session = window.session
+    position, word = _selected_word(window)
+
+    def split(text: str) -> None:
+        parts = [part for part in text.split(" ") if part]
+        _reword(window, "Split a word", edits_words.split_word(session.tree, session.fixes, position, parts))
+
+    window.ask(Question(f"Split {quote([word])}: put spaces between its parts", split, word))
+
+
+def merge_words(window: MainWindow) -> None:
+    """The selected words, or one word and the next."""
+    session = window.session
+    start, end = session.selected_words().span
+    if (end := max(end, start + 2)) > len(session.tree.words):
+        raise InputError("There is no word after this one.")
+    _reword(window, "Merge words", edits_words.merge_words(session.tree, session.fixes, start, end))
+
+
+def ask_to_insert(window: MainWindow, after: bool) -> None:
+    session = window.session
+    position = session.selected().span[after]
+
+    def insert(text: str) -> None:
+        _reword(
+            window,
+            "Insert a word",
+            edits_words.insert_word(session.tree, session.fixes, position, text.strip()),
+        )
+
+    window.ask(Question(f"New word {'after' if after else 'before'} the selection", insert))
+
+
+def delete_word(window: MainWindow) -> None:
+    session = window.session
+    _reword(
+        window,
+        "Delete a word",
+        edits_words.delete_word(session.tree, session.fixes, _selected_word(window)[0]),
+    )
+
+
+def _replace(
+    window: MainWindow, title: str, before: list[Sentence], after: list[Sentence], notices: tuple[str, ...]
+) -> None:
+    session = window.session
+    afresh = session.mode == "decode" and session.will_redecode
+    step = session.commit(title, [Change(session.index, before, after)])
+    session.tell(" ".join(notices) or title, warning=bool(notices))
+    for offset, sentence in enumerate(after):
+        if afresh and sentence.tree and len(sentence.words) <= MAX_WORDS_TO_PARSE:
+            session.redecoder.follow(step, "fresh", offset=offset)
+
+
+def split_sentence(window: MainWindow) -> None:
+    session, sentence = window.session, current_sentence(window)
+    position = session.selected_words().span[0]
+    if position == 0:
+        raise InputError("Select the word that starts the second sentence.")
+    if sentence.needs_parse:
+        halves = [
+            replace(sentence, words=sentence.words[:position]),
+            Sentence(sentence.words[position:], origin=sentence.origin),
+        ]
+        _replace(window, "Split the sentence", [sentence], halves, ())
+        return
+    first, second = edits_sentences.split_sentence(session.tree, session.fixes, position)
+    halves = [edited(sentence, first), edited(Sentence.of(second.tree, origin=sentence.origin), second)]
+    _replace(window, "Split the sentence", [sentence], halves, (*first.notices, *second.notices))
+
+
+def merge_sentences(window: MainWindow) -> None:
+    session, first = window.session, current_sentence(window)
+    document = session.require_document()
+    if session.index + 1 >= len(document):
+        raise InputError("There is no sentence after this one.")
+    second = document[session.index + 1]
+    if first.damage or second.damage:
+        raise InputError("A damaged tree cannot be merged. Mend it first.")
+    both = replace(
+        first,
+        comment=" ".join(filter(None, [first.comment, second.comment])),
+        notice=" ".join(filter(None, [first.notice, second.notice])),
+        origin=Origin.PREDICTED if second.needs_parse or second.origin is Origin.PREDICTED else first.origin,
+        status=Status.FLAGGED if second.status is Status.FLAGGED else first.status,
+    )
+    if first.needs_parse and second.needs_parse:
+        _replace(
+            window, "Merge sentences", [first, second], [replace(both, words=first.words + second.words)], ()
+        )
+        return
+    edit = edits_sentences.merge_sentences(session.tree, first.fixes, shown_tree(second), second.fixes)
+    _replace(window, "Merge sentences", [first, second], [edited(both, edit)], edit.notices)
+
+
+def delete_sentence(window: MainWindow) -> None:
+    if len(window.session.require_document()) == 1:
+        raise InputError("The only sentence of a document cannot be deleted.")
+    _replace(window, "Delete the sentence", [current_sentence(window)], [], ())

@@ -1,0 +1,9 @@
+"""The parts of the window that plug into the editor.
+
+A feature is a module with `ACTIONS`, its rows of the actions table, and `install(window)`, which runs
+once for each window. Both load before the first paint, so heavy imports belong inside the commands.
+"""
+
+from types import ModuleType
+
+FEATURES: list[ModuleType] = []

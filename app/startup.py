@@ -1,0 +1,54 @@
+"""Opens the window. The parser takes longest to start, so its process is started before anything is built."""
+
+import signal
+import sys
+from pathlib import Path
+
+from app.qt_check import window_problem
+
+
+def _refuse(cause: str) -> int:
+    print(f"espalier: {cause}", file=sys.stderr)
+    return 2
+
+
+def open_window(paths: list[str]) -> int:
+    if missing := next((path for path in paths if not Path(path).exists()), None):
+        return _refuse(f"{missing}: there is no such file, folder or command (see espalier --help)")
+    if problem := window_problem():
+        return _refuse(problem)
+    try:
+        from PySide6.QtCore import QEvent
+        from PySide6.QtGui import QFileOpenEvent
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        return _refuse(f"Qt cannot be loaded: {error}")
+
+    from app.parser_client import ParserClient
+    from app.settings import Settings
+
+    class Application(QApplication):
+        def event(self, event: QEvent) -> bool:
+            if isinstance(event, QFileOpenEvent):  # how macOS passes a double-clicked file
+                requested.append(Path(event.file()))
+                if started:
+                    window.files.open([requested.pop()])
+            return super().event(event)
+
+    requested, started = [Path(path) for path in paths], False
+    application = Application(sys.argv[:1])
+    application.setApplicationName("Espalier")
+    application.setDesktopFileName("espalier")
+    settings, client = Settings(), ParserClient()
+    client.load(settings.get("model", "") or None)
+
+    from app.main_window import MainWindow
+
+    window = MainWindow(client, settings)
+    window.show()
+    application.processEvents()  # the first paint does not wait for a large file
+    window.files.start(requested)
+    started = True
+    # Qt's loop would swallow Ctrl+C. Unsaved edits are already in the recovery journal.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return application.exec()

@@ -1,0 +1,139 @@
+"""Turns the actions table into a window's menus and keys, with the user's own keys applied."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from app.actions import MENUS, Action
+from app.theme import icon
+from parser_core.errors import InputError
+
+if TYPE_CHECKING:
+    from app.main_window import MainWindow
+
+_KEY_NAMES = {"Return": "Enter", "Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "PgDown": "PgDn"}
+
+
+def menu_text(text: str) -> str:
+    """Users' text for a menu, which would take & for a mnemonic and a tab for the start of a key."""
+    return " ".join(text.replace("&", "&&").split())
+
+
+def key_name(key: str) -> str:
+    """A key as the user reads it. A letter alone is small, since a capital starts a label."""
+    if len(key) == 1:
+        return key.lower()
+    held, plus, last = key.rpartition("+")
+    return held + plus + _KEY_NAMES.get(last, last)
+
+
+class ActionSet:
+    def __init__(self, window: MainWindow, table: Sequence[Action]) -> None:
+        self._window = window
+        self.table = {action.id: action for action in table}
+        self._actions: dict[str, QAction] = {}
+        self._menus: dict[str, QMenu] = {}
+        for name in MENUS:
+            self.menu(name)
+        groups: dict[str, list[Action]] = {}
+        for action in table:
+            groups.setdefault(action.menu, []).append(action)
+        for place in sorted(groups, key=lambda place: place.endswith(":last")):
+            menu = self.menu(place.partition(":")[0])
+            menu.addSeparator()
+            menu.addActions([self._build(action) for action in groups[place]])
+        self._bind_keys()
+
+    def __getitem__(self, action_id: str) -> QAction:
+        return self._actions[action_id]
+
+    def menu(self, path: str) -> QMenu:
+        """The menu "Model" or the submenu "Model/Use", made if it is new."""
+        if path not in self._menus:
+            above, _, name = path.rpartition("/")
+            owner = self.menu(above) if above else self._window.menuBar()
+            self._menus[path] = menu = QMenu(name if above else "&" + name, owner)
+            owner.addMenu(menu)
+            menu.aboutToShow.connect(self.refresh)
+        return self._menus[path]
+
+    def run(self, action_id: str) -> None:
+        self._window.attempt(partial(self.table[action_id].run, self._window))
+
+    def keys(self, action_id: str) -> list[str]:
+        return [key.toString() for key in self[action_id].shortcuts()]
+
+    def key_text(self, action_id: str, every: bool = False) -> str:
+        native = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in self[action_id].shortcuts()]
+        return "  or  ".join(map(key_name, native if every else native[:1]))
+
+    def caption(self, action_id: str) -> str:
+        action = self.table[action_id]
+        return action.caption(self._window) if action.caption else action.text
+
+    def set_keys(self, action_id: str, keys: Sequence[str] | None) -> list[str]:
+        """None restores the default. Returns the actions that lose one of these keys."""
+        if any(key.startswith("Shift+") and len(key) == 7 and key[-1].isalpha() for key in keys or ()):
+            raise InputError("A capital letter starts a label, so it cannot be an action's key.")
+        taken = [
+            QKeySequence(key).toString() for key in (self.table[action_id].keys if keys is None else keys)
+        ]
+        losers = [other for other in self.table if other != action_id and set(self.keys(other)) & set(taken)]
+        own = self._window.settings.get("keys", {})
+        own |= {other: [key for key in self.keys(other) if key not in taken] for other in losers}
+        own[action_id] = taken
+        if keys is None:
+            del own[action_id]
+        self._window.settings.set("keys", own)
+        self._bind_keys()
+        return losers
+
+    def reset_keys(self) -> None:
+        self._window.settings.set("keys", {})
+        self._bind_keys()
+
+    def refresh(self) -> None:
+        for action in self.table.values():
+            built = self[action.id]
+            if action.checked:
+                built.setChecked(action.checked(self._window))
+            if action.enabled:
+                built.setEnabled(action.enabled(self._window))
+            if action.caption:
+                built.setText(menu_text(action.caption(self._window)))
+
+    def refresh_icons(self) -> None:
+        for action in self.table.values():
+            if action.icon:
+                self[action.id].setIcon(icon(action.icon))
+
+    def _build(self, action: Action) -> QAction:
+        self._actions[action.id] = built = QAction(menu_text(action.text), self._window)
+        built.setObjectName(action.id)
+        built.setCheckable(action.checked is not None)
+        built.setStatusTip(action.help)
+        built.setIconVisibleInMenu(False)
+        built.triggered.connect(lambda: self.run(action.id))
+        if action.on_tree:
+            built.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        (self._window.canvas if action.on_tree else self._window).addAction(built)
+        return built
+
+    def _bind_keys(self) -> None:
+        stored = self._window.settings.get("keys", {})
+        own = {name: [str(key) for key in keys] for name, keys in stored.items() if isinstance(keys, list)}
+        taken = {QKeySequence(key) for name, keys in own.items() if name in self.table for key in keys}
+        for action in self.table.values():
+            defaults = [key for key in action.keys if QKeySequence(key) not in taken]
+            self[action.id].setShortcuts([QKeySequence(key) for key in own.get(action.id, defaults)])
+            key = self.key_text(action.id)
+            self[action.id].setToolTip(
+                f"<nobr>{html.escape(action.text)} &nbsp;<b>{html.escape(key)}</b></nobr>"
+            )

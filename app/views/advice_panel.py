@@ -1,0 +1,153 @@
+"""Beside the canvas: a bracket's alternatives, the parser's differences, and the sentence's fixes."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QStackedLayout, QTabWidget, QVBoxLayout, QWidget
+
+from app.commands import brackets, review
+from app.parser_client import State
+from app.views.prompt import Choice, ChoiceList, plain_label
+from app.wording import name_fix, quote
+
+if TYPE_CHECKING:
+    from app.main_window import MainWindow
+
+
+class _Page(QWidget):
+    """A list with buttons under it, or a line that says why the list is empty."""
+
+    def __init__(self, window: MainWindow, buttons: dict[str, str]) -> None:
+        super().__init__()
+        self.list, self.empty = ChoiceList(), plain_label(role="muted", wrap=True)
+        self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.empty.setMargin(16)
+        full, row = QWidget(), QHBoxLayout()
+        column = QVBoxLayout(full)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.list)
+        if buttons:
+            row.setContentsMargins(8, 5, 8, 5)
+            row.setSpacing(6)
+            column.addLayout(row)
+        for action_id, text in buttons.items():
+            button = QPushButton(text)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.clicked.connect(window.action_set[action_id].trigger)
+            row.addWidget(button)
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(full)
+
+    def fill(self, choices: list[Choice], current: int, otherwise: str) -> None:
+        self.list.show_choices(choices, current)
+        self.empty.setText(otherwise)
+        self._stack.setCurrentIndex(bool(choices))
+
+
+class AdvicePanel(QTabWidget):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window, self._session, self._advice = window, window.session, window.advice
+        self._showed_differences = False
+        self.alternatives = _Page(window, {})
+        self.differences = _Page(window, {"take": "Take", "leave": "Leave", "next_difference": "Next"})
+        self.fixes = _Page(window, {"lift_all": "Lift all"})
+        self.addTab(self.alternatives, "Alternatives")
+        self.addTab(self.differences, "Differences")
+        self.addTab(self.fixes, "Fixes")
+        self.setDocumentMode(True)
+        self.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.tabBar().setDrawBase(False)
+        self.alternatives.list.setMouseTracking(True)
+        self.alternatives.list.viewport().installEventFilter(self)
+        self.alternatives.list.entered.connect(self._preview)
+        self.alternatives.list.clicked.connect(self._take)
+        self.differences.list.clicked.connect(self._go_to_difference)
+        self.fixes.list.clicked.connect(self._go_to_fix)
+        self.fixes.list.doubleClicked.connect(self._lift)
+        self.tabBarClicked.connect(self._open_tab)
+        self.currentChanged.connect(self.refresh)
+        self._advice.changed.connect(self.refresh)
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 210)
+
+    def _open_tab(self, tab: int) -> None:
+        if self.widget(tab) is self.differences:
+            self._advice.show_differences(True)
+
+    def _why_silent(self) -> str:
+        session = self._session
+        if session.outline is None:
+            return "There is no tree here."
+        if session.client.state is State.LOADING:
+            return "The parser is starting…"
+        return "" if session.parser_helps else "The parser cannot help with this sentence."
+
+    def refresh(self) -> None:
+        session, advice, key = self._session, self._advice, self._window.action_set.key_text
+        if advice.shows_differences != self._showed_differences:
+            self._showed_differences = advice.shows_differences
+            self.setCurrentIndex(advice.shows_differences)
+        if advice.previewed and advice.previewed.keep is None:
+            self.setCurrentIndex(0)
+        options = advice.alternatives or []
+        rows = [
+            Choice(each.name, each.detail, f"{_percent(each.probability)}   {key(f'alternative_{rank}')}")
+            for rank, each in enumerate(options, 1)
+        ]
+        if advice.alternatives is None:
+            empty = "…"
+        elif session.selection and session.selection.is_bracket:
+            empty = "The parser has no alternatives here."
+        else:
+            empty = "Select a bracket to see other labels and attachments for it."
+        previewed = options.index(advice.previewed) if advice.previewed in options else -1
+        self.alternatives.fill(rows, previewed, self._why_silent() or empty)
+
+        found, offered = advice.differences, advice.offered
+        if not advice.shows_differences:
+            empty = f"Press {key('differences')} to see where the parser disagrees with this tree."
+        else:
+            empty = "The parser agrees with this tree." if advice.is_assessed else "…"
+        rows = [Choice(each.name, each.detail) for each in found]
+        self.differences.fill(
+            rows, found.index(offered) if offered in found else -1, self._why_silent() or empty
+        )
+
+        if self.currentWidget() is self.fixes:
+            words = session.sentence.words if session.sentence else ()
+            rows = [Choice(name_fix(fix), quote(words[slice(*fix.span)])) for fix in session.fixes]
+            span = session.selection.span if session.selection else None
+            current = next((row for row, fix in enumerate(session.fixes) if fix.span == span), -1)
+            self.fixes.fill(rows, current, "Your pins and bans are listed here. Double-click one to lift it.")
+        self.setTabText(2, f"Fixes {len(session.fixes)}" if session.fixes else "Fixes")
+
+    def _preview(self, index: QModelIndex) -> None:
+        self._advice.preview((self._advice.alternatives or [])[index.row()])
+
+    def _take(self, index: QModelIndex) -> None:
+        self._window.attempt(partial(review.take_alternative, self._window, index.row()))
+
+    def _go_to_difference(self, index: QModelIndex) -> None:
+        review.go_to_difference(self._window, self._advice.differences[index.row()])
+
+    def _go_to_fix(self, index: QModelIndex) -> None:
+        self._session.go_to(self._session.index, span=self._session.fixes[index.row()].span)
+
+    def _lift(self, index: QModelIndex) -> None:
+        self._window.attempt(partial(brackets.lift_fixes, self._window, [self._session.fixes[index.row()]]))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._advice.preview(None)
+        return False
+
+
+def _percent(probability: float | None) -> str:
+    return "" if probability is None else f"{probability:.0%}" if probability >= 0.01 else "<1%"

@@ -1,0 +1,259 @@
+"""The sentence as bracket text, live and editable. A damaged tree is mended here."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFontDatabase,
+    QKeyEvent,
+    QSyntaxHighlighter,
+    QTextCharFormat,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QTextEdit, QVBoxLayout, QWidget
+
+from app.history import Change, edited
+from app.theme import current_theme
+from app.views.prompt import plain_label
+from parser_core.corpus.sentence import Sentence
+from parser_core.errors import InputError
+from parser_core.trees.edits_words import retype
+from parser_core.trees.reader import BracketError, parse_tree
+from parser_core.trees.scanner import scan
+from parser_core.trees.tree import Tree
+from parser_core.trees.writer import format_tree
+
+if TYPE_CHECKING:
+    from app.main_window import MainWindow
+
+_BRACKET = re.compile(r"[()]")
+_MARKUP = re.compile(r"\(([^\s()]*)|\)")
+_LONGEST_TEXT = 300_000
+
+
+def partner_of(text: str, offset: int) -> int | None:
+    """Where the bracket that pairs with the one at `offset` is."""
+    opened = []
+    for found in _BRACKET.finditer(text):
+        if found[0] == "(":
+            opened.append(found.start())
+        elif opened and offset in (pair := (opened.pop(), found.start())):
+            return sum(pair) - offset
+    return None
+
+
+def _units(text: str) -> int:
+    """Qt counts a character beyond the basic plane as two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+class _Highlighter(QSyntaxHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        theme = current_theme()
+        for found in _MARKUP.finditer(text) if len(text) < 2000 else ():
+            start = _units(text[: found.start()])
+            self.setFormat(start, 1, QColor(theme.muted))
+            if found[1]:
+                self.setFormat(start + 1, _units(found[1]), QColor(theme.accent))
+
+
+class BracketPanel(QWidget):
+    """Typing is applied with Ctrl+Enter or on leaving. Text with an error is kept with its sentence."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window, self._session = window, window.session
+        self._base = ""  # the text of the sentence as it stands
+        self._typing: dict[str, str] = {}  # by base
+        self._error: BracketError | None = None
+        self._place: object = None
+        self.editor = QPlainTextEdit()
+        self.editor.setAccessibleName("Bracket text")
+        self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.editor.setTabChangesFocus(True)
+        fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        fixed.setPixelSize(12)
+        self.editor.setFont(fixed)
+        self.highlighter = _Highlighter(self.editor.document())
+        self.problem = plain_label(role="warning", wrap=True)
+        self.apply_button, revert = QPushButton("Apply"), QPushButton("Revert")
+        self._footer = QWidget()
+        row = QHBoxLayout(self._footer)
+        row.setContentsMargins(8, 6, 8, 6)
+        row.addWidget(self.problem, 1)
+        for button, command, key in (
+            (self.apply_button, self.apply, "Ctrl+Enter"),
+            (revert, self.revert, "Esc"),
+        ):
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setToolTip(key)
+            button.clicked.connect(command)
+            row.addWidget(button)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.editor, 1)
+        column.addWidget(self._footer)
+        self._footer.hide()
+        self.editor.installEventFilter(self)
+        self.editor.textChanged.connect(self._check)
+        self.editor.cursorPositionChanged.connect(self._mark)
+        for signal in (self._session.sentence_changed, self._session.tree_changed):
+            signal.connect(self._show_sentence)
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, 420)
+
+    @property
+    def has_typing(self) -> bool:
+        return bool(self._typing)
+
+    def _text(self) -> str:
+        # toPlainText would turn a no-break space, which is part of a word, into a space.
+        return self.editor.document().toRawText().replace("\u2029", "\n")
+
+    def _show_sentence(self) -> None:
+        sentence, base = self._session.sentence, ""
+        if sentence and sentence.damage:
+            base = re.sub(r"\r\n?", "\n", sentence.damage.text)
+        elif sentence and sentence.tree:
+            base = format_tree(sentence.tree, "penn")
+        too_long = len(base) > _LONGEST_TEXT
+        self.editor.setReadOnly(too_long or not base)
+        self.editor.setPlaceholderText("This is too long to edit here." if too_long else "No tree yet.")
+        base = "" if too_long else base
+        if base != self._base:
+            if self.editor.hasFocus() and self._base in self._typing and self._same_place():
+                self._typing[base] = self._typing.pop(self._base)  # a re-decode landed while the user typed
+                self._base = base
+                return
+            place = self.editor.verticalScrollBar().value() if self._same_place() else 0
+            self._base = base
+            self.editor.setPlainText(self._typing.get(base, base))
+            self.editor.verticalScrollBar().setValue(place)
+        self._place = (self._session.document, self._session.index)
+
+    def _same_place(self) -> bool:
+        return self._place == (self._session.document, self._session.index)
+
+    def _read(self) -> list[Tree]:
+        """The typed tree. Damage may turn out to have been several."""
+        text, sentence = self._text(), self._session.sentence
+        try:
+            return [parse_tree(text)]
+        except BracketError:
+            data = text.encode(errors="replace")
+            pieces = [data[start:end] for start, end, sound in scan(data) if sound]
+            if not (sentence and sentence.damage and pieces) or b"".join(
+                b"".join(pieces).split()
+            ) != b"".join(data.split()):
+                raise
+            return [parse_tree(piece.decode()) for piece in pieces]
+
+    def _check(self) -> None:
+        text, sentence = self._text(), self._session.sentence
+        self._typing.pop(self._base, None)
+        if typed := text != self._base:
+            self._typing[self._base] = text
+        self._error = None
+        if typed or (text and sentence and sentence.damage):
+            try:
+                self._read()
+            except BracketError as error:
+                self._error = error
+        wrong = self._error
+        self.problem.setText(f"Line {wrong.line}, column {wrong.column}: {wrong.cause}" if wrong else "")
+        self.apply_button.setEnabled(wrong is None)
+        self._footer.setVisible(typed or wrong is not None)
+        self._mark()
+
+    def _mark(self) -> None:
+        theme, text, marks = current_theme(), self._text(), []
+        if self._error:
+            marks.append((min(self._error.offset, len(text) - 1), theme.doubt, theme.canvas))
+        if self.editor.hasFocus():
+            units = text.encode("utf-16-le", "surrogatepass")[: 2 * self.editor.textCursor().position()]
+            cursor = len(units.decode("utf-16-le", "surrogatepass"))
+            at = next(
+                (at for at in (cursor - 1, cursor) if at >= 0 and text[at : at + 1] in ("(", ")")), None
+            )
+            if at is not None and (partner := partner_of(text, at)) is not None:
+                marks = [(at, theme.changed, theme.text), (partner, theme.changed, theme.text), *marks]
+        self.editor.setExtraSelections(
+            [self._marked(_units(text[: max(at, 0)]), *colours) for at, *colours in marks]
+        )
+
+    def _marked(self, position: int, background: str, ink: str) -> QTextEdit.ExtraSelection:
+        cursor, style, mark = (
+            QTextCursor(self.editor.document()),
+            QTextCharFormat(),
+            QTextEdit.ExtraSelection(),
+        )
+        cursor.setPosition(position)
+        cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, QTextCursor.MoveMode.KeepAnchor)
+        style.setBackground(QColor(background))
+        style.setForeground(QColor(ink))
+        style.setFontUnderline(True)
+        mark.cursor, mark.format = cursor, style
+        return mark
+
+    def apply_if_sound(self) -> bool:
+        """Whether nothing typed is left over."""
+        session, sentence = self._session, self._session.sentence
+        if self._base not in self._typing or sentence is None:
+            return True
+        typed = self._typing.pop(base := self._base)
+        try:
+            first, *others = self._read()
+            edit = retype(sentence.tree, sentence.fixes, first)
+            if sentence.damage:
+                mended = [edited(replace(sentence, tree=first), edit), *map(Sentence.of, others)]
+                session.commit("Mend the tree", [Change(session.index, [sentence], mended)])
+            else:
+                session.edit("Edit the bracket text", edit)
+        except InputError as error:
+            self._typing[base] = typed
+            if self._error is None:
+                self.problem.setText(str(error))
+            return False
+        self.editor.setPlainText(self._base)
+        return True
+
+    def apply(self) -> None:
+        if self.apply_if_sound():
+            self._window.canvas.setFocus()
+        elif self._error:
+            cursor = self.editor.textCursor()
+            cursor.setPosition(_units(self._text()[: self._error.offset]))
+            self.editor.setTextCursor(cursor)
+
+    def revert(self) -> None:
+        self.editor.setPlainText(self._base)
+        self._window.canvas.setFocus()
+
+    def drop_typing(self) -> None:
+        self._typing.clear()
+        self.editor.setPlainText(self._base)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFocusEvent) and event.lostFocus():
+            if event.reason() not in (
+                Qt.FocusReason.ActiveWindowFocusReason,
+                Qt.FocusReason.PopupFocusReason,
+            ):
+                self.apply_if_sound()
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            if is_enter and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                self.apply()
+                return True
+            if event.key() == Qt.Key.Key_Escape:
+                self.revert()
+                return True
+        return False

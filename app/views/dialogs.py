@@ -1,0 +1,70 @@
+"""Dialogs that return at once and call back, so that no command ever waits inside an event loop."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+
+def ask(
+    parent: QWidget, text: str, detail: str, answers: Mapping[str, Callable[[], object] | None]
+) -> QMessageBox:
+    """One button an answer. The first is the default, and Escape gives the last."""
+    box = QMessageBox(parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setWindowTitle("Espalier")
+    box.setIcon(QMessageBox.Icon.Question if len(answers) > 1 else QMessageBox.Icon.Warning)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    # The informative text ignores the format, and a file's name may look like HTML.
+    box.setText(f"{text}\n\n{detail}" if detail else text)
+    roles = [QMessageBox.ButtonRole.AcceptRole] * (len(answers) - 1) + [QMessageBox.ButtonRole.RejectRole]
+    buttons = [box.addButton(name, role) for name, role in zip(answers, roles, strict=True)]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+
+    def answered() -> None:
+        clicked = box.clickedButton()
+        if action := list(answers.values())[buttons.index(clicked) if clicked in buttons else -1]:
+            action()
+
+    box.finished.connect(answered)
+    box.open()
+    return box
+
+
+def warn(parent: QWidget, text: str, detail: str = "") -> QMessageBox:
+    return ask(parent, text, detail, {"OK": None})
+
+
+def choose_path(
+    parent: QWidget,
+    title: str,
+    on_chosen: Callable[[Path], object],
+    kind: str = "open",
+    start: Path | None = None,
+    filters: Sequence[str] = (),
+) -> QFileDialog:
+    """`kind` is "open", "folder" or "save". A saved name without an ending gets its filter's first."""
+    dialog = QFileDialog(parent, title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if filters:
+        dialog.setNameFilters(list(filters))
+    if start:
+        dialog.setDirectory(str(start.parent if kind == "save" else start))
+    if kind == "save":
+
+        def use_ending(name_filter: str) -> None:
+            dialog.setDefaultSuffix(name_filter.partition("*.")[2].split(" ")[0].rstrip(")"))
+
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.filterSelected.connect(use_ending)
+        use_ending(filters[0] if filters else "")
+        dialog.selectFile(start.name if start else "")
+    else:
+        dialog.setFileMode(
+            QFileDialog.FileMode.Directory if kind == "folder" else QFileDialog.FileMode.ExistingFile
+        )
+    dialog.accepted.connect(lambda: on_chosen(Path(dialog.selectedFiles()[0])))
+    dialog.open()
+    return dialog

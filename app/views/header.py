@@ -1,0 +1,181 @@
+"""Above the canvas: the whole sentence as running text, its state and comment, and notices."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QTextBrowser,
+    QTextEdit,
+    QVBoxLayout,
+)
+
+from app.parser_client import State
+from app.theme import current_theme
+from app.views.prompt import plain_label
+from app.views.tree_painter import font
+from app.wording import count_of
+from parser_core.corpus.sentence import Origin, Status
+
+if TYPE_CHECKING:
+    from app.main_window import MainWindow
+
+
+class Banner(QFrame):
+    """A strip with a notice and its buttons. Unlike a dialog, it lets the work go on."""
+
+    def __init__(self, attempt: Callable[[Callable[[], object]], None]) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self._attempt = attempt
+        self.label, self.bar = plain_label(wrap=True), QProgressBar()
+        self.bar.setMaximumWidth(220)
+        self.buttons: dict[str, QPushButton] = {}
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(16, 6, 10, 6)
+        self._row.addWidget(self.label, 1)
+        self._row.addWidget(self.bar)
+        self.hide()
+
+    def say(
+        self, text: str, buttons: Mapping[str, Callable[[], object]] | None = None, closable: bool = True
+    ) -> None:
+        self.clear()
+        self.label.setText(text)
+        for name, command in {**(buttons or {}), **({"Dismiss": self.clear} if closable else {})}.items():
+            self.buttons[name] = button = QPushButton(name)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.clicked.connect(partial(self._press, command))
+            self._row.addWidget(button)
+        self.show()
+
+    def _press(self, command: Callable[[], object], checked: bool = False) -> None:
+        self._attempt(command)
+
+    def clear(self) -> None:
+        self.hide()
+        self.bar.hide()
+        self.label.clear()
+        while self.buttons:
+            button = self.buttons.popitem()[1]
+            button.hide()
+            button.deleteLater()
+
+
+class Header(QFrame):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self.setObjectName("header")
+        self._window, self._session = window, window.session
+        self._shown: object = None
+        self._offsets = [0]
+        self.title, self.state, self.comment = (
+            plain_label(role="title"),
+            plain_label(role="muted"),
+            plain_label(role="warning"),
+        )
+        self.comment.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        for label in (self.state, self.comment):
+            label.setMinimumWidth(1)
+        self.comment.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.text = QTextBrowser()
+        self.text.setFont(font("word"))
+        self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.text.setOpenLinks(False)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.LinksAccessibleByMouse)
+        self.text.document().setDocumentMargin(0)
+        self.text.setFixedHeight(3 * self.text.fontMetrics().lineSpacing() + 4)
+        self.text.anchorClicked.connect(self._select_word)
+        row = QHBoxLayout()
+        row.setSpacing(12)
+        row.addWidget(self.title)
+        row.addWidget(self.state)
+        row.addWidget(self.comment, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(16, 9, 12, 5)
+        column.setSpacing(4)
+        column.addLayout(row)
+        column.addWidget(self.text)
+        session = self._session
+        for signal in (
+            session.sentence_changed,
+            session.tree_changed,
+            session.selection_changed,
+            session.options_changed,
+        ):
+            signal.connect(self.refresh)
+
+    def _select_word(self, link: QUrl) -> None:
+        outline = self._session.selected().outline
+        self._session.select(outline.select(outline.words[int(link.toString())].address))
+        self._window.canvas.setFocus()
+
+    def _describe(self) -> str:
+        session, sentence, document = self._session, self._session.sentence, self._session.require_document()
+        assert sentence is not None
+        if sentence.damage:
+            return f"Damaged, at line {sentence.damage.line:,} of the file"
+        if sentence.tree is not None:
+            source = (
+                "Predicted"
+                if sentence.origin is Origin.PREDICTED
+                else "Draft"
+                if document.draft
+                else "From the file"
+            )
+        elif cause := self._window.lookahead.refused.get(sentence.words):
+            source = f"Not parsed: {cause}"
+        else:
+            source = "Not parsed" if session.client.state is State.FAILED else "Waiting for the parser"
+        facts = [sentence.status.capitalize(), source, count_of(len(sentence.words), "word")]
+        if sentence.status is Status.ACCEPTED and sentence.origin is Origin.PREDICTED:
+            del facts[1]
+        return "  ·  ".join(facts)
+
+    def refresh(self) -> None:
+        session, sentence, theme = self._session, self._session.sentence, current_theme()
+        self.setVisible(sentence is not None)
+        if sentence is None:
+            return
+        self.title.setText(f"Sentence {session.index + 1:,} of {len(session.require_document()):,}")
+        self.state.setText(self._describe())
+        comment = " ".join(sentence.comment.split())
+        self.comment.setText(
+            self.fontMetrics().elidedText(
+                comment and f"✎ {comment}", Qt.TextElideMode.ElideRight, max(self.comment.width(), 200)
+            )
+        )
+        self.comment.setToolTip(comment and f"<p>{html.escape(comment)}</p>")
+        if (sentence.words, theme) != self._shown:
+            self._shown, self._offsets = (sentence.words, theme), [0]
+            self.text.clear()
+            cursor, style = self.text.textCursor(), QTextCharFormat()
+            style.setAnchor(True)
+            cursor.beginEditBlock()
+            for position, word in enumerate(sentence.words):
+                style.setAnchorHref(str(position))
+                cursor.insertText(word[:200] + " ", style)
+                self._offsets.append(cursor.position())
+            cursor.endEditBlock()
+            self.text.moveCursor(QTextCursor.MoveOperation.Start)
+        marks = []
+        if session.selection and session.selection.has_words:
+            start, end = session.selection.span
+            cursor, style, mark = self.text.textCursor(), QTextCharFormat(), QTextEdit.ExtraSelection()
+            cursor.setPosition(self._offsets[start])
+            self.text.setTextCursor(cursor)
+            cursor.setPosition(self._offsets[end] - 1, QTextCursor.MoveMode.KeepAnchor)
+            style.setBackground(QColor(theme.wash))
+            mark.cursor, mark.format = cursor, style
+            marks.append(mark)
+        self.text.setExtraSelections(marks)

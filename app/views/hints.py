@@ -1,0 +1,140 @@
+"""Under the canvas: what the keys would do to the present selection."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from app.commands.labels import common_function_tag
+from app.theme import current_theme
+from app.views.tree_painter import font, measure, pen
+
+if TYPE_CHECKING:
+    from app.main_window import MainWindow
+
+_TYPING = "A–Z"
+
+
+def _useful_actions(window: MainWindow) -> list[tuple[str, str]]:
+    session, advice, selection = window.session, window.advice, window.session.selection
+    if session.sentence is None:
+        return [("open", "open"), ("paste", "paste text"), ("palette", "all commands")]
+    if selection is None:
+        return [("edit_text", "mend the text"), ("next_sentence", "next sentence")]
+    if advice.previewed:
+        return [
+            ("take", f"take {advice.previewed.name}"),
+            ("alternatives", "next alternative"),
+            ("let_go", "cancel"),
+        ]
+    if session.held:
+        return [
+            ("hold", f"move {session.held.label} here"),
+            ("empty_before", "trace before"),
+            ("empty_after", "trace after"),
+            ("index", "coindex"),
+            ("gap_index", "gap"),
+            ("let_go", "let go"),
+        ]
+    always = [
+        ("accept_level", f"accept level {session.level}"),
+        ("accept", "accept sentence"),
+        ("next_doubt", "next doubt"),
+    ]
+    tags = [
+        (f"function_tag_{rank + 1}", tag) for rank in range(4) if (tag := common_function_tag(window, rank))
+    ]
+    lift = [("lift", "lift fix")] if any(fix.span == selection.span for fix in session.fixes) else []
+    if advice.offered:
+        return [
+            ("take", f"take {advice.offered.name}"),
+            ("leave", "leave"),
+            ("next_difference", "next difference"),
+            *always,
+        ]
+    if not selection.has_words:
+        return [
+            ("remove", "delete"),
+            ("start_left", "left"),
+            ("end_right", "right"),
+            (_TYPING, "label"),
+            ("index", "index"),
+            *tags,
+        ]
+    if selection.is_bracket:
+        main = [
+            (_TYPING, "relabel"),
+            ("next_label", "next label"),
+            ("remove", "remove"),
+            ("alternatives", "alternatives"),
+        ]
+        return [*main, *lift, *always[:2], *tags, ("hold", "hold"), ("end_right", "widen")]
+    if selection.is_word:
+        return [
+            ("grow_right", "select more"),
+            ("up", "bracket above"),
+            (_TYPING, "new bracket"),
+            ("tag", "tag"),
+            *lift,
+            *always,
+        ]
+    return [
+        (_TYPING, "new bracket"),
+        ("pin", "bracket, parser’s label"),
+        *lift,
+        ("hold", "hold to move"),
+        ("merge_words", "merge"),
+    ]
+
+
+def hints(window: MainWindow) -> list[tuple[str, str]]:
+    """(key, what it does), the most useful first."""
+    keyed = [
+        (name if name == _TYPING else window.action_set.key_text(name), text)
+        for name, text in _useful_actions(window)
+    ]
+    return [hint for hint in keyed if hint[0]]
+
+
+class HintBar(QWidget):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window = window
+        self.setFixedHeight(32)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, last = current_theme(), (self._window.action_set.key_text("keys"), "keys")
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(self.rect(), QColor(theme.window))
+            x, end = 12.0, self.width() - self._width(last)
+            self._paint_hint(painter, end, last)
+            for hint in hints(self._window):
+                if x + self._width(hint) > end:
+                    break
+                self._paint_hint(painter, x, hint)
+                x += self._width(hint)
+
+    @staticmethod
+    def _width(hint: tuple[str, str]) -> float:
+        return max(measure(hint[0], "tag") + 10, 18) + measure(hint[1], "tag") + 19
+
+    @staticmethod
+    def _paint_hint(painter: QPainter, x: float, hint: tuple[str, str]) -> None:
+        theme, cap = (
+            current_theme(),
+            QRectF(round(x) + 0.5, 6.5, round(max(measure(hint[0], "tag") + 10, 18)), 18),
+        )
+        painter.setFont(font("tag"))
+        painter.setPen(pen(theme.border))
+        painter.setBrush(QColor(theme.canvas))
+        painter.drawRoundedRect(cap, 4, 4)
+        painter.setPen(QColor(theme.text))
+        painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, hint[0])
+        painter.setPen(QColor(theme.muted))
+        painter.drawText(
+            QRectF(cap.right() + 5, cap.top(), 400, cap.height()), Qt.AlignmentFlag.AlignVCenter, hint[1]
+        )

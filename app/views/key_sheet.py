@@ -1,0 +1,128 @@
+"""The key sheet: every action with its keys, which can be changed there."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QHBoxLayout,
+    QKeySequenceEdit,
+    QLineEdit,
+    QPushButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+)
+
+from app.actions import MENUS
+from app.views.prompt import plain_label
+from parser_core.errors import InputError
+
+if TYPE_CHECKING:
+    from app.main_window import MainWindow
+
+_ADVICE = "To change a key, choose its action and press Enter or double-click, then press the new key."
+
+
+class KeySheet(QDialog):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, self._actions = window, window.action_set
+        self.setWindowTitle("Keys")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(860, 620)
+        self.search = QLineEdit(placeholderText="Search actions and keys", clearButtonEnabled=True)
+        self.tree = QTreeWidget(rootIsDecorated=False, alternatingRowColors=True, uniformRowHeights=True)
+        self.tree.setHeaderLabels(["Action", "Keys", "What it does"])
+        self.tree.setColumnWidth(0, 270)
+        self.tree.setColumnWidth(1, 170)
+        self.recorder = QKeySequenceEdit(maximumSequenceLength=1)
+        self.recorder.hide()
+        self.message = plain_label(_ADVICE, "muted", wrap=True)
+        self.rows: dict[str, QTreeWidgetItem] = {}
+        self._add_rows()
+        row = QHBoxLayout()
+        row.addWidget(self.message, 1)
+        row.addWidget(self.recorder)
+        for text, command in (
+            ("&No key", self._clear),
+            ("&Default", self._restore),
+            ("Reset &all", self._reset),
+        ):
+            button = QPushButton(text, autoDefault=False)
+            button.clicked.connect(command)
+            row.addWidget(button)
+        column = QVBoxLayout(self)
+        column.addWidget(self.search)
+        column.addWidget(self.tree)
+        column.addLayout(row)
+        self.search.textChanged.connect(self._refresh)
+        self.tree.itemActivated.connect(self._record)
+        self.recorder.editingFinished.connect(self._take_key)
+        self._refresh()
+
+    def _add_rows(self) -> None:
+        for menu in dict.fromkeys([*MENUS, *(action.top_menu for action in self._actions.table.values())]):
+            heading = QTreeWidgetItem(self.tree, [menu])
+            heading.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            bold = heading.font(0)
+            bold.setBold(True)
+            heading.setFont(0, bold)
+            for action in self._actions.table.values():
+                if action.top_menu == menu:
+                    self.rows[action.id] = QTreeWidgetItem(
+                        heading, [self._actions.caption(action.id), "", action.help]
+                    )
+        self.tree.expandAll()
+
+    def _refresh(self) -> None:
+        wanted = self.search.text().casefold()
+        for action_id, row in self.rows.items():
+            row.setText(1, self._actions.key_text(action_id, every=True))
+            row.setHidden(not any(wanted in row.text(column).casefold() for column in range(3)))
+        for heading in self.tree.findItems("*", Qt.MatchFlag.MatchWildcard):
+            heading.setHidden(all(row.isHidden() for row in self.rows.values() if row.parent() is heading))
+        self._window.hints.update()
+
+    def _chosen(self) -> str | None:
+        return next((name for name, row in self.rows.items() if row is self.tree.currentItem()), None)
+
+    def _record(self) -> None:
+        if action_id := self._chosen():
+            self.message.setText(f"Press the new key for “{self._actions.caption(action_id)}”.")
+            self.recorder.clear()
+            self.recorder.show()
+            self.recorder.setFocus()
+
+    def _take_key(self) -> None:
+        key = self.recorder.keySequence().toString()
+        if not self.recorder.isHidden():
+            self.recorder.blockSignals(True)
+            self.tree.setFocus()
+            self.recorder.hide()
+            self.recorder.blockSignals(False)
+            if key:
+                self._assign([key])
+
+    def _assign(self, keys: list[str] | None) -> None:
+        if action_id := self._chosen():
+            try:
+                losers = ", ".join(
+                    f"“{self._actions.caption(name)}”" for name in self._actions.set_keys(action_id, keys)
+                )
+                self.message.setText(f"That key was taken from {losers}." if losers else _ADVICE)
+            except InputError as error:
+                self.message.setText(str(error))
+            self._refresh()
+
+    def _clear(self) -> None:
+        self._assign([])
+
+    def _restore(self) -> None:
+        self._assign(None)
+
+    def _reset(self) -> None:
+        self._actions.reset_keys()
+        self._refresh()

@@ -1,0 +1,294 @@
+"""The sentence list, and above it the files of a corpus. Only the rows on screen are ever read."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPointF,
+    QRect,
+    QRectF,
+    QSize,
+    Qt,
+    QTimer,
+)
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QHBoxLayout,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.order import FILTERS
+from app.session import Session
+from app.theme import current_theme
+from app.views.tree_painter import font, pen
+from parser_core.corpus.sentence import Progress, Status
+
+if TYPE_CHECKING:
+    from app.main_window import MainWindow
+
+Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+_CENTRE_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+_CENTRE_RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+
+
+def paint_status(painter: QPainter, at: QPointF, status: Status | None) -> None:
+    """A ring, a half-filled ring, a tick or a flag; None draws the cross of a damaged tree."""
+    theme, ring = current_theme(), QRectF(-5.5, -5.5, 11, 11)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.translate(at)
+    if status is None:
+        painter.setPen(pen(theme.doubt, 2))
+        painter.drawLines([QPointF(-4, -4), QPointF(4, 4), QPointF(-4, 4), QPointF(4, -4)])
+    elif status is Status.FLAGGED:
+        painter.setPen(pen(theme.doubt, 1.4))
+        painter.setBrush(QColor(theme.doubt))
+        painter.drawLine(QPointF(-4, 6), QPointF(-4, -5))
+        painter.drawPolygon([QPointF(-4, -5), QPointF(5, -2), QPointF(-4, 1)])
+    else:
+        painter.setPen(pen(theme.line if status is Status.UNTOUCHED else theme.accent, 1.3))
+        painter.drawEllipse(ring)
+        painter.setBrush(QColor(theme.accent))
+        if status is Status.IN_PROGRESS:
+            painter.drawPie(ring, 90 * 16, 180 * 16)
+        elif status is Status.ACCEPTED:
+            painter.drawEllipse(ring)
+            painter.setPen(pen(theme.on_accent, 1.6))
+            painter.drawPolyline([QPointF(-2.8, 0.2), QPointF(-0.8, 2.3), QPointF(3, -2.2)])
+    painter.restore()
+
+
+def _paint_current(painter: QPainter, rect: QRect) -> None:
+    painter.fillRect(rect, QColor(current_theme().wash))
+    painter.fillRect(QRect(rect.topLeft(), QSize(3, rect.height())), QColor(current_theme().accent))
+
+
+def _paint_text(painter: QPainter, rect: QRect, text: str, colour: str, right: bool = False) -> int:
+    painter.setPen(QColor(colour))
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    painter.drawText(rect, _CENTRE_RIGHT if right else _CENTRE_LEFT, shown)
+    return painter.fontMetrics().horizontalAdvance(shown)
+
+
+class SentenceModel(QAbstractListModel):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self._session.order.rows)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        document, rows = self._session.document, self._session.order.rows
+        if document and index.row() < len(rows) and role == Qt.ItemDataRole.DisplayRole:
+            return document.preview(rows[index.row()])
+        return None
+
+
+class _SentenceDelegate(QStyledItemDelegate):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session = session
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        session, document, theme = self._session, self._session.document, current_theme()
+        if not document or index.row() >= len(session.order.rows):
+            return
+        number, rect = session.order.rows[index.row()], QRect(option.rect)
+        if number == session.index:
+            _paint_current(painter, rect)
+        status = None if document.is_damaged(number) else document.status(number)
+        paint_status(painter, QPointF(rect.left() + 17, rect.center().y() + 1), status)
+        painter.setFont(font("tag"))
+        digits = painter.fontMetrics().horizontalAdvance("0" * len(str(len(document)))) + 2
+        _paint_text(
+            painter,
+            QRect(rect.left() + 28, rect.top(), digits, rect.height()),
+            str(number + 1),
+            theme.muted,
+            True,
+        )
+        rect.adjust(36 + digits, 0, -8, 0)
+        doubt = session.order.doubts[number] if session.order.by_doubt else None
+        asides = [
+            "!" * bool(document[number].notice),
+            "✎" * bool(document.comment(number)),
+            "" if doubt is None else f"{doubt:.1f}",
+        ]
+        if aside := " ".join(filter(None, asides)):
+            rect.setRight(rect.right() - _paint_text(painter, rect, aside, theme.doubt, right=True) - 6)
+        painter.setFont(option.font)
+        faint = status is None or document.needs_parse(number)
+        _paint_text(painter, rect, document.preview(number)[:160], theme.muted if faint else theme.text)
+
+
+class _FileModel(QAbstractListModel):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self._session.corpus or ())
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        corpus = self._session.corpus
+        return corpus.name(index.row()) if corpus and role == Qt.ItemDataRole.DisplayRole else None
+
+
+class _FileDelegate(QStyledItemDelegate):
+    def __init__(self, window: MainWindow, progress: dict[int, Progress]) -> None:
+        super().__init__(window)
+        self._window, self._progress = window, progress
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        corpus, theme, file = self._window.session.corpus, current_theme(), index.row()
+        if corpus is None:
+            return
+        if file == self._window.files.file_index():
+            _paint_current(painter, option.rect)
+        rect = option.rect.adjusted(11, 0, -8, -4)
+        if progress := self._progress.get(file):
+            bar = QRect(rect.left(), rect.bottom() - 1, rect.width(), 2)
+            painter.fillRect(bar, QColor(theme.border))
+            bar.setWidth(bar.width() * progress.accepted // max(progress.total, 1))
+            painter.fillRect(bar, QColor(theme.accent))
+            painter.setFont(font("tag"))
+            count = f"{progress.accepted:,} / {progress.total:,}"
+            rect.setRight(rect.right() - _paint_text(painter, rect, count, theme.muted, right=True) - 6)
+        painter.setFont(option.font)
+        modified = file in corpus.opened and corpus.opened[file].is_modified
+        _paint_text(painter, rect, "• " * modified + corpus.name(file), theme.text)
+
+
+def _rows_view(model: QAbstractListModel, name: str, padding: int) -> QTableView:
+    """A table, because a list view visits every row whenever it is laid out."""
+    view = QTableView()
+    view.setModel(model)
+    view.setAccessibleName(name)
+    view.setShowGrid(False)
+    view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+    view.horizontalHeader().hide()
+    view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + padding)
+    return view
+
+
+class SentenceList(QWidget):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__()
+        self._window, self._session = window, window.session
+        session = window.session
+        self.file_progress: dict[int, Progress] = {}
+        self._corpus: object = None
+        self._file_model, self.model = _FileModel(session), SentenceModel(session)
+        self.files = _rows_view(self._file_model, "Files", 16)
+        self.files.setItemDelegate(_FileDelegate(window, self.file_progress))
+        self.view = _rows_view(self.model, "Sentences", 11)
+        self.view.setItemDelegate(_SentenceDelegate(session, self))
+        self.filter, self.sorting = QComboBox(), QComboBox()
+        for name, text in FILTERS.items():
+            self.filter.addItem(text, str(name))
+        self.sorting.addItems(["In order", "By doubt"])
+        choices = QHBoxLayout()
+        choices.setContentsMargins(8, 2, 8, 6)
+        for box in (self.filter, self.sorting):
+            box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            box.activated.connect(self._arrange)
+            choices.addWidget(box)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.files)
+        column.addSpacing(4)
+        column.addLayout(choices)
+        column.addWidget(self.view, 1)
+        self.files.hide()
+        self._counting = QTimer(self, singleShot=True, interval=30)
+        self._counting.timeout.connect(self._count_next_file)
+        self.files.verticalScrollBar().valueChanged.connect(self._count_next_file)
+        self.view.pressed.connect(self._go_to_row)
+        self.files.pressed.connect(self._go_to_file)
+        session.document_changed.connect(self._show_document)
+        session.order_changed.connect(self._show_order)
+        session.sentence_changed.connect(self._show_current)
+        for signal in (session.tree_changed, session.saved, session.sentences_replaced):
+            signal.connect(self._repaint)
+
+    def sizeHint(self) -> QSize:
+        return QSize(250, 400)
+
+    def _arrange(self) -> None:
+        self._session.arrange(self.sorting.currentIndex() == 1, self.filter.currentData())
+
+    def _go_to_row(self, index: QModelIndex) -> None:
+        self._window.canvas.setFocus()
+        self._session.go_to(self._session.order.rows[index.row()])
+
+    def _go_to_file(self, index: QModelIndex) -> None:
+        self._window.canvas.setFocus()
+        self._window.files.show_file(index.row())
+
+    def _show_document(self) -> None:
+        corpus = self._session.corpus
+        if corpus is not self._corpus:
+            self._corpus = corpus
+            self.file_progress.clear()
+            self._file_model.beginResetModel()
+            self._file_model.endResetModel()
+            self.files.setVisible(corpus is not None)
+            self.files.setFixedHeight(
+                min(len(corpus or ()), 6) * self.files.verticalHeader().defaultSectionSize() + 2
+            )
+        if (file := self._window.files.file_index()) is not None:
+            self.files.scrollTo(self._file_model.index(file))
+            self._counting.start()
+        self._show_order()
+
+    def _count_next_file(self) -> None:
+        """Only files that are in view are read, one at a time."""
+        corpus = self._session.corpus
+        first = max(self.files.rowAt(0), 0)
+        in_view = range(first, min(first + 7, len(corpus or ())))
+        if (
+            corpus
+            and (file := next((file for file in in_view if file not in self.file_progress), None)) is not None
+        ):
+            self.file_progress[file] = corpus.progress(file)
+            self.files.viewport().update()
+            self._counting.start()
+
+    def _show_order(self) -> None:
+        self.filter.setCurrentIndex(self.filter.findData(str(self._session.order.filter)))
+        self.sorting.setCurrentIndex(self._session.order.by_doubt)
+        self.model.beginResetModel()
+        self.model.endResetModel()
+        if self._session.order.by_doubt:
+            self.view.scrollToTop()
+        else:
+            self._show_current()
+
+    def _show_current(self) -> None:
+        if (row := self._session.order.row_of(self._session.index)) is not None:
+            for near in (min(row + 3, self.model.rowCount() - 1), max(row - 1, 0), row):
+                self.view.scrollTo(self.model.index(near))
+        self.view.viewport().update()
+
+    def _repaint(self) -> None:
+        self.view.viewport().update()
+        if (file := self._window.files.file_index()) is not None:
+            self.file_progress.pop(file, None)
+            self._counting.start()

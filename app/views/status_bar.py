@@ -1,0 +1,72 @@
+"""The last message, the document's progress, the zoom and the parser's state."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QSizePolicy, QStatusBar
+
+from app.parser_client import State
+from app.session import Session
+from app.views.prompt import plain_label
+from app.views.tree_canvas import TreeCanvas
+
+_MESSAGE_MS = 12000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session, canvas: TreeCanvas) -> None:
+        super().__init__()
+        self._session = session
+        self.message, self.warning = plain_label(), plain_label(role="warning")
+        self.progress, self.zoom, self.parser = (plain_label(role="muted") for _ in range(3))
+        self.setSizeGripEnabled(False)
+        for label in (self.message, self.warning):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            self.addWidget(label, 1)
+        for label in (self.progress, self.parser, self.zoom):
+            self.addPermanentWidget(label)
+        self._fading = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
+        self._fading.timeout.connect(self._fade)
+        # Counting a large document's statuses is too slow to do on the way to a repaint.
+        self._counting = QTimer(self, singleShot=True, interval=150)
+        self._counting.timeout.connect(self._count)
+        session.told.connect(self._show)
+        session.options_changed.connect(self._show_parser)
+        for signal in (session.document_changed, session.tree_changed):
+            signal.connect(self._counting.start)
+        canvas.zoom_changed.connect(self._show_zoom)
+        self._fade()
+
+    @property
+    def text(self) -> str:
+        return self.warning.text() or self.message.text()
+
+    def _show(self, message: str, warning: bool) -> None:
+        message = message[:1].upper() + message[1:] if warning else message
+        self.message.setText("" if warning else message)
+        self.warning.setText(f"⚠ {message}" if warning else "")
+        self.message.setVisible(not warning)
+        self.warning.setVisible(warning)
+        if message:
+            self._fading.start()
+
+    def _fade(self) -> None:
+        self._show("", False)
+
+    def _count(self) -> None:
+        document = self._session.document
+        if document is None:
+            self.progress.clear()
+            return
+        progress = document.progress()
+        flagged = f", {progress.flagged:,} flagged" if progress.flagged else ""
+        self.progress.setText(f"{progress.accepted:,} of {progress.total:,} accepted{flagged}")
+
+    def _show_zoom(self, zoom: float) -> None:
+        self.zoom.setText(f"{zoom:.0%}")
+
+    def _show_parser(self) -> None:
+        client = self._session.client
+        if client.state is State.READY:
+            off = "" if self._session.settings.get("redecode", True) else ", re-decoding off"
+            self.parser.setText(f"Model: {client.info.get('name')}{off}")
+        else:
+            self.parser.setText("Starting the parser…" if client.state is State.LOADING else "No parser")

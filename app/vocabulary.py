@@ -1,0 +1,90 @@
+"""The labels, tags and function tags on offer: the corpus's own first, then the model's."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from parser_core.trees.labels import split_label
+from parser_core.trees.tree import METADATA, Tree
+
+KINDS = ("labels", "tags", "function_tags")
+
+
+@cache
+def _glossary() -> dict[str, dict[str, dict[str, str]]]:
+    glossary: dict[str, Any] = json.loads(files("resources").joinpath("labels.json").read_bytes())
+    return glossary
+
+
+class Vocabulary:
+    """`kind` is one of KINDS throughout."""
+
+    def __init__(self, trees: Iterable[Tree] = (), historical: bool = False) -> None:
+        self.historical = historical
+        self._counts: dict[str, Counter[str]] = {kind: Counter() for kind in KINDS}
+        self._model: dict[str, list[str]] = {kind: [] for kind in KINDS}
+        self._disabled: Sequence[str] = ()
+        for tree in trees:
+            self._count(tree)
+        labels = self._counts["labels"]
+        self.historical |= labels["IP"] > labels["S"] and labels["IP"] > labels["VP"]
+
+    def learn(self, tree: Tree) -> None:
+        """Offer the tree's names too. Known ones keep their rank, so that no key changes its meaning."""
+        for kind, names in Vocabulary([tree])._counts.items():
+            for name in names:
+                if name not in self._model[kind]:
+                    self._counts[kind].setdefault(name, 0)
+
+    def use_model(self, info: Mapping[str, Any], disabled_labels: Sequence[str] = ()) -> None:
+        self._model = {kind: list(info.get(kind, ())) for kind in KINDS}
+        self._disabled = disabled_labels
+
+    @property
+    def model_fits(self) -> bool:
+        """False where most of the corpus's tags are strange to the model, as in another language."""
+        tags, known = self._counts["tags"], set(self._model["tags"])
+        return not known or 2 * sum(tags[tag] for tag in known) >= tags.total()
+
+    def names(self, kind: str) -> list[str]:
+        """Commonest first."""
+        counts = self._counts[kind]
+        model = self._model[kind] if self.model_fits else []
+        counted = [name for name, count in counts.most_common() if count]
+        names = dict.fromkeys([*counted, *(model or ([] if counted else self._scheme()[kind])), *counts])
+        return [name for name in names if kind != "labels" or name not in self._disabled]
+
+    def describe(self, kind: str, name: str) -> str:
+        scheme = self._scheme()
+        if name in scheme[kind] or kind == "function_tags":
+            return scheme[kind].get(name, "")
+        label = split_label(name)
+        meanings = [scheme[kind].get(label.category), *map(scheme["function_tags"].get, label.function_tags)]
+        return ", ".join(filter(None, meanings))
+
+    def spell(self, kind: str, typed: str) -> str:
+        """A known name in its own case. A new one gets capitals where all the known names have them."""
+        names = self.names(kind)
+        if typed in names:
+            return typed
+        known = next((name for name in names if name.casefold() == typed.casefold()), None)
+        return known or (typed.upper() if all(name == name.upper() for name in names) else typed)
+
+    def _scheme(self) -> dict[str, dict[str, str]]:
+        return _glossary()["historical" if self.historical else "penn"]
+
+    def _count(self, tree: Tree) -> None:
+        if tree.label in METADATA:
+            return
+        if not tree.is_wrapper:
+            label = split_label(tree.label)
+            self._counts["labels"][label.category] += 1
+            self._counts["function_tags"].update(label.function_tags)
+        for child in tree.children:
+            if isinstance(child, Tree):
+                self._count(child)
+            elif child.tag and child.is_word:
+                self._counts["tags"][child.tag] += 1

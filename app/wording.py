@@ -1,0 +1,22 @@
+"""Phrases that several parts of the window share."""
+
+from collections.abc import Sequence
+
+from parser_core.trees.fixes import Fix, Forbid, RequireTag
+
+
+def count_of(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def quote(words: Sequence[str]) -> str:
+    shown = words if len(words) <= 5 else [*words[:2], "…", *words[-2:]]
+    return f"“{' '.join(word[:40] for word in shown)}”"
+
+
+def name_fix(fix: Fix) -> str:
+    if isinstance(fix, RequireTag):
+        return f"Tag {fix.tag}"
+    if isinstance(fix, Forbid):
+        return f"No {' or '.join(fix.labels) or 'bracket'}"
+    return " ".join(fix.labels) or "Any bracket"

@@ -1,0 +1,37 @@
+"""Writes docs/keys.md from the actions table: python -m docs.write_keys"""
+
+from pathlib import Path
+
+from app.action_table import all_actions
+from app.actions import MENUS
+from app.views.action_set import key_name
+
+PAGE = Path(__file__).with_name("keys.md")
+INTRODUCTION = """\
+<!-- Generated from the actions table by `python -m docs.write_keys`. -->
+# Keys
+
+A **capital letter** starts a label for the selection, and so does any small letter that is not listed
+here. Single keys work while the tree has the focus; `F6` gives it back. On macOS, `Ctrl` is Command and
+`Alt` is Option.
+
+To change a key, open Help > Keys (`?`), double-click the action and press the new key. The command
+palette (`Ctrl+K`) runs any action by name, including those with no key. The mouse gestures are in
+[Editing](editing.md#the-mouse).
+"""
+
+
+def keys_page() -> str:
+    actions, lines = all_actions(), [INTRODUCTION]
+    for menu in dict.fromkeys([*MENUS, *(action.top_menu for action in actions)]):
+        lines += [f"## {menu}", "", "| Action | Keys | Notes |", "|---|---|---|"]
+        for action in actions:
+            if action.top_menu == menu:
+                keys = " ".join(f"`{name}`" for name in dict.fromkeys(map(key_name, action.keys)))
+                lines.append(f"| {action.text} | {keys} | {action.help} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(keys_page(), encoding="utf-8", newline="\n")
