@@ -24,6 +24,7 @@ from parser_core.corpus.sentence import Origin, Progress, Sentence, Status
 from parser_core.corpus.slots import SlotChooser
 from parser_core.corpus.state import (
     BLANK,
+    Annotation,
     DamagedStateError,
     State,
     Unplaced,
@@ -243,7 +244,10 @@ class Document:
                 sentence = dataclasses.replace(sentence, tree=self._original.with_own_wrapper(sentence.tree))
             if not by_user and sentence.status is Status.ACCEPTED:  # Nobody has seen this tree yet.
                 sentence = dataclasses.replace(sentence, status=Status.UNTOUCHED)
-            new.append(row_form.to_row(sentence, slot, self._original))
+            if one_for_one and sentence.tree is not None and sentence.tree == self[start + at].tree:
+                new.append(old[at]._replace(annotation=Annotation.of(sentence)))
+            else:
+                new.append(row_form.to_row(sentence, slot, self._original))
         self._slots.remember(start, old, new)
         if new != old:
             self._splice(start, stop, new, by_user)

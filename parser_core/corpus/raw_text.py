@@ -54,9 +54,9 @@ def _ends_sentence(ending: re.Match[str], word: str, following: str, first_word:
         if word.lower() in BEFORE_NUMBERS and any(letter.isdigit() for letter in bare[:2]):
             return False
         if is_abbreviation(word) or (len(word) == 1 and word.isalpha()):
-            return _starts_sentence(bare) or (word in ("I", "etc") and bare[:1].isupper())
+            return bare == "I" or _starts_sentence(bare) or (word in ("I", "etc") and bare[:1].isupper())
     elif marks[-1] in ".…" and not ending["closers"]:
-        return _starts_sentence(bare)
+        return bare == "I" or _starts_sentence(bare)
     if bare[:1].islower():
         # mRNA and p53 start sentences, and so does any word where the writer uses no capitals.
         writes_lower_case = (first_word or word).islower() or bare in _PRONOUNS

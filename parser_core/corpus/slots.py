@@ -67,4 +67,5 @@ class SlotChooser:
             earlier = self._before.get((start, _slots_of(old), len(new)))
             if earlier and earlier[-1] == _slots_of(new):
                 earlier.pop()
-            self._before[start, _slots_of(new), len(old)].append(_slots_of(old))
+            else:
+                self._before[start, _slots_of(new), len(old)].append(_slots_of(old))

@@ -56,8 +56,9 @@ class Annotation(NamedTuple):
     def apply(self, sentence: Sentence) -> Sentence:
         if self is BLANK:
             return sentence
-        fields: dict[str, Any] = self._asdict() | {"fixes": self.fixes_for(len(sentence.words))}
-        return dataclasses.replace(sentence, **fields | {"words": sentence.words})
+        fields: dict[str, Any] = self._asdict()
+        fields.update(fixes=self.fixes_for(len(sentence.words)), words=sentence.words)
+        return dataclasses.replace(sentence, **fields)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -121,8 +122,10 @@ def encode_state(state: State) -> bytes:
     """JSON with a line for each sentence, which suits version control."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
     prints, step = state.fingerprints, _FINGERPRINTS_A_LINE
+    # One call is far quicker than one a sentence. Quotes inside strings are escaped, so the cut is safe.
+    sentences = encode([{"number": at + 1, **note.to_json()} for at, note in state.annotations.items()])
     lists = {
-        "sentences": [encode({"number": at + 1, **note.to_json()}) for at, note in state.annotations.items()],
+        "sentences": [sentences[1:-1].replace('}, {"number"', '},\n{"number"')],
         "unplaced": [encode({"tree": tree, **note.to_json()}) for tree, note in state.unplaced],
         "trees": [f'"{" ".join(prints[at : at + step])}"' for at in range(0, len(prints), step)],
     }

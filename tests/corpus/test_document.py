@@ -70,6 +70,14 @@ def test_random_edits_read_back_and_undoing_them_restores_the_bytes(tmp_path, na
     check_edits_read_back_and_undo(FORMATS / name, tmp_path, 6)
 
 
+def test_undoing_a_deletion_restores_the_bytes_after_other_changes_at_the_same_position(tmp_path):
+    document, new = copy_of(FORMATS / "block-comments.psd", tmp_path), Sentence(("New",))
+    second = document[1]
+    for step in [(1, 2, []), (0, 0, [new]), (1, 1, [new]), (1, 2, []), (0, 1, []), (1, 1, [second])]:
+        document.replace(*step)
+    assert not document.is_modified
+
+
 @pytest.mark.parametrize("part", ["masc/dev", "craft/dev", "gum/train", "icepahc/dev"])
 def test_random_edits_of_real_treebanks(tmp_path, shared, part):
     check_edits_read_back_and_undo(treebank_files(shared / "treebanks" / part)[0], tmp_path, 30)
