@@ -1,4 +1,4 @@
-"""The architectures by name, and networks to and from model folders."""
+"""Networks and parsers to and from model folders."""
 
 from __future__ import annotations
 
@@ -6,37 +6,16 @@ import importlib
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from parser_core import models
 from parser_core.errors import InputError
 from parser_core.examples import Inventory
+from parser_core.models import ARCHITECTURES
 
 if TYPE_CHECKING:
     from parser_core.network import Network
     from parser_core.parser import Parser
-
-
-class Architecture(NamedTuple):
-    module: str
-    class_name: str
-    summary: str
-
-
-# Named rather than imported, so that the window can list them without loading torch.
-ARCHITECTURES = {
-    "gtn": Architecture("parser_core.gtn.unit_scorer", "UnitScorer", "GTN on a pretrained encoder"),
-    "gtn-window": Architecture("parser_core.gtn.word_scorer", "WordScorer", "Collobert's window approach"),
-    "gtn-sentence": Architecture(
-        "parser_core.gtn.word_scorer", "WordScorer", "Collobert's sentence approach"
-    ),
-    "lc-generative": Architecture(
-        "parser_core.left_corner.network", "SynchronyNetwork", "Henderson's generative left-corner parser"
-    ),
-    "lc-discriminative": Architecture(
-        "parser_core.left_corner.network", "SynchronyNetwork", "Henderson's discriminative left-corner parser"
-    ),
-}
 
 
 def network_class(name: str) -> type[Network]:

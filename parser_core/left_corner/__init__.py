@@ -1,0 +1,1 @@
+"""Henderson's left-corner parsers, generative and discriminative."""
