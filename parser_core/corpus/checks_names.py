@@ -16,7 +16,8 @@ from parser_core.trees.tree import METADATA, Address, Tree
 KINDS = {"labels": "label", "tags": "tag", "function_tags": "function tag"}
 # A name that the corpus uses this often is its own, whatever a model or a scheme says.
 ESTABLISHED = 5
-# Where no known scheme fits, only a name used once is suspect, and only in this much text.
+# Where no known scheme fits closely, only a name used once is suspect, and only in enough text.
+_CLOSE_FIT = 0.98
 _ENOUGH_WORDS = 2000
 
 Name = tuple[str, str]  # one of KINDS, and the name itself
@@ -68,7 +69,9 @@ class KnownNames:
             if count >= enough:
                 self._usual |= {(kind, name) for kind in KINDS for name in scheme[kind]}
                 self._usual |= {("tags", tag) for tag in tag_set}
-        self._needed = ESTABLISHED if self._usual else 2 if tags.total() >= _ENOUGH_WORDS else 0
+        self._needed = ESTABLISHED if self._usual else 0
+        if tags.total() >= _ENOUGH_WORDS and max(covered, default=0) < _CLOSE_FIT * tags.total():
+            self._needed = 2
 
     def __contains__(self, name: Name) -> bool:
         if name in self._listed or name[0] in self._closed:

@@ -32,11 +32,15 @@ class Pair(NamedTuple):
 
 
 class Disagreement(NamedTuple):
-    """A pair that differs, with each side's bracket text. `after` is the last sentence of A before it."""
+    """A pair that differs, with each side's bracket text ("" for none) and its place in A.
+
+    `file` is relative to A. A sentence that only B has would go before A's sentence `number` of that file.
+    """
 
     pair: Pair
     texts: tuple[str, str]
-    after: int
+    file: str
+    number: int
 
 
 @dataclass
@@ -106,16 +110,20 @@ def compare(first: PathName, second: PathName) -> Comparison:
     """Two files, or two folders, whose files are paired by name where the names allow it."""
     sides = [_read(first), _read(second)]
     words = [[tuple(parse_tree(stored.text).words) for stored in side] for side in sides]
-    comparison, last = Comparison(lengths=(len(sides[0]), len(sides[1]))), -1
-    for ours, theirs in _paired_files(sides, Path(first), Path(second)):
+    comparison = Comparison(lengths=(len(sides[0]), len(sides[1])))
+    for file, ours, theirs in _paired_files(sides, Path(first), Path(second)):
+        number = 0
         for left, right in align([words[0][at] for at in ours], [words[1][at] for at in theirs]):
             pair = Pair(None if left is None else ours[left], None if right is None else theirs[right])
-            first_text, second_text = (
-                "" if at is None else side[at].text for side, at in zip(sides, pair, strict=True)
-            )
-            if _differs(comparison, pair, first_text, second_text):
-                comparison.disagreements.append(Disagreement(pair, (first_text, second_text), last))
-            last = last if pair.first is None else pair.first
+            own, other = (None if at is None else side[at] for side, at in zip(sides, pair, strict=True))
+            texts = (own.text if own else "", other.text if other else "")
+            if own:
+                file, number = own.path, own.number
+            if _differs(comparison, pair, *texts):
+                comparison.disagreements.append(
+                    Disagreement(pair, texts, str(file.relative_to(first)), number)
+                )
+            number += own is not None
     return comparison
 
 
@@ -141,7 +149,8 @@ def _read(path: PathName) -> list[Stored]:
     return side
 
 
-def _paired_files(sides: Sequence[list[Stored]], *roots: Path) -> list[tuple[list[int], list[int]]]:
+def _paired_files(sides: Sequence[list[Stored]], *roots: Path) -> list[tuple[Path, list[int], list[int]]]:
+    """The runs of sentences to align, each with the file of A in which it starts."""
     files: list[dict[Path, list[int]]] = [{}, {}]
     for side, root, named in zip(sides, roots, files, strict=True):
         for at, stored in enumerate(side):
@@ -151,8 +160,8 @@ def _paired_files(sides: Sequence[list[Stored]], *roots: Path) -> list[tuple[lis
     ours, theirs = files
     common = ours.keys() & theirs.keys()
     if len(common) < min(len(ours), len(theirs)) or not all(root.is_dir() for root in roots):
-        return [(list(range(len(sides[0]))), list(range(len(sides[1]))))]
-    return [(ours.get(name, []), theirs.get(name, [])) for name in ours | theirs]
+        return [(sides[0][0].path, list(range(len(sides[0]))), list(range(len(sides[1]))))]
+    return [(roots[0] / name, ours.get(name, []), theirs.get(name, [])) for name in ours | theirs]
 
 
 def align(first: Sequence[tuple[str, ...]], second: Sequence[tuple[str, ...]]) -> Iterator[Pair]:

@@ -36,6 +36,12 @@ class Adjudication:
     def is_settled(self) -> bool:
         return len(self.choices) == self.decisions
 
+    @property
+    def base(self) -> Tree:
+        """The side whose empty elements, indices and notes the result has."""
+        sides = [side for at, side in self.choices.items() if self.differences[at].kind == "empty elements"]
+        return self._side(sides[0] if sides else 0)
+
     def choose(self, number: int, side: int | None) -> None:
         """Take a side of one difference; None opens it again."""
         self.choices.pop(number, None)
@@ -79,16 +85,14 @@ class Adjudication:
         """What is still open follows the parser's tree, or else A. None means that the sentence goes."""
         if not self.comparable:
             return self.trees[self.choices.get(0, int(self.trees[0] is None))]
-        chains, tags, base = self._side(0).chains(), self._side(0).tags, self._side(0)
-        sources: dict[Span, Tree] = dict.fromkeys(chains, base)
+        chains, tags = self._side(0).chains(), self._side(0).tags
+        sources: dict[Span, Tree] = dict.fromkeys(chains, self._side(0))
         for number, difference in enumerate(self.differences):
             chosen = number in self.choices
             source = self._side(self.choices[number]) if chosen else self.decoded or self._side(0)
             if difference.kind == "tag":
                 tags[difference.span[0]] = source.tags[difference.span[0]]
-            elif difference.kind == "empty elements":
-                base = source if chosen else base
-            elif chosen or difference.kind == "brackets":
+            elif difference.kind == "brackets" or (difference.kind == "function tags" and chosen):
                 theirs = source.chains()
                 for span in difference.spans:
                     chains[span], sources[span] = theirs.get(span, ()), source
@@ -98,7 +102,7 @@ class Adjudication:
             room = any(contains(each.span, span) and len(each.spans) > 1 for each in self._open("brackets"))
             if room and span not in chains and not any(crosses(span, other) for other in chains):
                 chains[span] = chain
-        tree = rebracket(base, list_brackets(chains), tags)
+        tree = rebracket(self.base, list_brackets(chains), tags)
         for span in chains.keys() & sources.keys():
             tree = _with_function_tags(tree, span, sources[span])
         return tree

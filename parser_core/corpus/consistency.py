@@ -25,6 +25,7 @@ class Variation(NamedTuple, Generic[Key]):
     others: int
     total: int
     example: Key
+    example_start: int
 
     @property
     def message(self) -> str:
@@ -75,9 +76,12 @@ class Concordance(Generic[Key]):
         if chains.count(chains[0]) == len(chains):
             return
         [(usual, count)] = Counter(chains).most_common(1)
-        example = self._sentences[starts[chains.index(usual)]]
+        first = starts[chains.index(usual)]
+        example = self._sentences[first]
         for start, chain in zip(starts, chains, strict=True):
             sentence = self._sentences[start]
             if chain != usual and sentence and example:
                 span = (start - sentence[1], start - sentence[1] + length)
-                yield Variation(sentence[0], span, chain, usual, count, len(starts), example[0])
+                yield Variation(
+                    sentence[0], span, chain, usual, count, len(starts), example[0], first - example[1]
+                )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
@@ -39,3 +39,15 @@ def inconsistency(variation: Variation) -> Suspicion:
     """The more often the words are bracketed the other way, the likelier it is that this one is the slip."""
     fix = pin(variation.span, variation.usual) if variation.usual else Forbid(*variation.span)
     return Suspicion(variation.others / (variation.total + 1), variation.span, variation.message, (fix,))
+
+
+def merged(suspicions: Iterable[Suspicion]) -> list[Suspicion]:
+    """One sentence's suspicions, strongest first. Two that ask for the same change make one stronger one."""
+    kept: list[Suspicion] = []
+    for suspicion in sorted(suspicions, key=lambda each: -each.score):
+        same = next((at for at, each in enumerate(kept) if set(each.fixes) & set(suspicion.fixes)), None)
+        if same is None:
+            kept.append(suspicion)
+        else:
+            kept[same] = kept[same]._replace(score=1 - (1 - kept[same].score) * (1 - suspicion.score))
+    return sorted(kept, key=lambda each: -each.score)

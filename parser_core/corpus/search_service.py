@@ -154,9 +154,9 @@ class Service:
         """Edited sentences, judged by the corpus of the last check."""
         if self._checker is None:
             raise InputError("the corpus has not been checked yet")
-        for number, text in request["sentences"]:
+        for source, number, text in request["sentences"]:
             tree = parse_tree(text)
-            self._add_problems(tree, (request["source"], number), self._checker.check(tree))
+            self._add_problems(tree, (source, number), self._checker.check(tree))
         return {}
 
     def _add_problems(self, tree: Tree, place: Place, problems: Sequence[Problem]) -> None:
@@ -175,7 +175,8 @@ class Service:
         found = [(inconsistency(variation), variation) for variation in concordance.variations()]
         for suspicion, variation in sorted(found, key=lambda pair: -pair[0].score)[: request["limit"]]:
             row = describe_place(parse_tree(texts[variation.key]), variation.key, variation.span)
-            row |= {"score": suspicion.score, "message": suspicion.message, "example": variation.example}
+            example = (*variation.example, variation.example_start)
+            row |= {"score": suspicion.score, "message": suspicion.message, "example": example}
             self._add(row | {"fixes": [fix_to_json(fix) for fix in suspicion.fixes]})
         return {"notes": notes}
 

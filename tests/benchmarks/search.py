@@ -58,9 +58,7 @@ def main():
             began = time.perf_counter()
             expected[pattern] += sum(map(len, tgrep.tgrep_positions(predicate, trees)))
             plain[pattern] += time.perf_counter() - began
-    print(
-        f"{len(texts):,} trees\n{'pattern':<26}{'matches':>9}{'first':>9}{'all':>9}{'nltk':>9}{'speed-up':>10}"
-    )
+    print(f"{len(texts):,} trees".ljust(26) + "  matches    first      all     nltk  speed-up")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "large.mrg")
         path.write_text("\n".join(texts), encoding="utf-8")

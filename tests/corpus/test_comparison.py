@@ -5,6 +5,8 @@ import pytest
 from parser_core.corpus.comparison import compare
 from parser_core.corpus.comparison_adjudication import Adjudication
 from parser_core.corpus.comparison_differences import differences
+from parser_core.corpus.comparison_saving import save_adjudicated
+from parser_core.corpus.reading import read_trees
 from parser_core.errors import InputError
 from parser_core.trees.fixes import Require, holds
 from parser_core.trees.reader import parse_tree
@@ -75,3 +77,18 @@ def test_the_parser_decides_only_what_is_still_open():
     assert adjudication.result().chains() == {(0, 3): ("NP",)} | {
         span: chain for span, chain in FIRST.chains().items() if span != (0, 2)
     }
+
+
+def test_a_folder_is_adjudicated_file_by_file(tmp_path):
+    treebank(tmp_path / "a" / "1.mrg", FIRST, PASSIVE)
+    treebank(tmp_path / "a" / "2.mrg", GAPPED)
+    for name, trees in {"1": [SECOND], "2": [RELATIVE, GAPPED], "3": [ATTACHMENT]}.items():
+        treebank(tmp_path / "b" / f"{name}.mrg", *trees)
+    decisions = []
+    for disagreement in compare(tmp_path / "a", tmp_path / "b").disagreements:
+        adjudication = Adjudication(tuple(parse_tree(text) if text else None for text in disagreement.texts))
+        adjudication.choices = dict.fromkeys(range(adjudication.decisions), 1)
+        decisions.append((disagreement, adjudication))
+    save_adjudicated(tmp_path / "a", tmp_path / "b", decisions, tmp_path / "c")
+    assert not compare(tmp_path / "b", tmp_path / "c").disagreements
+    assert read_trees(tmp_path / "c" / "2.mrg") == [RELATIVE, GAPPED]
