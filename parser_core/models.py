@@ -27,6 +27,28 @@ EMBEDDED = resources.FOLDER / "models"
 ModelName = str | os.PathLike[str] | None
 
 
+class Architecture(NamedTuple):
+    module: str
+    class_name: str
+    summary: str
+
+
+# Named rather than imported, so that the window can list them without loading torch.
+ARCHITECTURES = {
+    "gtn": Architecture("parser_core.gtn.unit_scorer", "UnitScorer", "GTN on a pretrained encoder"),
+    "gtn-window": Architecture("parser_core.gtn.word_scorer", "WordScorer", "Collobert's window approach"),
+    "gtn-sentence": Architecture(
+        "parser_core.gtn.word_scorer", "WordScorer", "Collobert's sentence approach"
+    ),
+    "lc-generative": Architecture(
+        "parser_core.left_corner.network", "SynchronyNetwork", "Henderson's generative left-corner parser"
+    ),
+    "lc-discriminative": Architecture(
+        "parser_core.left_corner.network", "SynchronyNetwork", "Henderson's discriminative left-corner parser"
+    ),
+}
+
+
 class ModelEntry(NamedTuple):
     name: str
     path: Path

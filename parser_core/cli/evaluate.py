@@ -5,8 +5,8 @@ from pathlib import Path
 
 from parser_core.cli.common import add_scoring_options, chosen_parser, print_json, read_pairs, with_progress
 from parser_core.errors import InputError
-from parser_core.trees.scoring import Score, score_sentence
-from parser_core.trees.tree import Tree, build_tree
+from parser_core.trees.scoring import Score, score_sentence, without_repeats
+from parser_core.trees.tree import Tree
 
 _ROW = "{:>6} {:>5} {:>7} {:>9} {:>7} {:>5} {:>9} {:>8} {:>5} {:>10}"
 
@@ -22,10 +22,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _without_repeats(tree: Tree) -> Tree:
-    return build_tree(tree.word_leaves(), {s: tuple(dict.fromkeys(c)) for s, c in tree.chains().items()})
-
-
 def run(arguments: argparse.Namespace) -> int:
     if arguments.predicted and arguments.model:
         raise InputError("give a file of predicted trees or a model, not both")
@@ -34,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not arguments.predicted:
         predicted = list(with_progress(chosen_parser(arguments).parse(t.words for t in gold), len(gold)))
     if arguments.paper_preprocessing:
-        gold, predicted = list(map(_without_repeats, gold)), list(map(_without_repeats, predicted))
+        gold, predicted = list(map(without_repeats, gold)), list(map(without_repeats, predicted))
     scores = [score_sentence(*pair, arguments.ignore_labels) for pair in zip(gold, predicted, strict=True)]
     total = sum(scores, Score())
     if arguments.json:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from parser_core.cli.common import add_model_options, check_sentence, chosen_parser, with_progress
+from parser_core.corpus.project import find_project
 from parser_core.corpus.reading import DamageWarning, iter_sentences, treebank_files
 from parser_core.corpus.saving import atomic_writer
 from parser_core.errors import InputError
@@ -43,6 +44,8 @@ def run(arguments: argparse.Namespace) -> int:
         total = sum(1 for _ in _sentences(arguments))
         warnings.simplefilter("ignore", DamageWarning)
     with _destination(arguments) as output:
-        for tree in with_progress(chosen_parser(arguments).parse(_sentences(arguments)), total):
+        parser = chosen_parser(arguments)
+        parser.disabled_labels |= set(find_project(arguments.input).disabled_labels)
+        for tree in with_progress(parser.parse(_sentences(arguments)), total):
             output.write(f"{tree}\n".encode())
     return 0

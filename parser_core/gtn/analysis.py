@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -91,7 +92,7 @@ class GtnParser(Parser):
         features = torch.from_numpy(np.concatenate(tables))
         scores = self.scorer.level_scores(reading, features, sentences, lengths).numpy()
         offsets = offsets_of(lengths)
-        return [scores[start:end] for start, end in zip(offsets, offsets[1:], strict=False)]
+        return [scores[start:end] for start, end in pairwise(offsets)]
 
     def label(self, reading: Reading, ascents: Sequence[Ascent]) -> list[dict[Span, Chain]]:
         """Runs the level loop, and then the function tagger."""

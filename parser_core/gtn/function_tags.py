@@ -12,7 +12,7 @@ from parser_core.trees.tree import Chain, Span
 
 
 class FunctionTagger(nn.Module):
-    def __init__(self, inventory: Inventory, word_width: int, width: int = 192) -> None:
+    def __init__(self, inventory: Inventory, word_width: int, width: int) -> None:
         super().__init__()
         self.inventory = inventory
         self.own_label = nn.Embedding(1 + len(inventory.categories), width)

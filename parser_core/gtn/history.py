@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +54,7 @@ class History:
     def features(self) -> NDArray[np.int64]:
         """[units, 7]. LABEL is 0 for a free word, and otherwise 1 + the chunk's label."""
         built, edges = self.built, self.edges
-        spans = list(zip(edges, edges[1:], strict=False))
+        spans = list(pairwise(edges))
         table = np.zeros((len(spans), 7), np.int64)
         table[:, FIRST], table[:, STOP] = edges[:-1], edges[1:]
         table[:, LABEL] = [built.get(span, -1) + 1 for span in spans]

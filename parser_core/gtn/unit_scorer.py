@@ -29,26 +29,24 @@ if TYPE_CHECKING:
 
 DEFAULT_ENCODER = "distilbert/distilroberta-base"
 _WIDTH = 256
-_SPAN_WIDTH = 160
-_SUMMARY_WIDTH = 128
 _REACH = 2
 _LONGEST_COUNTED = 12
 _PRACTICE_SHARE = 0.6
 _DELAY = 0.04
 
 
-def _small_embedding(rows: int) -> nn.Embedding:
-    return nn.Embedding(rows, _WIDTH, _weight=0.3 * torch.randn(rows, _WIDTH))
+def _small_embedding(rows: int, width: int) -> nn.Embedding:
+    return nn.Embedding(rows, width, _weight=0.3 * torch.randn(rows, width))
 
 
 class _Block(nn.Module):
     """A residual convolution over five units."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(_WIDTH)
-        self.window = nn.Linear((2 * _REACH + 1) * _WIDTH, _WIDTH)
-        self.output = nn.Linear(_WIDTH, _WIDTH)
+        self.norm = nn.LayerNorm(width)
+        self.window = nn.Linear((2 * _REACH + 1) * width, width)
+        self.output = nn.Linear(width, width)
 
     def forward(self, units: Tensor, near: Tensor) -> Tensor:
         padded = functional.pad(self.norm(units), (0, 0, 0, 1))
@@ -71,26 +69,28 @@ class UnitScorer(Scorer):
     ) -> None:
         super().__init__(architecture, inventory, settings, files)
         shape = EncoderShape(**settings["encoder_shape"])
-        labels = len(inventory.chains)
+        labels, width = len(inventory.chains), settings["width"]
+        span_width, summary_width = 5 * width // 8, width // 2
+        self._parts = [*[width] * 3, *[span_width] * 4, summary_width]
         self.subwords = Subwords(files["tokenizer.json"], shape.positions)
         self.encoder = runtime or Transformer(shape)
         self.silver = nn.Parameter(torch.zeros(shape.width))
         self.tagger = nn.Linear(shape.width, len(inventory.tags))
         self.given_tag = blank_embedding(1 + len(inventory.tags), shape.width)
-        self.project = nn.Linear(shape.width, 3 * _WIDTH + 4 * _SPAN_WIDTH + _SUMMARY_WIDTH)
-        self.label = _small_embedding(1 + labels)
-        self.length = _small_embedding(_LONGEST_COUNTED + 1)
-        self.pin_opens = _small_embedding(2 + labels)
-        self.pin_closes = _small_embedding(2 + labels)
-        self.pin_around = _small_embedding(2 + labels)
-        self.marks = _small_embedding(8)
-        self.blocks = nn.ModuleList(_Block() for _ in range(2))
-        self.norm = nn.LayerNorm(_WIDTH)
-        self.output = nn.Linear(_WIDTH, 1 + 4 * labels)
+        self.project = nn.Linear(shape.width, sum(self._parts))
+        self.label = _small_embedding(1 + labels, width)
+        self.length = _small_embedding(_LONGEST_COUNTED + 1, width)
+        self.pin_opens = _small_embedding(2 + labels, width)
+        self.pin_closes = _small_embedding(2 + labels, width)
+        self.pin_around = _small_embedding(2 + labels, width)
+        self.marks = _small_embedding(8, width)
+        self.blocks = nn.ModuleList(_Block(width) for _ in range(2))
+        self.norm = nn.LayerNorm(width)
+        self.output = nn.Linear(width, 1 + 4 * labels)
         self.transitions = Transitions(labels)
-        self.span_norm = nn.LayerNorm(_SPAN_WIDTH)
-        self.span_output = nn.Linear(_SPAN_WIDTH, 1 + labels)
-        self.function_tagger = FunctionTagger(inventory, _SUMMARY_WIDTH)
+        self.span_norm = nn.LayerNorm(span_width)
+        self.span_output = nn.Linear(span_width, 1 + labels)
+        self.function_tagger = FunctionTagger(inventory, summary_width, 3 * width // 4)
 
     @classmethod
     def create(cls, architecture: str, examples: Sequence[Example], options: NetworkOptions) -> Self:
@@ -98,7 +98,11 @@ class UnitScorer(Scorer):
 
         name = options.encoder or DEFAULT_ENCODER
         pretrained = read_pretrained(name)
-        settings = {"encoder": name, "encoder_shape": asdict(pretrained.shape)}
+        settings = {
+            "encoder": name,
+            "encoder_shape": asdict(pretrained.shape),
+            "width": options.hidden or _WIDTH,
+        }
         files = {"tokenizer.json": pretrained.tokenizer_json}
         scorer = cls(architecture, Inventory().extended(examples), settings, files)
         scorer.get_submodule("encoder").load_state_dict(pretrained.weights)
@@ -141,9 +145,7 @@ class UnitScorer(Scorer):
 
     def read(self, encoded: Tensor, offsets: list[int], given_tags: Tensor) -> Reading:
         projected = self.project(encoded + self.given_tag(given_tags + 1))
-        words, summary = projected.split([3 * _WIDTH + 4 * _SPAN_WIDTH, _SUMMARY_WIDTH], 1)
-        first, last, mean, spans = words.split([_WIDTH, _WIDTH, _WIDTH, 4 * _SPAN_WIDTH], 1)
-        starts, before, ends, after = spans.chunk(4, 1)
+        first, last, mean, starts, before, ends, after, summary = projected.split(self._parts, 1)
         near = neighbours(np.diff(offsets).tolist(), 1, encoded.device)
         starts = starts + functional.pad(before, (0, 0, 0, 1)).index_select(0, near[:, 0])
         ends = ends + functional.pad(after, (0, 0, 0, 1)).index_select(0, near[:, 2])

@@ -35,6 +35,8 @@ _HIDDEN = 300
 _SENTENCE_WIDTH = 300
 _FARTHEST = 30  # Greater distances share one entry.
 
+_TAGGER_WIDTH = 160
+_SPELLING_BUCKETS = 16_384
 _UNKNOWN = 0
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/-]*")
 _WORD_DROPOUT = 0.25  # A word seen n times stands in for the unknown word 0.25 / (0.25 + n) of the time.
@@ -104,8 +106,9 @@ class WordScorer(Scorer):
         self.hidden = nn.Linear(width, settings["hidden"])
         self.output = nn.Linear(settings["hidden"], 1 + 4 * labels)
         self.transitions = WordTransitions(labels)
-        self.tagger = WordTagger(word_width, len(inventory.tags))
-        self.function_tagger = FunctionTagger(inventory, WordTagger.SUMMARY_WIDTH)
+        tagger_width = settings["tagger_width"]
+        self.tagger = WordTagger(word_width, len(inventory.tags), tagger_width, settings["spelling_buckets"])
+        self.function_tagger = FunctionTagger(inventory, tagger_width, tagger_width)
 
     def _start_local(self) -> None:
         """Far words start out alike and weak, or the max would at first be noise from all over the sentence."""
@@ -121,6 +124,8 @@ class WordScorer(Scorer):
             "word_width": len(next(iter(vectors.values()))) if vectors else _WORD,
             "hidden": options.hidden or _HIDDEN,
             "use_tags": options.use_tags,
+            "tagger_width": min(_TAGGER_WIDTH, options.hidden or _HIDDEN),
+            "spelling_buckets": _SPELLING_BUCKETS,
         }
         files = {"words.txt": "\n".join(f"{word}\t{count}" for word, count in entries.items())}
         scorer = cls(architecture, Inventory().extended(examples), settings, files)

@@ -12,7 +12,6 @@ from parser_core.encoder.transformer import dropout
 from parser_core.gtn.scorer import neighbours
 from parser_core.word_forms import CAPITALS_CLASSES, plain_form
 
-_BUCKETS = 16_384
 _WIDTH = 48
 
 
@@ -21,30 +20,27 @@ def spelling(word: str) -> tuple[int, ...]:
     """Hashed prefixes and suffixes. Where a leaf is written word-lemma, the word's own ending counts too."""
     form = plain_form(word).lower()
     parts = [form[:2], form[:4], *(text[-n:] for text in (form, form.split("-")[0]) for n in (1, 2, 3, 5))]
-    return tuple(
-        zlib.crc32(f"{n} {part}".encode("utf-8", "replace")) % _BUCKETS for n, part in enumerate(parts)
-    )
+    return tuple(zlib.crc32(f"{n} {part}".encode("utf-8", "replace")) for n, part in enumerate(parts))
 
 
 class WordTagger(nn.Module):
-    SUMMARY_WIDTH = 160
-
-    def __init__(self, word_width: int, tags: int) -> None:
+    def __init__(self, word_width: int, tags: int, width: int, buckets: int) -> None:
         super().__init__()
-        self.spellings = nn.Embedding(_BUCKETS, _WIDTH, _weight=0.1 * torch.randn(_BUCKETS, _WIDTH))
+        self.spellings = nn.Embedding(buckets, _WIDTH, _weight=0.1 * torch.randn(buckets, _WIDTH))
         self.capitals = nn.Embedding(CAPITALS_CLASSES, _WIDTH, _weight=torch.zeros(CAPITALS_CLASSES, _WIDTH))
-        self.window = nn.Linear(5 * (word_width + _WIDTH), self.SUMMARY_WIDTH)
-        self.context = nn.Linear(5 * self.SUMMARY_WIDTH, self.SUMMARY_WIDTH)
-        self.output = nn.Linear(self.SUMMARY_WIDTH, tags)
+        self.window = nn.Linear(5 * (word_width + _WIDTH), width)
+        self.context = nn.Linear(5 * width, width)
+        self.output = nn.Linear(width, tags)
 
     def forward(self, vectors: Tensor, classes: Tensor, spellings: Tensor, lengths: Sequence[int]) -> Tensor:
-        """[words, SUMMARY_WIDTH], which `output` turns into tag scores."""
+        """[words, width], which `output` turns into tag scores."""
         near = neighbours(lengths, 2, vectors.device)
 
         def windows(states: Tensor) -> Tensor:
             padded = functional.pad(dropout(states, self.training), (0, 0, 0, 1))
             return functional.embedding(near, padded).flatten(1)
 
-        words = torch.cat([vectors, self.spellings(spellings).sum(1) + self.capitals(classes)], 1)
+        spelt = self.spellings(spellings % self.spellings.num_embeddings).sum(1)
+        words = torch.cat([vectors, spelt + self.capitals(classes)], 1)
         states = functional.gelu(self.window(windows(words)))
         return states + functional.gelu(self.context(windows(states)))

@@ -10,7 +10,7 @@ from itertools import accumulate
 from parser_core.errors import InputError
 from parser_core.trees.fixes import crosses
 from parser_core.trees.labels import split_label
-from parser_core.trees.tree import Tree
+from parser_core.trees.tree import Tree, build_tree
 
 PUNCTUATION_TAGS = frozenset({",", ":", "``", "''", "."})
 _EQUAL_LABELS = {"PRT": "ADVP"}
@@ -123,3 +123,9 @@ def score_labels(gold: Tree, predicted: Tree, ignore_labels: Collection[str] = (
         label: Score(matched=sides[0][label], gold=sides[1][label], predicted=sides[2][label])
         for label in sides[1] | sides[2]
     }
+
+
+def without_repeats(tree: Tree) -> Tree:
+    """The tree as Collobert (2011) scores it: a bracket repeated over itself counts once."""
+    chains = {span: tuple(dict.fromkeys(chain)) for span, chain in tree.chains().items()}
+    return build_tree(tree.word_leaves(), chains)

@@ -1,0 +1,88 @@
+"""Sets up a checkout on first use, and then starts Espalier or its tests. Needs only Python.
+
+python3 build_spec/start.py [ARGUMENTS]        runs `espalier ARGUMENTS`
+python3 build_spec/start.py --test [ARGUMENTS] runs `pytest ARGUMENTS`
+python3 build_spec/start.py --install EXTRAS   only installs, with these extras of pyproject.toml
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def run(*command: object, failure: str) -> None:
+    # Standard output is kept for the command that the user asked for.
+    if subprocess.run([str(part) for part in command], stdout=sys.stderr, check=False).returncode:
+        sys.exit(f"espalier: {failure}")
+
+
+def install_python_packages(extras: set[str]) -> None:
+    """Installs again only when the project's requirements, its place or the extras have changed."""
+    stamp = ENVIRONMENT / "installed.txt"
+    state = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    recorded = stamp.read_text().split() if stamp.exists() and PYTHON.exists() else []
+    if recorded[:1] == [state] and extras <= set(recorded[1:]):
+        return
+    extras = extras | set(recorded[1:])
+    print(f"Setting up {ENVIRONMENT}. This takes a few minutes, once.", file=sys.stderr)
+    if not recorded:
+        advice = "Python could not make an environment; on Debian and Ubuntu, install python3-venv"
+        run(sys.executable, "-m", "venv", ENVIRONMENT, failure=advice)
+    project = f"{ROOT}[{','.join(sorted(extras))}]" if extras else ROOT
+    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", project, failure="the installation failed")
+    stamp.write_text(" ".join([state, *sorted(extras)]))
+
+
+def install_system_packages(programs: dict[str, str]) -> None:
+    """Installs what Qt and the tests lack, where apt may be used. Elsewhere the window names what is missing."""
+    if sys.platform != "linux" or not shutil.which("apt-get"):
+        return
+    sys.path.insert(0, str(ROOT))
+    from app.qt_check import SYSTEM_LIBRARIES, loads
+
+    packages = {package for library, package in SYSTEM_LIBRARIES.items() if not loads(library)}
+    packages |= {package for program, package in programs.items() if not shutil.which(program)}
+    if not any(Path("/usr/share/fonts").rglob("*.ttf")):
+        packages.add("fonts-dejavu-core")
+    if not packages:
+        return
+    print(f"These system packages are needed: {' '.join(sorted(packages))}", file=sys.stderr)
+    if os.geteuid() == 0:
+        elevate = []
+    elif shutil.which("sudo") and sys.stdin.isatty() and input("Install them with sudo? [Y/n] ") in "Yy":
+        elevate = ["sudo"]
+    else:
+        return
+    for arguments in (["update", "-qq"], ["install", "-qq", "-y", *sorted(packages)]):
+        command = [*elevate, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", *arguments]
+        subprocess.run(command, stdout=sys.stderr, check=False)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("espalier: Python 3.11 or later is needed")
+    if arguments[:1] == ["--install"]:
+        install_python_packages({extra for listed in arguments[1:] for extra in listed.split(",")})
+        return 0
+    if arguments[:1] == ["--test"]:
+        install_python_packages({"test"})
+        install_system_packages({"Xvfb": "xvfb", "xdotool": "xdotool"})
+        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    install_python_packages(set())
+    if not arguments or Path(arguments[0]).exists():  # The commands need no Qt.
+        install_system_packages({})
+    return subprocess.call([PYTHON.with_name("espalier"), *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

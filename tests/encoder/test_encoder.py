@@ -1,0 +1,54 @@
+import json
+
+import pytest
+import torch
+
+from parser_core import InputError
+from parser_core.encoder.pretrained import read_pretrained
+from parser_core.encoder.runtime import Runtime
+from parser_core.encoder.subwords import Subwords
+from parser_core.encoder.transformer import Transformer
+from parser_core.weights import quantize
+from parser_core.word_forms import plain_form
+from tests.tiny import WORDS, write_encoder
+
+
+@pytest.fixture(scope="module")
+def pretrained(tmp_path_factory):
+    return read_pretrained(str(write_encoder(tmp_path_factory.mktemp("encoder"), width=160)))
+
+
+@pytest.fixture(scope="module")
+def subwords(pretrained):
+    return Subwords(pretrained.tokenizer_json, pretrained.shape.positions)
+
+
+def test_the_int8_runtime_follows_the_trained_encoder_whatever_the_batch(pretrained, subwords):
+    windows = [window for length in (9, 12, 2) for window in subwords.windows(WORDS[:length])]
+    encoder = Transformer(pretrained.shape).eval()
+    encoder.load_state_dict(pretrained.weights)
+    runtime = Runtime(
+        pretrained.shape, quantize({name: it.numpy() for name, it in pretrained.weights.items()})
+    )
+    together = runtime(windows)
+    assert torch.cosine_similarity(together, encoder(windows)).min() > 0.995
+    torch.testing.assert_close(together[:9], runtime(windows[:1]), atol=0.02, rtol=0)
+
+
+def test_windows_answer_for_each_word_of_a_long_sentence_once(subwords):
+    words = ["goats", "saw", "a", "heron"] * 100
+    windows = subwords.windows(words)
+    assert len(windows) > 1 and max(len(window.pieces) for window in windows) <= 128
+    alone = [subwords.windows([word])[0].pieces[1:-1] for word in words]
+    assert [w.pieces[a : b + 1] for w in windows for a, b in zip(w.first, w.last, strict=True)] == alone
+
+
+def test_every_style_of_quote_and_escape_is_one_form():
+    assert {plain_form(word) for word in ("``", "''", "“", "”", '"')} == {'"'}
+    assert [plain_form(word) for word in ("n’t", "-LRB-", "3\\/4")] == ["n't", "(", "3/4"]
+
+
+def test_an_encoder_of_another_family_is_refused_by_name(tmp_path):
+    (write_encoder(tmp_path) / "config.json").write_text(json.dumps({"model_type": "gpt2"}))
+    with pytest.raises(InputError, match="gpt2 are not supported"):
+        read_pretrained(str(tmp_path))
