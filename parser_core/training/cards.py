@@ -1,12 +1,10 @@
 """The card that says how a model was made."""
 
 import datetime
-import json
 from pathlib import Path
 from typing import Any
 
 from parser_core import models
-from parser_core.errors import InputError
 from parser_core.training.checkpoint import Progress
 from parser_core.training.data import Data
 from parser_core.training.job import Job
@@ -14,26 +12,20 @@ from parser_core.trees.scoring import Score
 from parser_core.version import VERSION
 
 
-def read_card_fields(job: Job) -> dict[str, Any]:
-    if job.card is None:
-        return {}
-    try:
-        fields = json.loads(Path(job.card).read_bytes())
-    except ValueError as error:
-        raise InputError("this is not JSON", job.card, getattr(error, "lineno", None)) from error
-    if not isinstance(fields, dict):
-        raise InputError("a card's fields must be one JSON object", job.card)
-    return fields
+def inherited_fields(start: Path) -> dict[str, Any]:
+    """What stays true of a model that is trained further: where it comes from, and on what terms."""
+    parent = models.read_card(start)
+    kept = {key: parent[key] for key in ("credits", "licence") if key in parent}
+    return {"adapted_from": parent["name"], **kept}
 
 
 def make_card(
     job: Job, start: Path | None, data: Data, progress: Progress, dev: Score, kept_start: bool
 ) -> dict[str, Any]:
     """Paths are cut to their last two parts: a card travels with its model, and must not expose a home folder."""
-    parent = models.read_card(start) if start else {}
     corpora = [
         {
-            "corpus": "/".join(Path(source.path).parts[-2:]),
+            "corpus": "/".join(Path(source.path).parts[-2:]).lstrip("/"),
             "sentences": len(examples),
             "words": sum(len(example.words) for example in examples),
             "weight": source.weight,
@@ -44,7 +36,6 @@ def make_card(
     card = {
         "created": datetime.date.today().isoformat(),
         "espalier_version": VERSION,
-        "adapted_from": parent.get("name"),
         "note": "Training did not improve on dev, so the weights are the starting model's."
         if kept_start
         else None,
@@ -56,6 +47,6 @@ def make_card(
             "ignored_labels": list(job.ignore_labels),
         },
         "dev": dev.figures(),
-        "credits": parent.get("credits"),
+        **(inherited_fields(start) if start else {}),
     }
     return {key: value for key, value in card.items() if value is not None}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 from dataclasses import asdict, dataclass, field
@@ -12,10 +13,16 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 
+from parser_core.corpus.reading import treebank_files
 from parser_core.errors import InputError
+from parser_core.training.job import Job
+from parser_core.training.workspace import CHECKPOINT
 
 FORMAT_VERSION = 1
-FILE = "checkpoint.safetensors"
+_DEFINING_OPTIONS = (
+    "architecture start_from encoder vectors use_tags hidden seed ignore_labels max_words variations "
+    "freeze_encoder paper_preprocessing fan_in_sgd"
+)
 
 
 @dataclass
@@ -25,11 +32,29 @@ class Progress:
     seconds: float = 0.0
     fraction: float = 0.0
     evaluated_at: float = 0.0  # the fraction at the last evaluation
+    sample_size: int = 0  # the dev sentences that evaluations along the way use
     start_f1: float | None = None
-    best_f1: float | None = None
-    improved: bool = False
-    evaluation_seconds: float = 0.0
+    best_step: int | None = None  # of the best model that the run has stored
     curve: list[dict[str, float]] = field(default_factory=list)
+
+
+def identity(job: Job) -> str:
+    """What a checkpoint must share with the run that resumes it. Budgets and the data's place may differ."""
+    options = [getattr(job, name) for name in _DEFINING_OPTIONS.split()]
+    digest = hashlib.sha256(
+        json.dumps([options, [(each.weight, each.silver) for each in job.sources]]).encode()
+    )
+    for path in (*(source.path for source in job.sources), *job.dev):
+        for file in treebank_files(path):
+            digest.update(file.read_bytes())
+        digest.update(b"\0")
+    return digest.hexdigest()
+
+
+def _changing(network: torch.nn.Module) -> dict[str, torch.Tensor]:
+    """Frozen weights are left out: the run that resumes builds the same ones."""
+    frozen = {name for name, parameter in network.named_parameters() if not parameter.requires_grad}
+    return {name: tensor for name, tensor in network.state_dict().items() if name not in frozen}
 
 
 def save_checkpoint(
@@ -39,24 +64,25 @@ def save_checkpoint(
     progress: Progress,
     identity: str,
 ) -> None:
-    tensors = {f"network/{name}": tensor for name, tensor in network.state_dict().items()}
+    tensors = {f"network/{name}": tensor.contiguous() for name, tensor in _changing(network).items()}
     for number, state in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{number}/{key}": value for key, value in state.items() if value is not None}
     tensors["random"] = torch.get_rng_state()
     header = {"format_version": FORMAT_VERSION, "identity": identity, "progress": asdict(progress)}
-    partial = folder / f"{FILE}.partial"
+    partial = folder / f"{CHECKPOINT}.partial"
     try:
         save_file(tensors, partial, {"espalier": json.dumps(header)})
-        os.replace(partial, folder / FILE)
+        os.replace(partial, folder / CHECKPOINT)
     except (OSError, SafetensorError) as error:
         partial.unlink(missing_ok=True)
-        raise InputError(f"the checkpoint could not be written: {error}", folder) from error
+        cause = f"the checkpoint could not be written ({error}); if the disk is full, make room and resume"
+        raise InputError(cause, folder.parent) from error
 
 
 def load_checkpoint(
     folder: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer, identity: str
 ) -> Progress:
-    path = folder / FILE
+    path = folder / CHECKPOINT
     try:
         with safe_open(path, "pt") as file:
             header = json.loads(file.metadata()["espalier"])
@@ -66,17 +92,16 @@ def load_checkpoint(
             raise InputError(
                 "the checkpoint is from a run with other data or options, so it cannot resume", path
             )
-        weights, states = {}, dict[int, dict[str, Any]]()
-        for name, tensor in load_file(path).items():
-            part, *rest = name.split("/")
-            if part == "network":
-                weights[rest[0]] = tensor
-            elif part == "optimizer":
-                states.setdefault(int(rest[0]), {})[rest[1]] = tensor.clone()
-            else:
-                torch.set_rng_state(tensor.clone())
-        network.load_state_dict(weights)
+        stored = load_file(path)
+        weights = {name: stored[f"network/{name}"] for name in _changing(network)}
+        network.load_state_dict(weights, strict=False)
+        states: dict[int, dict[str, Any]] = {}
+        for name, tensor in stored.items():
+            if name.startswith("optimizer/"):
+                _, number, key = name.split("/")
+                states.setdefault(int(number), {})[key] = tensor.clone()  # The file is about to be replaced.
         optimizer.load_state_dict({"state": states, "param_groups": optimizer.state_dict()["param_groups"]})
+        torch.set_rng_state(stored["random"].clone())
         return Progress(**header["progress"])
     except (SafetensorError, KeyError, TypeError, RuntimeError, json.JSONDecodeError) as error:
         raise InputError("the checkpoint is damaged; train again without resuming", path) from error

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import gc
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
 
 from parser_core.batching import by_words
-from parser_core.corpus.reading import read_trees
+from parser_core.corpus.reading import scan_trees
+from parser_core.corpus.sentence import is_placeholder
 from parser_core.errors import InputError
 from parser_core.examples import Example
 from parser_core.limits import MAX_WORDS_TO_PARSE
@@ -28,6 +30,8 @@ class Data:
     weights: list[float]
     dev: list[Tree]
     too_long: int = 0
+    unparsed: int = 0
+    damage: tuple[str, ...] = ()
 
     @property
     def examples(self) -> list[Example]:
@@ -71,33 +75,68 @@ def paper_preprocessed(example: Example) -> Example:
     return replace(example, labels=labels)
 
 
+class _Reader:
+    """Yields the trees that can be learnt from, and keeps count of the rest."""
+
+    def __init__(self) -> None:
+        self.damage: list[str] = []
+        self.unparsed = 0
+
+    def trees(self, path: str) -> Iterator[Tree]:
+        for file, line, item in scan_trees(path):
+            if not isinstance(item, Tree):
+                self.damage.append(str(InputError(item.cause, file, line)))
+            elif is_placeholder(item):
+                self.unparsed += 1
+            else:
+                yield item
+
+
+def read_sound_trees(paths: Sequence[str]) -> list[Tree]:
+    return [tree for path in paths for tree in _Reader().trees(path)]
+
+
 def read_data(job: Job) -> Data:
-    trees = [[tree for tree in read_trees(source.path) if tree.words] for source in job.sources]
-    dev = [tree for path in job.dev for tree in read_trees(path)] if job.dev else _hold_out(trees, job)
-    dev = [tree for tree in dev if 0 < len(tree.words) <= MAX_WORDS_TO_PARSE]
-    sources, too_long = [], 0
-    for source, its_trees in zip(job.sources, trees, strict=True):
-        examples = [Example.from_tree(tree, job.ignore_labels, source.silver) for tree in its_trees]
-        too_long += sum(len(example.words) > job.max_words for example in examples)
-        examples = [example for example in examples if len(example.words) <= job.max_words]
-        sources.append(list(map(paper_preprocessed, examples)) if job.paper_preprocessing else examples)
+    # Collecting garbage while millions of lasting objects are made would take much of the time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _read_data(job)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _read_data(job: Job) -> Data:
+    reader = _Reader()
+    dev = [tree for path in job.dev for tree in reader.trees(path)]
+    sources: list[list[Example]] = []
+    distinct: dict[tuple[str, ...], Tree] = {}
+    for source in job.sources:
+        sources.append([])
+        for tree in reader.trees(source.path):
+            example = Example.from_tree(tree, job.ignore_labels, source.silver)
+            if example.words:
+                sources[-1].append(paper_preprocessed(example) if job.paper_preprocessing else example)
+                if not (job.dev or source.silver):
+                    distinct[example.words] = tree
+    if not job.dev:  # A held-out sentence takes all its repeats with it.
+        size = min(_MOST_HELD_OUT, max(1, round(_HELD_OUT_SHARE * len(distinct))), len(distinct))
+        held = dict(random.Random(job.seed).sample(list(distinct.items()), size))
+        sources = [[example for example in source if example.words not in held] for source in sources]
+        dev = list(held.values())
+    dev = [tree for tree in dev if 0 < len(tree.word_leaves()) <= MAX_WORDS_TO_PARSE]
+    too_long = sum(len(example.words) > job.max_words for source in sources for example in source)
+    sources = [[example for example in source if len(example.words) <= job.max_words] for source in sources]
     usable = sum(bool(example.labels) for source in sources for example in source)
+    damage = f" (a damaged tree was left out: {reader.damage[0]})" if reader.damage else ""
     if usable < LEAST_SENTENCES:
-        cause = (
-            f"too little data: {usable} usable training sentences, and at least {LEAST_SENTENCES} are needed"
-        )
-        raise InputError(cause, job.sources[0].path)
+        amount = f"{usable} usable to train on" + ("" if job.dev else f" once {len(dev)} is held out")
+        cause = f"too little data: at least {LEAST_SENTENCES} sentences with brackets are needed; {amount}"
+        raise InputError(cause + damage, job.sources[0].path)
     if not any(tree.brackets() for tree in dev):
-        raise InputError("the dev set has no sentence with brackets", (job.dev or [job.sources[0].path])[0])
-    return Data(sources, [source.weight for source in job.sources], dev, too_long)
-
-
-def _hold_out(trees: list[list[Tree]], job: Job) -> list[Tree]:
-    """Moves a tenth of the sentences, with all their repeats, out of the training trees."""
-    gold = [tree for source, its in zip(job.sources, trees, strict=True) if not source.silver for tree in its]
-    distinct = list({tuple(tree.words): tree for tree in gold}.items())
-    size = min(_MOST_HELD_OUT, max(1, round(_HELD_OUT_SHARE * len(distinct))), len(distinct))
-    held = dict(random.Random(job.seed).sample(distinct, size))
-    for its in trees:
-        its[:] = [tree for tree in its if tuple(tree.words) not in held]
-    return list(held.values())
+        raise InputError(
+            f"the dev set has no sentence with brackets{damage}", (job.dev or [job.sources[0].path])[0]
+        )
+    weights = [source.weight for source in job.sources]
+    return Data(sources, weights, dev, too_long, reader.unparsed, tuple(reader.damage))

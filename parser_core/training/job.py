@@ -2,9 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+import json
+import math
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
+
+from parser_core import models
+from parser_core.errors import InputError
+from parser_core.models import ARCHITECTURES
+
+FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,9 @@ class Job:
     paper_preprocessing: bool = False
     fan_in_sgd: bool = False
     resume: bool = False
-    card: str | None = None  # a JSON file of fields to add to the model card
+    baseline: str | None = None  # the model that a new one is compared with
+    count_fixes: bool = False  # also compare by the simulated annotator's fixes
+    card: dict[str, Any] = field(default_factory=dict)  # fields to add to the model card
 
     @property
     def workspace(self) -> Path:
@@ -43,10 +53,84 @@ class Job:
         output = Path(self.output).resolve()
         return output.with_name(f".{output.name}.training")
 
+    def under(self, corpora: Path) -> Job:
+        """The job with its relative treebank paths taken from that folder."""
+        sources = tuple(replace(source, path=str(corpora / source.path)) for source in self.sources)
+        return replace(self, sources=sources, dev=tuple(str(corpora / path) for path in self.dev))
+
+    def check(self) -> None:
+        if not self.sources:
+            raise InputError("name at least one treebank file or folder to train on")
+        amounts = [(name, getattr(self, name)) for name in ("minutes", "epochs", "hidden", "max_words")]
+        for name, amount in [*amounts, *(("a weight", source.weight) for source in self.sources)]:
+            if amount is not None and not 0 < amount < math.inf:
+                raise InputError(f"{name} must be a number above 0, not {amount}")
+        if not 0 <= self.seed < 2**63:
+            raise InputError(f"the seed must be a whole number from 0 up, not {self.seed}")
+        if self.architecture not in (None, *ARCHITECTURES):
+            raise InputError(
+                f"there is no architecture {self.architecture}; choose from {', '.join(ARCHITECTURES)}"
+            )
+
+    def starting_model(self) -> Path | None:
+        """The model that the job adapts, or None for a new one. By default it is the embedded model."""
+        if self.start_from and self.encoder:
+            raise InputError("start from a model or from an encoder, not from both")
+        if self.encoder and self.architecture not in (None, "gtn"):
+            raise InputError(
+                f"{self.architecture} has no encoder; to start from its word vectors, use --vectors"
+            )
+        if self.start_from is None and (self.encoder or self.architecture not in (None, "gtn")):
+            return None
+        folder = models.find_model(self.start_from)
+        architecture = models.read_manifest(folder)["architecture"]
+        if self.architecture not in (None, architecture):
+            raise InputError(f"this model's architecture is {architecture}, not {self.architecture}", folder)
+        if self.vectors:
+            raise InputError("word vectors can only start a new model of an architecture without an encoder")
+        return folder
+
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {"format_version": FORMAT_VERSION, **asdict(self)}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Job:
-        fields = {key: tuple(value) if isinstance(value, list) else value for key, value in data.items()}
-        return cls(**fields | {"sources": tuple(Source(**source) for source in data["sources"])})
+        values = {"output": "", **data}
+        if values.pop("format_version", FORMAT_VERSION) > FORMAT_VERSION:
+            raise InputError("the job is from a newer Espalier")
+        sources = tuple(Source(**_typed(Source, source)) for source in values.pop("sources", ()))
+        return cls(sources, **_typed(cls, values))
+
+
+_JSON_TYPES: dict[str, tuple[type, ...]] = {
+    "str": (str,),
+    "int": (int,),
+    "float": (int, float),
+    "bool": (bool,),
+    "None": (type(None),),
+    "tuple[str, ...]": (list, tuple),
+    "dict[str, Any]": (dict,),
+}
+
+
+def _typed(kind: type[Job | Source], values: dict[str, Any]) -> dict[str, Any]:
+    """Jobs are also written by hand, so each value is held against its field's annotation."""
+    annotations = {each.name: str(each.type) for each in fields(kind)}
+    for key, value in values.items():
+        if key not in annotations:
+            raise InputError(f"a job has no field named {key}")
+        fits = any(isinstance(value, _JSON_TYPES[part]) for part in annotations[key].split(" | "))
+        if not fits or (isinstance(value, list) and not all(isinstance(item, str) for item in value)):
+            raise InputError(f"the job's {key} cannot be {json.dumps(value)}")
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}
+
+
+def read_job(path: Path) -> Job:
+    try:
+        return Job.from_json(json.loads(path.read_bytes()))
+    except InputError as error:
+        raise InputError(error.cause, path) from error
+    except ValueError as error:
+        raise InputError("this is not JSON", path, getattr(error, "lineno", None)) from error
+    except (TypeError, AttributeError) as error:
+        raise InputError("this does not describe a training job", path) from error

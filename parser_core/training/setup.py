@@ -1,66 +1,122 @@
-"""The network and the optimizer that a job starts with."""
+"""The network and the optimizer that a job starts with, and one step of them."""
 
 from __future__ import annotations
 
+import random
 from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 
-from parser_core import models
 from parser_core.architectures import load_network, network_class
-from parser_core.errors import InputError
 from parser_core.examples import Example
+from parser_core.gtn.scorer import Scorer
 from parser_core.network import Network, NetworkOptions
+from parser_core.parser import Parser
 from parser_core.training.job import Job
+from parser_core.training.new_labels import copy_nearest_weights
 
-_ADAPTING_RATE = 0.3  # of the rates for a new network
+ADAPTING_BATCH_WORDS = 160  # Minutes allow few steps, so they are made small.
+_WARM_UP = 0.04
+_MOST_GRADIENT = 5.0
 _PAPER_RATE = 0.01
+_GENTLEST_RATE = 0.2  # of the rates for a new network
+_NEW_WEIGHTS_RATE = 0.01
+
+Shapes = dict[str, torch.Size]
 
 
-def starting_model(job: Job) -> Path | None:
-    """The model that the job adapts, or None for a new one. By default it is the embedded model."""
-    if job.start_from and job.encoder:
-        raise InputError("start from a model or from an encoder, not from both")
-    if job.encoder and job.architecture not in (None, "gtn"):
-        raise InputError(f"{job.architecture} has no encoder; to start from its word vectors, use --vectors")
-    if job.start_from is None and (job.encoder or job.architecture not in (None, "gtn")):
-        return None
-    folder = models.find_model(job.start_from)
-    architecture = models.read_manifest(folder)["architecture"]
-    if job.architecture not in (None, architecture):
-        raise InputError(f"this model's architecture is {architecture}, not {job.architecture}", folder)
-    if job.vectors:
-        raise InputError("word vectors can only start a new model of an architecture without an encoder")
-    return folder
+def extend_model(
+    folder: Path, examples: Sequence[Example], parser: Parser | None = None
+) -> tuple[Network, Shapes]:
+    """A model's network with outputs for all that is new in the examples, and its weights' former shapes."""
+    network = load_network(folder)
+    grown = network.extended(examples)
+    if isinstance(grown, Scorer):
+        copy_nearest_weights(grown, parser or network.eval().parser(), examples)
+    return grown, {name: weight.shape for name, weight in network.named_parameters()}
 
 
-def build_network(job: Job, start: Path | None, examples: Sequence[Example]) -> Network:
+def build_network(job: Job, start: Path | None, examples: Sequence[Example]) -> tuple[Network, Shapes]:
     if start:
-        network = load_network(start).extended(examples)
+        network, shapes = extend_model(start, examples)
     else:
         architecture = job.architecture or "gtn"
         options = NetworkOptions(job.encoder, job.vectors, job.use_tags, job.hidden)
-        network = network_class(architecture).create(architecture, examples, options)
+        network, shapes = network_class(architecture).create(architecture, examples, options), {}
     if job.freeze_encoder:
-        for name, parameter in network.named_parameters():
-            if name.startswith("encoder."):
-                parameter.requires_grad_(False)
-    return network.to("cuda" if torch.cuda.is_available() else "cpu")
+        freeze_encoder(network)
+    return network.to("cuda" if torch.cuda.is_available() else "cpu"), shapes
 
 
-def build_optimizer(job: Job, network: Network, adapting: bool) -> torch.optim.Optimizer:
-    """Each group keeps its peak rate under "peak"."""
-    if job.fan_in_sgd:
-        groups = [
-            {"params": [parameter], "peak": _PAPER_RATE / getattr(module, "in_features", 1)}
-            for module in network.modules()
-            for parameter in module.parameters(recurse=False)
-            if parameter.requires_grad
+def freeze_encoder(network: Network) -> None:
+    for name, parameter in network.named_parameters():
+        if name.startswith("encoder."):
+            parameter.requires_grad_(False)
+
+
+def adapting_rate(start_f1: float) -> float:
+    """The share of a new network's rates: little for a model that suits the data, all for one that does not."""
+    return min(1.0, max(_GENTLEST_RATE, _GENTLEST_RATE + (1 - _GENTLEST_RATE) * (85 - start_f1) / 30))
+
+
+def scheduled_rate(fraction: float) -> float:
+    """A short rise, and a straight fall to zero at the end of the run."""
+    return max(0.0, min(fraction / _WARM_UP, (1 - fraction) / (1 - _WARM_UP)))
+
+
+class Stepper:
+    """Gradient steps: AdamW, or the paper's SGD with each layer's rate divided by its fan-in."""
+
+    def __init__(self, network: Network, former_shapes: Shapes, fan_in_sgd: bool = False) -> None:
+        self.network, self.fan_in_sgd = network, fan_in_sgd
+        self.optimizer = _paper_optimizer(network) if fan_in_sgd else _adam(network)
+        peaks = {weight: group["peak"] for group in self.optimizer.param_groups for weight in group["params"]}
+        self._grown = [
+            (weight, tuple(map(slice, former_shapes[name])), max(1.0, _NEW_WEIGHTS_RATE / peaks[weight]))
+            for name, weight in network.named_parameters()
+            if not fan_in_sgd and weight in peaks and former_shapes.get(name, weight.shape) != weight.shape
         ]
-        return torch.optim.SGD(groups, _PAPER_RATE)
+
+    def step(
+        self, batch: Sequence[Example], chance: random.Random, rate: float, words: int, share: float = 1.0
+    ) -> float:
+        """Returns the loss a word. Weights that were trained before move at `share` of the `rate`."""
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["peak"] * rate * share
+        self.network.train()
+        loss = self.network.loss(batch, chance)
+        (loss if self.fan_in_sgd else loss / words).backward()
+        limit = torch.inf if self.fan_in_sgd else _MOST_GRADIENT
+        if torch.nn.utils.clip_grad_norm_(self.network.parameters(), limit).isfinite():
+            self._move(share)
+        self.optimizer.zero_grad()
+        return loss.item() / words
+
+    @torch.no_grad()
+    def _move(self, share: float) -> None:
+        """New weights have far to go, and at the old weights' rate would need thousands of steps."""
+        before = [weight.clone() for weight, _, _ in self._grown]
+        self.optimizer.step()
+        for (weight, old_part, haste), earlier in zip(self._grown, before, strict=True):
+            extra = (weight - earlier).mul_(haste / share - 1)
+            extra[old_part] = 0
+            weight.add_(extra)
+
+
+def _paper_optimizer(network: Network) -> torch.optim.Optimizer:
     groups = [
-        {"params": trained, "peak": group["lr"] * (_ADAPTING_RATE if adapting else 1)}
+        {"params": [parameter], "peak": _PAPER_RATE / getattr(module, "in_features", 1)}
+        for module in network.modules()
+        for parameter in module.parameters(recurse=False)
+        if parameter.requires_grad
+    ]
+    return torch.optim.SGD(groups, _PAPER_RATE)
+
+
+def _adam(network: Network) -> torch.optim.Optimizer:
+    groups = [
+        {"params": trained, "peak": group["lr"]}
         for group in network.parameter_groups()
         if (trained := [parameter for parameter in group["params"] if parameter.requires_grad])
     ]

@@ -1,0 +1,1 @@
+"""Models in the window: the model manager, switching between models, and labels that are switched off."""

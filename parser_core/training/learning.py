@@ -1,0 +1,148 @@
+"""Learning while you annotate: one short update of a model from accepted sentences, with its encoder frozen."""
+
+from __future__ import annotations
+
+import datetime
+import random
+import tempfile
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from parser_core import models
+from parser_core.architectures import load_parser, save_network
+from parser_core.batching import by_words
+from parser_core.examples import Example
+from parser_core.gtn.analysis import GtnParser
+from parser_core.gtn.unit_scorer import UnitScorer
+from parser_core.network import Network
+from parser_core.parser import Parser
+from parser_core.training import learnt_models, setup
+from parser_core.training.cards import inherited_fields
+from parser_core.training.comparison import Sheet, is_no_worse
+from parser_core.trees.tree import Tree
+
+_LONGEST_SENTENCE = 120
+_MOST_NEW_WORDS = 5000
+_MOST_HELD_OUT_WORDS = 5000
+_PASSES = 4
+_REVIEWED = 2.0  # earlier sentences in each pass, for each new one
+_BATCH_WORDS = 200
+_RATE = 1.0  # of the rate for adapting
+# Small held-out sets let a worse model pass by luck, so it must be ahead by this many standard errors.
+_MARGIN = 0.5
+
+Encodings = dict[tuple[str, ...], Tensor]
+_Encode = Callable[[Sequence[Sequence[str]]], Tensor]
+
+
+def update_model(
+    model: Path,
+    accepted: Sequence[Tree],
+    output: Path,
+    ignore_labels: Collection[str] = (),
+    seed: int = 1,
+    encodings: Encodings | None = None,
+) -> dict[str, Any]:
+    """Writes the update to `output` only if it does at least as well as `model` on held-out sentences.
+
+    `accepted` is all the accepted trees, oldest first. Calls for one line of models may share `encodings`.
+    """
+    models.check_replaceable(output)
+    lineage = learnt_models.read_lineage(model)
+    learnt = lineage.learnt if lineage else frozenset()
+    held_out, new, earlier = list[Tree](), list[Tree](), list[Tree]()
+    for tree in accepted:
+        if tree.brackets() and len(tree.word_leaves()) <= _LONGEST_SENTENCE:
+            known = learnt_models.fingerprint(tree) in learnt
+            (held_out if learnt_models.is_held_out(tree) else earlier if known else new).append(tree)
+    held_out, new = _newest(held_out, _MOST_HELD_OUT_WORDS), _newest(new, _MOST_NEW_WORDS)
+    result = {"event": "updated", "model": None, "sentences": len(new), "held_out": len(held_out)}
+    if not new or len(held_out) < learnt_models.LEAST_HELD_OUT:
+        return result | {"before": None, "after": None}
+
+    parser = load_parser(model)
+    encode = _remembering(parser, {} if encodings is None else encodings)
+    before = Sheet(_encoding_with(parser, encode), held_out, ignore_labels).extend(len(held_out))
+    chance = random.Random(f"{seed} {len(accepted)}")
+    torch.manual_seed(chance.getrandbits(32))
+    network = _trained(model, new, earlier, before, encode, chance)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".update-", dir=output.parent) as staging:
+        candidate = Path(staging, "model")
+        save_network(network, candidate, {})
+        after = Sheet(_encoding_with(load_parser(candidate), encode), held_out, ignore_labels).extend(
+            len(held_out)
+        )
+        if is_no_worse(after, before, _MARGIN):
+            lineage = learnt_models.next_lineage(model, frozenset(map(learnt_models.fingerprint, new)))
+            card = inherited_fields(model) | {
+                "created": datetime.date.today().isoformat(),
+                "note": f"Update {lineage.number}, learnt from {len(lineage.learnt):,} accepted sentences.",
+                "dev": after.total.figures(),
+            }
+            files = models.read_files(candidate) | {
+                models.MANIFEST: (candidate / models.MANIFEST).read_bytes()
+            }
+            files |= {models.CARD: models.json_bytes(card), learnt_models.FILE: lineage.to_bytes()}
+            models.write_folder(output, files)
+            result["model"] = str(output)
+    return result | {"before": before.total.figures(), "after": after.total.figures()}
+
+
+def _newest(trees: list[Tree], words: int) -> list[Tree]:
+    return next(by_words(reversed(trees), lambda tree: len(tree.word_leaves()), words), [])
+
+
+def _trained(
+    model: Path,
+    new: list[Tree],
+    earlier: list[Tree],
+    before: Sheet,
+    encode: _Encode | None,
+    chance: random.Random,
+) -> Network:
+    """Each pass takes all the new sentences and, against forgetting, another draw of the earlier ones."""
+    ignore_labels, share = before.ignore_labels, setup.adapting_rate(before.total.f1)
+    examples = [Example.from_tree(tree, ignore_labels) for tree in new]
+    network, former_shapes = setup.extend_model(model, examples, before.parser)
+    setup.freeze_encoder(network)
+    if encode:
+        vars(network)["encode"] = encode
+    stepper = setup.Stepper(network, former_shapes)
+    batches = []
+    for _ in range(_PASSES):
+        reviewed = chance.sample(earlier, min(len(earlier), round(_REVIEWED * len(new))))
+        mixed = examples + [Example.from_tree(tree, ignore_labels) for tree in reviewed]
+        chance.shuffle(mixed)
+        batches += by_words(mixed, lambda example: len(example.words), _BATCH_WORDS)
+    for number, batch in enumerate(batches):
+        rate = _RATE * setup.scheduled_rate((number + 0.5) / len(batches))
+        stepper.step(batch, chance, rate, sum(len(example.words) for example in batch), share)
+    return network
+
+
+def _remembering(parser: Parser, encodings: Encodings) -> _Encode | None:
+    """The parser's frozen encoder, run once for each sentence. None if it has no pretrained encoder."""
+    if not (isinstance(parser, GtnParser) and isinstance(parser.scorer, UnitScorer)):
+        return None
+    run_encoder = parser.scorer.encode
+
+    def encode(sentences: Sequence[Sequence[str]]) -> Tensor:
+        keys = [tuple(words) for words in sentences]
+        if missing := [words for words in dict.fromkeys(keys) if words not in encodings]:
+            with torch.no_grad():
+                parts = run_encoder(missing).split([len(words) for words in missing])
+            encodings.update(zip(missing, parts, strict=True))
+        return torch.cat([encodings[words] for words in keys])
+
+    return encode
+
+
+def _encoding_with(parser: Parser, encode: _Encode | None) -> Parser:
+    if encode and isinstance(parser, GtnParser):
+        vars(parser.scorer)["encode"] = encode
+    return parser

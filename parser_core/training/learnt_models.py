@@ -1,0 +1,102 @@
+"""The line of models that learning while you annotate leaves, and when the next is due. No torch here.
+
+Each update is an ordinary model of the user's, with one more file that names the model before it.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from parser_core import model_library, models
+from parser_core.errors import InputError
+from parser_core.trees.tree import Tree
+
+FORMAT_VERSION = 1
+FILE = "learnt.json"
+LEAST_HELD_OUT = 8
+_HELD_OUT_ONE_IN = 6
+_FIRST_UPDATE = 50  # accepted sentences
+_GAP = (20, 100)  # between updates: a tenth of the accepted sentences, within these bounds
+_KEPT_UPDATES = 3
+
+
+@dataclass(frozen=True)
+class Lineage:
+    origin: str  # the model that learning began from: an embedded model's name, or a folder
+    previous: str
+    number: int
+    learnt: frozenset[int]  # the fingerprints of the trees that this model or an earlier update has learnt
+
+    def to_bytes(self) -> bytes:
+        return json.dumps(
+            {"format_version": FORMAT_VERSION, **vars(self), "learnt": sorted(self.learnt)}
+        ).encode()
+
+
+def read_lineage(model: Path) -> Lineage | None:
+    """None for a model that is not an update."""
+    try:
+        data = json.loads((model / FILE).read_bytes())
+        if data["format_version"] <= FORMAT_VERSION:
+            return Lineage(
+                str(data["origin"]), str(data["previous"]), int(data["number"]), frozenset(data["learnt"])
+            )
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise models.damaged(model, f"{FILE} cannot be read") from error
+    raise InputError(f"the model's {FILE} is from a newer Espalier", model)
+
+
+def next_lineage(model: Path, learnt: frozenset[int]) -> Lineage:
+    # An embedded model's folder moves when Espalier is installed again; its name does not.
+    name = model.name if model.resolve().parent == models.EMBEDDED.resolve() else str(model.resolve())
+    if earlier := read_lineage(model):
+        return Lineage(earlier.origin, name, earlier.number + 1, earlier.learnt | learnt)
+    return Lineage(name, name, 1, learnt)
+
+
+def next_folder(model: Path) -> Path:
+    lineage = next_lineage(model, frozenset())
+    stem = Path(lineage.origin).name[:36]
+    return model_library.folder_for(model_library.unused_name(f"{stem}-learnt-{lineage.number}"))
+
+
+def model_before(model: Path) -> Path:
+    """What rolling this update back returns to: the update before it or, if that is gone, the origin."""
+    lineage = read_lineage(model)
+    if lineage is None:
+        raise InputError(
+            "this model has learnt nothing from your annotation, so there is nothing to roll back"
+        )
+    with contextlib.suppress(InputError):
+        return models.find_model(lineage.previous)
+    return models.find_model(lineage.origin)
+
+
+def delete_old_updates(newest: Path) -> None:
+    """Keeps the last few updates, since each is as large as the model. The origin is never touched."""
+    model = newest
+    with contextlib.suppress(InputError):
+        for _ in range(_KEPT_UPDATES):
+            model = model_before(model)
+        if read_lineage(model):
+            model_library.delete_model(model)
+
+
+def fingerprint(tree: Tree) -> int:
+    return zlib.crc32(repr((tree.words, tree.tags, tree.labelled_brackets())).encode("utf-8", "replace"))
+
+
+def is_held_out(tree: Tree) -> bool:
+    """Decided by the words alone, so that no update ever learns a sentence on which a later one is judged."""
+    return zlib.crc32(" ".join(tree.words).encode("utf-8", "replace")) % _HELD_OUT_ONE_IN == 0
+
+
+def next_update_at(accepted_at_last: int) -> int:
+    """The number of accepted sentences at which an update is tried next."""
+    return max(_FIRST_UPDATE, accepted_at_last + min(max(accepted_at_last // 10, _GAP[0]), _GAP[1]))
