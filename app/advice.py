@@ -17,7 +17,7 @@ from parser_core.corpus.sentence import Sentence
 from parser_core.trees.tree import Span, Tree, tree_from_json, tree_to_json
 
 ALTERNATIVES = 5
-_PAUSE_MS = 250  # how long a selection must rest before its alternatives are worked out
+_PAUSE_MS = 300  # how long a selection must rest before its alternatives are worked out
 Rankings = dict[str, dict[str, float]]
 
 
@@ -61,8 +61,7 @@ class Advice(QObject):
             signal.connect(self._update)
         session.redecoder.settled.connect(self._update)
         session.client.loaded.connect(self._forget)
-        for signal in (lookahead.scored, session.redecoder.scored):
-            signal.connect(self._remember)
+        lookahead.scored.connect(self._remember)
 
     @property
     def is_assessed(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.parser_client import Reply, Request, State
 from app.redecoding import fixes_to_json
@@ -41,11 +41,11 @@ class Lookahead(QObject):
         super().__init__(session)
         self._session = session
         self._request: Request | None = None
-        self.refused: dict[tuple[str, ...], str] = {}  # why these words have no tree
+        self._refused: dict[tuple[str, ...], str] = {}
         self._on_all_parsed: Callable[[], object] | None = None
         self._total = self._done = self._next_to_parse = 0
         self._next_to_score = self._unsorted = 0
-        for signal in (session.sentence_changed, session.tree_changed):
+        for signal in (session.sentence_changed, session.tree_changed, session.client.state_changed):
             signal.connect(self._work)
         for signal in (session.document_changed, session.client.loaded):
             signal.connect(self._start_again)
@@ -56,6 +56,12 @@ class Lookahead(QObject):
     @property
     def is_parsing_all(self) -> bool:
         return self._on_all_parsed is not None
+
+    def refusal(self, words: tuple[str, ...]) -> str:
+        """Why these words will get no tree, or "" if they may."""
+        if len(words) > MAX_WORDS_TO_PARSE:
+            return f"the parser's limit is {MAX_WORDS_TO_PARSE:,} words"
+        return self._refused.get(words, "")
 
     def parse_all(self, then: Callable[[], object]) -> None:
         """`then` runs when every sentence that can be parsed has been, unless this is cancelled."""
@@ -87,7 +93,7 @@ class Lookahead(QObject):
         if self._request:
             self._request.cancel()
         self._request = None
-        self.refused.clear()
+        self._refused.clear()
         self._rescan()
 
     def _rescan(self) -> None:
@@ -95,14 +101,7 @@ class Lookahead(QObject):
         self._work()
 
     def _can_parse(self, document: Document, index: int) -> bool:
-        if not document.needs_parse(index):
-            return False
-        words = document[index].words
-        if len(words) > MAX_WORDS_TO_PARSE:
-            self.refused[words] = (
-                f"it has {len(words):,} words, and the parser's limit is {MAX_WORDS_TO_PARSE:,}"
-            )
-        return words not in self.refused
+        return document.needs_parse(index) and not self.refusal(document[index].words)
 
     def _work(self) -> None:
         session, document = self._session, self._session.document
@@ -116,7 +115,7 @@ class Lookahead(QObject):
             self.finish_now()
         elif (index := self._next_ahead(document)) is not None:
             self._parse(document, [index])
-        elif session.order.by_doubt:
+        elif session.order.by_doubt and session.vocabulary.model_fits:
             self._score_next(document)
 
     def _next_ahead(self, document: Document) -> int | None:
@@ -149,7 +148,7 @@ class Lookahead(QObject):
                 try:
                     self._take_tree(document, index, result)
                 except InputError as error:
-                    self.refused[words] = str(error)
+                    self._refused[words] = str(error)
                     self._session.options_changed.emit()
         self._request = None
         if self.is_parsing_all:
@@ -196,11 +195,14 @@ class Lookahead(QObject):
             self._request = None
             self._work()
 
-        # The worker refuses a sentence that it cannot judge, and that one sorts last.
+        if sentence.tree is None or not 0 < len(sentence.words) <= MAX_WORDS_TO_PARSE:
+            self._note_doubt(index, 0.0)
+            QTimer.singleShot(0, self, self._work)
+            return
         self._request = self._session.client.request(
             "assess",
             {
-                "tree": tree_to_json(sentence.tree) if sentence.tree else ["", []],
+                "tree": tree_to_json(sentence.tree),
                 "fixes": fixes_to_json(sentence.fixes),
             },
             lambda reply: take(doubt(sentence, confidence_in(reply))),

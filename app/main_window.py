@@ -114,8 +114,8 @@ class MainWindow(QMainWindow):
         for signal in (self.advice.changed, session.saved, session.order_changed, self.canvas.zoom_changed):
             signal.connect(self._refresh_soon)
         session.sentence_changed.connect(self.prompt.dismiss)
-        session.document_changed.connect(self._check_model)
-        session.client.state_changed.connect(self._check_model)
+        for signal in (session.document_changed, session.client.state_changed, session.client.loaded):
+            signal.connect(self._check_model)
         self.advice.ranked.connect(self.prompt.refresh)
         self.lookahead.progress.connect(self._show_parsing)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.apply_theme)

@@ -35,7 +35,7 @@ class Order:
             return
         rows = [index for index in self.rows if self._passes(index)]
         if self.by_doubt:
-            rows.sort(key=lambda index: 1 if (doubt := self.doubts[index]) is None else -doubt)
+            rows.sort(key=self._rank)
         self.rows, self._row_of = rows, {index: row for row, index in enumerate(rows)}
 
     def spliced(self, start: int, removed: int, added: int) -> None:
@@ -61,6 +61,11 @@ class Order:
         assert self._document is not None
         around = [*self.neighbours(index, 1, self._count), *self.neighbours(index, -1, self._count)[::-1]]
         return next((other for other in around if self._document.status(other) is not Status.ACCEPTED), None)
+
+    def _rank(self, index: int) -> tuple[bool, bool, float]:
+        assert self._document is not None
+        doubt = self.doubts[index]
+        return self._document.status(index) is Status.ACCEPTED, doubt is None, -(doubt or 0)
 
     def _passes(self, index: int) -> bool:
         assert self._document is not None

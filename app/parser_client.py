@@ -39,10 +39,10 @@ class Request:
 
 
 class ParserClient(QObject):
-    """One request is with the worker at a time, so that an urgent one overtakes all that wait."""
+    """Requests wait here, so that an urgent one can overtake them. It also interrupts background work."""
 
     state_changed = Signal()
-    loaded = Signal()
+    loaded = Signal()  # after `load`, and not after a restart with the same model
     trouble = Signal(str)
 
     def __init__(self, command: Sequence[str] | None = None, parent: QObject | None = None) -> None:
@@ -55,9 +55,10 @@ class ParserClient(QObject):
         self.command = list(command or espalier_command("worker"))
         self._process: QProcess | None = None
         self._waiting: list[Request] = []
-        self._sent: Request | None = None
+        self._sent: list[Request] = []
         self._ids = count(1)
         self._crashes = 0
+        self._is_new_model = False
         self._last_words = ""
 
     @property
@@ -66,11 +67,12 @@ class ParserClient(QObject):
 
     @property
     def is_idle(self) -> bool:
-        return self._sent is None and all(request.cancelled for request in self._waiting)
+        return not self._sent and all(request.cancelled for request in self._waiting)
 
     def load(self, model: str | None = None, disabled_labels: Sequence[str] = ()) -> None:
         """Start the worker if need be, and load a model. Requests wait until it is ready."""
         self.model, self.disabled_labels, self._crashes = model, list(disabled_labels), 0
+        self._is_new_model = True
         self._queue_load()
 
     def request(
@@ -82,7 +84,9 @@ class ParserClient(QObject):
         background: bool = False,
     ) -> Request:
         """One callback runs later, never during this call."""
-        request = Request({"op": op, **arguments}, on_reply, on_error, background)
+        request = Request(
+            {"op": op, "interruptible": background, **arguments}, on_reply, on_error, background
+        )
         self._waiting.append(request)
         if self.state is State.FAILED:
             QTimer.singleShot(0, self, self._refuse_waiting)
@@ -91,13 +95,13 @@ class ParserClient(QObject):
 
     def stop(self) -> None:
         self._waiting.clear()
-        self._sent = None
+        self._sent.clear()
         self._end_process()
         self.state = State.STOPPED
 
     def _queue_load(self) -> None:
-        for old in [*self._waiting, self._sent]:
-            if old and old.message["op"] == "load":
+        for old in self._waiting + self._sent:
+            if old.message["op"] == "load":
                 old.cancel()
         message = {"op": "load", "model": self.model, "disabled_labels": self.disabled_labels}
         self._waiting.insert(0, Request(message, self._on_loaded, self._fail))
@@ -130,7 +134,9 @@ class ParserClient(QObject):
     def _on_loaded(self, reply: Reply) -> None:
         self.info, self.error = reply, ""
         self._set_state(State.READY)
-        self.loaded.emit()
+        if self._is_new_model:
+            self._is_new_model = False
+            self.loaded.emit()
 
     def _fail(self, error: str) -> None:
         self.error = error
@@ -147,10 +153,13 @@ class ParserClient(QObject):
 
     def _send_next(self) -> None:
         self._waiting = [request for request in self._waiting if not request.cancelled]
-        if self._sent or not self._waiting or self._process is None or self.state is State.FAILED:
+        if not self._waiting or self._process is None or self.state is State.FAILED:
             return
-        self._sent = request = min(self._waiting, key=lambda request: request.background)
+        request = min(self._waiting, key=lambda request: request.background)
+        if any(request.background or not sent.background for sent in self._sent):
+            return
         self._waiting.remove(request)
+        self._sent.append(request)
         request.message["id"] = next(self._ids)
         self._process.write(json.dumps(request.message).encode() + b"\n")
 
@@ -162,10 +171,11 @@ class ParserClient(QObject):
             except ValueError:
                 _log.warning("The parser printed: %r", line[:200])
                 continue
-            request = self._sent
-            if request is None or not isinstance(reply, dict) or reply.get("id") != request.message["id"]:
+            if not (
+                self._sent and isinstance(reply, dict) and reply.get("id") == self._sent[0].message["id"]
+            ):
                 continue
-            self._sent = None
+            request = self._sent.pop(0)
             if request.message["op"] != "load":
                 self._crashes = 0
             try:
@@ -176,7 +186,9 @@ class ParserClient(QObject):
     def _deliver(self, request: Request, reply: Reply) -> None:
         if request.cancelled:
             return
-        if "error" not in reply:
+        if reply.get("interrupted"):
+            self._waiting.insert(0, request)
+        elif "error" not in reply:
             request.on_reply(reply)
         elif request.on_error:
             request.on_error(reply["error"])
@@ -197,20 +209,18 @@ class ParserClient(QObject):
         if self.state is State.STOPPED:
             return
         self._end_process()
-        interrupted, self._sent = self._sent, None
+        unanswered, self._sent = [each for each in self._sent if each.message["op"] != "load"], []
         self._crashes += 1
-        if interrupted and interrupted.message["op"] != "load":
-            interrupted.crashes += 1
+        culprit = None
+        if unanswered:
+            unanswered[0].crashes += 1
             # A request that has stopped the worker twice is the likely cause, and is not tried again.
-            if interrupted.crashes < 2:
-                self._waiting.insert(0, interrupted)
-                interrupted = None
-        else:
-            interrupted = None
+            culprit = unanswered.pop(0) if unanswered[0].crashes > 1 else None
+        self._waiting[:0] = unanswered
         if self._crashes > _RESTARTS:
             self._fail(self._last_words or "it stops each time that it is started")
         else:
             self.trouble.emit("The parser stopped and is being restarted. You can go on editing.")
             self._queue_load()
-        if interrupted:
-            self._deliver(interrupted, {"error": "the parser stopped on this sentence"})
+        if culprit:
+            self._deliver(culprit, {"error": "the parser stopped on this sentence"})

@@ -37,7 +37,7 @@ _WAYLAND = {"libwayland-client.so.0": "libwayland-client0", "libwayland-cursor.s
 SYSTEM_LIBRARIES = _ALWAYS | _X11 | _WAYLAND
 
 
-def _loads(library: str) -> bool:
+def loads(library: str) -> bool:
     try:
         ctypes.CDLL(library)
     except OSError as error:
@@ -46,7 +46,9 @@ def _loads(library: str) -> bool:
     return True
 
 
-def window_problem(environment: Mapping[str, str] = os.environ, loads: Callable[[str], bool] = _loads) -> str:
+def window_problem(
+    environment: Mapping[str, str] = os.environ, is_present: Callable[[str], bool] = loads
+) -> str:
     """One line on why no window can be opened, or "" if nothing is known to be wrong."""
     if sys.platform != "linux":
         return ""
@@ -56,7 +58,7 @@ def window_problem(environment: Mapping[str, str] = os.environ, loads: Callable[
     needed = _ALWAYS | (
         _WAYLAND if platform.startswith("wayland") else _X11 if platform in ("", "xcb") else {}
     )
-    if missing := [library for library in needed if not loads(library)]:
+    if missing := [library for library in needed if not is_present(library)]:
         return (
             f"the window needs system libraries that are not installed: {', '.join(missing)}. "
             f"On Debian or Ubuntu, run: sudo apt install {' '.join(needed[library] for library in missing)}"

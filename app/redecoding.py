@@ -56,7 +56,6 @@ class _Job:
 
 class Redecoder(QObject):
     settled = Signal()  # no re-decode is awaited any more
-    scored = Signal(object, object)  # a re-decoded Sentence, and the reply with its confidence
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -100,6 +99,7 @@ class Redecoder(QObject):
             "tree": tree_to_json(start),
             "fixes": fixes_to_json(outcome.fixes),
             "mode": job.mode,
+            "confidence": False,  # it follows in the background, so the tree does not wait for it
         }
         self._session.client.request("decode", arguments, self._on_reply, self._on_error)
 
@@ -136,7 +136,6 @@ class Redecoder(QObject):
         was_parsed = job.step.changes[0].before[0].tree is not None
         if was_parsed:
             self._changes.appendleft((tree, (spans, words)))
-        self.scored.emit(sentence, reply)
         if tree == shown.tree or not (now := job.history.amend(job.step, job.offset, sentence)):
             return
         session.put(job.document, *now, by_user=True)
@@ -146,5 +145,5 @@ class Redecoder(QObject):
             for count, name in ((max(len(spans), gone), "bracket"), (len(words), "tag"))
             if count
         ]
-        if counts and was_parsed and job.document is session.document and now[0] == session.index:
-            session.tell(f"{job.step.title}. The re-decode changed {' and '.join(counts)}.")
+        if counts and was_parsed and job.step is session.history.last_done and now[0] == session.index:
+            session.tell_too(f"The re-decode changed {' and '.join(counts)}.")

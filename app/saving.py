@@ -61,7 +61,6 @@ class Saving(QObject):
 
     def save(self, then: Then = None) -> None:
         """The document on screen, and every other file of the corpus that has changed."""
-        self._window.bracket_panel.apply_if_sound()
         document, unsaved = self._session.require_document(), self.unsaved()
         rest = partial(self._save_others, then)
         if unsaved and document not in unsaved:
@@ -85,7 +84,6 @@ class Saving(QObject):
             self.save(then)
 
     def save_as(self, then: Then = None, document: Document | None = None) -> None:
-        self._window.bracket_panel.apply_if_sound()
         chosen = partial(self.save_to, then=then, document=document)
         dialogs.choose_path(self._window, "Save as", chosen, "save", self._beside(document, ""), _FILTERS)
 
@@ -138,7 +136,6 @@ class Saving(QObject):
             self._write(document, document.save, None)
 
     def ask_to_export(self) -> None:
-        self._window.bracket_panel.apply_if_sound()
         start = self._beside(None, "-export")
 
         def choose_file(style: str, strip: bool, accepted_only: bool) -> None:

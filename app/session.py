@@ -11,7 +11,7 @@ from app.parser_client import ParserClient, State
 from app.redecoding import Redecoder
 from app.selection import Outline, Selection
 from app.settings import Settings
-from app.vocabulary import Vocabulary
+from app.vocabulary import KINDS, Vocabulary
 from parser_core.corpus.collection import Corpus
 from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Origin, Sentence, Status
@@ -45,7 +45,7 @@ class Session(QObject):
         self.sentence: Sentence | None = None
         self.outline: Outline | None = None
         self.selection: Selection | None = None
-        self.selection_was_moved = False  # by the user, and not carried along by an edit
+        self.selection_is_chosen = False  # by the user, and not merely left by an edit or a new sentence
         self.held: Selection | None = None
         self.climbed_from: Address = ()
         self.level = 1
@@ -54,13 +54,20 @@ class Session(QObject):
         self.order = Order(None)
         self.vocabulary = Vocabulary()
         self.redecoder = Redecoder(self)
+        self._last_told = ("", False)
         self._histories: WeakKeyDictionary[Document, History] = WeakKeyDictionary()
         client.loaded.connect(self._use_model)
         client.state_changed.connect(self.options_changed)
         client.trouble.connect(self._warn)
 
     def tell(self, message: str, warning: bool = False) -> None:
+        self._last_told = (message, warning)
         self.told.emit(message, warning)
+
+    def tell_too(self, message: str) -> None:
+        """Add to the last message, which the user may not have read yet."""
+        last, warning = self._last_told
+        self.told.emit(f"{last.rstrip('.')}. {message}" if last else message, warning)
 
     def _warn(self, message: str) -> None:
         self.tell(message, warning=True)
@@ -77,7 +84,9 @@ class Session(QObject):
             sentences = [document[at] for at in sampled if not document.needs_parse(at)]
             trees = [each.tree for each in sentences if each.tree and each.origin is Origin.LOADED]
             self.vocabulary = Vocabulary(trees, historical=document.name.lower().endswith(".psd"))
-            self.vocabulary.use_model(self.client.info, self.client.disabled_labels)
+            # Until the model has loaded, its names from last time keep the keys as they will be.
+            names = self.client.info or self.settings.get("model_names", {})
+            self.vocabulary.use_model(names, self.client.disabled_labels)
         self._load(index)
         self.document_changed.emit()
         self.sentence_changed.emit()
@@ -117,6 +126,7 @@ class Session(QObject):
         self._read_sentence()
 
     def _read_sentence(self) -> None:
+        self.selection_is_chosen &= self.selection is not None
         self.sentence = sentence = self.document[self.index] if self.document else None
         if sentence is None or sentence.damage:
             self.outline = self.selection = self.held = None
@@ -127,7 +137,7 @@ class Session(QObject):
         if self.outline is None or self.outline.tree != tree:
             self.outline = Outline(tree)
         outline = self.outline
-        self.folded &= outline.levels.keys()
+        self.folded = self.folded.intersection(outline.levels)
         self.level = min(self.level, max(outline.levels.values(), default=1))
         self.held = self.held and self.held.carried_to(outline)
         if self.selection:
@@ -138,7 +148,7 @@ class Session(QObject):
     # The selection
 
     def select(self, selection: Selection, follow_level: bool = True) -> None:
-        self.selection, self.selection_was_moved = selection, True
+        self.selection, self.selection_is_chosen = selection, True
         if follow_level and selection.level:
             self.level = selection.level
         above = (
@@ -146,7 +156,6 @@ class Session(QObject):
         )
         self.folded -= {(place.start, place.end) for place in above if place}
         self.selection_changed.emit()
-        self.selection_was_moved = False
 
     def selected(self) -> Selection:
         self.require_document()
@@ -226,8 +235,8 @@ class Session(QObject):
 
     def _use_model(self) -> None:
         self.vocabulary.use_model(self.client.info, self.client.disabled_labels)
-        if (self.client.model or "") != self.settings.get("model", ""):
-            self.settings.set("model", self.client.model or "")
+        names = {kind: self.client.info.get(kind, []) for kind in KINDS}
+        self.settings.update({"model": self.client.model or "", "model_names": names})
         self.order.doubts = [None] * len(self.order.doubts)
         self.options_changed.emit()
 
@@ -330,7 +339,7 @@ class Session(QObject):
                 raise
         for change in changes:
             self.order.spliced(change.start, len(change.before), len(change.after))
-        self.index = max(0, min(self.index, len(document) - 1))
+        self.index, self.selection_is_chosen = max(0, min(self.index, len(document) - 1)), False
         self._read_sentence()
 
     def _announce(self, changes: list[Change]) -> None:

@@ -24,6 +24,8 @@ def open_window(paths: list[str]) -> int:
     except ImportError as error:
         return _refuse(f"Qt cannot be loaded: {error}")
 
+    from app.help.errors import ErrorReports
+    from app.help.logs import start_logging
     from app.parser_client import ParserClient
     from app.settings import Settings
 
@@ -36,7 +38,9 @@ def open_window(paths: list[str]) -> int:
             return super().event(event)
 
     requested, started = [Path(path) for path in paths], False
+    start_logging()
     application = Application(sys.argv[:1])
+    error_reports = ErrorReports()
     application.setApplicationName("Espalier")
     application.setDesktopFileName("espalier")
     settings, client = Settings(), ParserClient()
@@ -45,6 +49,7 @@ def open_window(paths: list[str]) -> int:
     from app.main_window import MainWindow
 
     window = MainWindow(client, settings)
+    error_reports.window = window
     window.show()
     application.processEvents()  # the first paint does not wait for a large file
     window.files.start(requested)

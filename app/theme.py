@@ -48,6 +48,17 @@ QToolButton:checked, QToolButton:pressed {{ background: {wash}; }}
 QMainWindow::separator {{ background: {border}; width: 1px; height: 1px; }}
 QDockWidget::title {{ background: {window}; padding: 7px 10px; }}
 QDockWidget QAbstractScrollArea {{ border: 0; }}
+QScrollBar {{ background: {canvas}; border: 0; }}
+QScrollBar:horizontal {{ height: 12px; }}
+QScrollBar:vertical {{ width: 12px; }}
+QScrollBar::handle {{ background: {border}; border-radius: 4px; margin: 2px; min-width: 28px; }}
+QScrollBar::handle:vertical {{ min-width: 0; min-height: 28px; }}
+QScrollBar::handle:hover {{ background: {line}; }}
+QScrollBar::handle:disabled {{ background: {canvas}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QTabBar::tab {{ border: 0; border-bottom: 2px solid {border}; padding: 6px 11px; color: {muted}; }}
+QTabBar::tab:selected {{ border-bottom-color: {accent}; color: {text}; }}
 QStatusBar {{ border-top: 1px solid {border}; }}
 QStatusBar::item {{ border: 0; }}
 QStatusBar QLabel {{ padding: 2px 8px; }}
@@ -58,6 +69,7 @@ QLabel[role="title"] {{ font-weight: 600; }}
 #prompt QLineEdit {{ border: 1px solid {accent}; border-radius: 5px; padding: 5px 6px; }}
 #prompt QListView {{ border: 0; }}
 #banner {{ background: {wash}; border-bottom: 1px solid {border}; }}
+#empty {{ background: {canvas}; }}
 #header {{ background: {canvas}; border-bottom: 1px solid {border}; }}
 #header QTextEdit, #header QLineEdit {{ border: 0; background: transparent; }}
 """

@@ -57,6 +57,13 @@ class Vocabulary:
         names = dict.fromkeys([*counted, *(model or ([] if counted else self._scheme()[kind])), *counts])
         return [name for name in names if kind != "labels" or name not in self._disabled]
 
+    def keyed_function_tags(self) -> list[str]:
+        """The nine commonest. Those that the model also ranks so high keep its key for them in every file."""
+        common = self.names("function_tags")[:9]
+        usual = self._model["function_tags"][: len(common)] if self.model_fits else []
+        others = (tag for tag in common if tag not in usual)
+        return [tag if tag in common else next(others) for tag in usual] + list(others)
+
     def describe(self, kind: str, name: str) -> str:
         scheme = self._scheme()
         if name in scheme[kind] or kind == "function_tags":

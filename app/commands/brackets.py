@@ -38,7 +38,7 @@ def remove(window: MainWindow) -> None:
         )
     elif selection.is_bracket:
         edit = edits_brackets.remove_bracket(tree, fixes, selection.focus)
-        session.edit(f"Remove {selection.label}", edit, redecode=True)
+        session.edit(f"Remove {selection.label}", edit._replace(focus=None), True, select=selection.span)
     elif selection.span in tree.chains() and not selection.is_single:
         session.fix("Remove a bracket", [Forbid(*selection.span)])
     else:
@@ -115,7 +115,7 @@ def accept_subtree(window: MainWindow) -> None:
 
 
 def lift(window: MainWindow) -> None:
-    """Lifts the fixes on exactly the selection or, with none, the bans and tags inside it."""
+    """Lifts the fixes on exactly the selection or, with none, the bans and tags inside it, or a ban around it."""
     session = window.session
     selection = session.selected_words()
     exact = [fix for fix in session.fixes if fix.span == selection.span]
@@ -123,7 +123,8 @@ def lift(window: MainWindow) -> None:
     inside = [
         fix for fix in session.fixes if contains(selection.span, fix.span) and not isinstance(fix, Require)
     ]
-    if not (lifted := fitting or exact or inside):
+    around = [fix for fix in session.fixes if isinstance(fix, Forbid) and contains(fix.span, selection.span)]
+    if not (lifted := fitting or exact or inside or around[-1:]):
         raise InputError(f"There is no fix on {quote(selection.words())}.")
     lift_fixes(window, lifted)
 

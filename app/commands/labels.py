@@ -172,7 +172,7 @@ def cycle(window: MainWindow, step: int) -> None:
 
 
 def common_function_tag(window: MainWindow, rank: int) -> str:
-    names = window.session.vocabulary.names("function_tags")
+    names = window.session.vocabulary.keyed_function_tags()
     return names[rank] if rank < len(names) else ""
 
 
@@ -196,7 +196,7 @@ def toggle_function_tags(window: MainWindow, tags: Sequence[str]) -> None:
 def ask_for_function_tag(window: MainWindow) -> None:
     vocabulary, label = window.session.vocabulary, window.session.selected_bracket().label
     present = split_label(label).function_tags
-    common = vocabulary.names("function_tags")[:9]
+    common = vocabulary.keyed_function_tags()
 
     def choices(text: str) -> list[Choice]:
         found = complete(vocabulary, "function_tags", text.strip(" -"), {})

@@ -25,6 +25,7 @@ class _Page(QWidget):
         self.list, self.empty = ChoiceList(), plain_label(role="muted", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.empty.setMargin(16)
+        self.empty.setObjectName("empty")
         full, row = QWidget(), QHBoxLayout()
         column = QVBoxLayout(full)
         column.setContentsMargins(0, 0, 0, 0)

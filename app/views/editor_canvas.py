@@ -19,7 +19,7 @@ from app.theme import current_theme
 from app.tree_layout import Box, Kind
 from app.views.context_menu import show_context_menu
 from app.views.tree_canvas import GUTTER, TreeCanvas
-from app.views.tree_painter import Look, Mark, pen
+from app.views.tree_painter import Look, Mark, pen, place_marks
 from app.wording import name_fix
 from parser_core.errors import InputError
 from parser_core.trees import edits_brackets
@@ -78,6 +78,7 @@ class EditorCanvas(TreeCanvas):
         fixes = sentence.fixes if sentence else ()
         look = Look(
             predicted=session.is_predicted,
+            shows_tags=not (sentence and sentence.needs_parse),
             pinned=frozenset(fix.span for fix in fixes if isinstance(fix, Require)),
             pinned_tags=frozenset(fix.position for fix in fixes if isinstance(fix, RequireTag)),
             confidence=advice.confidence if self._window.settings.get("confidence", True) else {},
@@ -89,7 +90,10 @@ class EditorCanvas(TreeCanvas):
             look.pinned -= look.changed
             look.confidence = {}
         elif selection := session.selection:
-            look.selected = self._ends(selection)
+            look.selected_words = all(
+                selection.outline.select(end).is_word for end in (selection.anchor, selection.focus)
+            )
+            look.selected = frozenset() if look.selected_words else self._ends(selection)
             look.selected_span = selection.span if selection.has_words else None
             look.held = self._ends(session.held) if session.held else frozenset()
         bans = [Mark(*fix.span, f"✕ {name_fix(fix)}", "accent") for fix in fixes if isinstance(fix, Forbid)]
@@ -126,7 +130,7 @@ class EditorCanvas(TreeCanvas):
 
     def _follow_selection(self) -> None:
         self.refresh()
-        if self._drag is None and self._session.selection_was_moved and (box := self.selected_box()):
+        if self._drag is None and self._session.selection_is_chosen and (box := self.selected_box()):
             self.reveal(box)
 
     def selected_box(self) -> Box | None:
@@ -189,7 +193,7 @@ class EditorCanvas(TreeCanvas):
                 if band.top <= y < band.bottom:
                     session.go_to_level(band.level)
         elif box is None:
-            return
+            self._select_mark(point)
         elif session.selection and event.modifiers() & Qt.KeyboardModifier.ControlModifier and box.address:
             after = point.x() > self.rect_of(box).center().x()
             self._window.attempt(
@@ -199,6 +203,12 @@ class EditorCanvas(TreeCanvas):
             session.select(Selection(session.outline, session.selection.anchor, box.address))
         else:
             self._begin_drag(box, point)
+
+    def _select_mark(self, point: QPointF) -> None:
+        assert self.tree_layout is not None
+        for mark, rect in place_marks(self.tree_layout, self.marks()):
+            if rect.contains(self.to_layout(point)):
+                self._session.go_to(self._session.index, span=(mark.start, mark.end))
 
     def _begin_drag(self, box: Box, point: QPointF) -> None:
         session = self._session
@@ -213,12 +223,8 @@ class EditorCanvas(TreeCanvas):
     def _right_click(self, box: Box | None, event: QMouseEvent) -> None:
         session = self._session
         selection = session.selected()
-        if (
-            box
-            and box.level
-            and not selection.contains(box.address)
-            and box.address != selection.parent().focus
-        ):
+        is_elsewhere = box and not selection.contains(box.address) and box.address != selection.parent().focus
+        if box and box.level and is_elsewhere and session.selection_is_chosen:
             self._window.attempt(partial(brackets.move, self._window, selection, box.address))
         else:
             show_context_menu(self._window, box, event.globalPosition().toPoint())

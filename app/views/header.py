@@ -133,7 +133,7 @@ class Header(QFrame):
                 if document.draft
                 else "From the file"
             )
-        elif cause := self._window.lookahead.refused.get(sentence.words):
+        elif cause := self._window.lookahead.refusal(sentence.words):
             source = f"Not parsed: {cause}"
         else:
             source = "Not parsed" if session.client.state is State.FAILED else "Waiting for the parser"

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from app.theme import current_theme
 from parser_core.errors import InputError
 
-_ROWS = 8
+_ROWS = 7
 _MOST_CHOICES = 200
 
 
@@ -162,9 +162,12 @@ class Prompt(QFrame):
             offered = self.question.choices
             self.list.show_choices(offered(self.line.text())[:_MOST_CHOICES] if offered else (), 0)
             self.list.setVisible(offered is not None)
-            self.list.setFixedHeight(_ROWS * (self.fontMetrics().height() + 10) + 2)
+            self.list.setFixedHeight(min(self.list.count(), _ROWS) * self._row_height() + 2)
             self.error.hide()
             self._place(self.question)
+
+    def _row_height(self) -> int:
+        return self.fontMetrics().height() + 10
 
     def _place(self, question: Question) -> None:
         window, layout = self.parentWidget(), self.layout()
@@ -172,12 +175,14 @@ class Prompt(QFrame):
         width = min(question.width, window.width() - 16)
         layout.invalidate()
         height = layout.totalHeightForWidth(width)
-        above = self._near.top() - height - 12
+        # The line stays where it is as the list under it grows and shrinks.
+        spare = _ROWS * self._row_height() + 2 - self.list.height() if question.choices else 0
+        above = self._near.top() - height - spare - 12
         y = above if above >= 60 else self._near.bottom() + 12
         x = self._near.center().x() - width // 2
         self.setGeometry(
             max(8, min(x, window.width() - width - 8)),
-            max(8, min(y, window.height() - height - 8)),
+            max(8, min(y, window.height() - height - spare - 8)),
             width,
             height,
         )

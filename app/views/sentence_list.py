@@ -205,6 +205,7 @@ class SentenceList(QWidget):
         self.sorting.addItems(["In order", "By doubt"])
         choices = QHBoxLayout()
         choices.setContentsMargins(8, 2, 8, 6)
+        choices.setSpacing(6)
         for box in (self.filter, self.sorting):
             box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             box.activated.connect(self._arrange)

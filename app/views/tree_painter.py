@@ -12,7 +12,7 @@ from app.tree_layout import IOBES_HEIGHT, LEAF_HEIGHT, Arc, Box, Kind, Layout
 from parser_core.trees.levels import iobes_tags, to_levels
 from parser_core.trees.tree import Address, Span
 
-DOUBTFUL_BELOW = 0.9
+DOUBTFUL_BELOW = 0.8
 ARC_DEPTH = 50.0
 _LANE_HEIGHT = 19.0
 _LANES = 4
@@ -35,6 +35,7 @@ class Look:
     """All that is shown besides the tree itself."""
 
     predicted: bool = False
+    shows_tags: bool = True
     pinned: frozenset[Span] = frozenset()
     pinned_tags: frozenset[int] = frozenset()
     changed: frozenset[Span] = frozenset()
@@ -42,6 +43,7 @@ class Look:
     confidence: Mapping[Span, float] = field(default_factory=dict)
     selected: frozenset[Address] = frozenset()
     selected_span: Span | None = None
+    selected_words: bool = False  # the span is what is selected, not only what the selection covers
     held: frozenset[Address] = frozenset()
     level: int = 0
 
@@ -116,7 +118,8 @@ class TreePainter:
     def paint_words(self, marks: Sequence[Mark] = ()) -> None:
         if self.look.selected_span and self.look.selected_span[1] <= len(self.layout.word_columns):
             left, right = self.layout.extent(*self.look.selected_span)
-            self._rounded(QRectF(left - 1, 0, right - left + 2, LEAF_HEIGHT), self.theme.wash)
+            outline = pen(self.theme.accent, 2) if self.look.selected_words else None
+            self._rounded(QRectF(left - 1, 0, right - left + 2, LEAF_HEIGHT), self.theme.wash, outline)
         for column in self.layout.columns:
             if self._shows(column):
                 self._column(column)
@@ -241,7 +244,7 @@ class TreePainter:
         elif is_word and box.start in self.look.changed_tags:
             self._rounded(tag_rect, theme.changed)
             tag, tag_ink = f"Δ {tag}", theme.text
-        self._text(tag_rect, tag, "tag", tag_ink)
+        self._text(tag_rect, tag if self.look.shows_tags else "", "tag", tag_ink)
         ink = {Kind.WORD: theme.text, Kind.EMPTY: theme.index}.get(box.kind, theme.muted)
         word_rect = QRectF(box.left, _TAG_HEIGHT, rect.width(), LEAF_HEIGHT - _TAG_HEIGHT - 2)
         self._text(word_rect, box.text, "word" if is_word else "empty", ink)

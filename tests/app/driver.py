@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
 
 from app.main_window import MainWindow
 from app.parser_client import ParserClient, State
@@ -22,6 +22,7 @@ LEFT, RIGHT, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.K
 class Driver:
     def __init__(self, qtbot, command):
         self.qtbot = qtbot
+        self.patience = PATIENCE_MS if command is None else PATIENCE_MS // 4
         self.client = ParserClient(command)
         self.client.load()
         self.window = MainWindow(self.client, Settings())
@@ -35,7 +36,7 @@ class Driver:
         self.wait(self.window.isActiveWindow)
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=self.patience)
 
     def settle(self):
         """Until the parser has nothing left to answer."""
@@ -104,6 +105,7 @@ class Driver:
 
     def choose_file(self, path):
         dialog = self.dialog(QFileDialog)
+        dialog.findChild(QListView, "listView").clearSelection()
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
         if self.window.isVisible() and not self.dialog():

@@ -87,8 +87,15 @@ def answer(request):
     }
 
 
+seen = set()
 for line in sys.stdin:
     request = json.loads(line)
     while GATE.exists():
         time.sleep(0.005)
-    print(json.dumps({"id": request["id"], **answer(request)}), flush=True)
+    # Each kind of background request is interrupted once, as if a fix had arrived.
+    interrupted = request.get("interruptible") and request["op"] not in seen
+    seen.add(request["op"] if interrupted else None)
+    print(
+        json.dumps({"id": request["id"], **({"interrupted": True} if interrupted else answer(request))}),
+        flush=True,
+    )

@@ -1,0 +1,162 @@
+"""Opening, saving and exporting from the window, and what happens when they go wrong."""
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from app.views.export_dialog import ExportDialog
+from parser_core import read_trees
+from parser_core.corpus.document import Document
+from parser_core.corpus.sentence import Status
+from tests.app.driver import LEFT, PLAIN
+
+TREES = "(S (NP-SBJ (NN rain)) (VP (VBD fell)))\n(S (NN snow))\n(S (NN hail))\n"
+
+
+@pytest.fixture
+def path(editor, tmp_path):
+    return editor.open(tmp_path / "weather.mrg", TREES)
+
+
+def test_the_first_launch_shows_the_sample_and_it_has_no_file_to_overwrite(editor):
+    editor.window.files.start([])
+    assert (
+        editor.session.sentence.words[:2] == ("The", "gardener")
+        and editor.session.document.source_path is None
+    )
+
+
+def test_status_comment_fixes_and_place_survive_a_restart(editor, launch, path):
+    editor.type("\n!;check <b>this</b>\n")
+    editor.press("Up", "B", "Ctrl+S")
+    sentence = editor.session.sentence
+    editor.window.close()
+    again = launch()
+    again.window.files.start([])
+    assert again.session.index == 1 and again.session.sentence == sentence
+    assert (sentence.status, sentence.comment, len(sentence.fixes)) == (
+        Status.FLAGGED,
+        "check <b>this</b>",
+        1,
+    )
+    assert again.session.document.status(0) is Status.ACCEPTED and path.read_text() == TREES
+
+
+def test_a_file_opens_from_the_dialog_or_a_drop_and_text_from_the_clipboard(editor, tmp_path):
+    for name in ("a.mrg", "b.mrg"):
+        (tmp_path / name).write_text(TREES)
+    editor.press("Ctrl+O")
+    editor.choose_file(tmp_path / "a.mrg")
+    assert editor.session.document.name == "a.mrg"
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(tmp_path / "b.mrg"))])
+    editor.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+    assert editor.session.document.name == "b.mrg"
+    QApplication.clipboard().setText("It rained. It snowed.")
+    editor.press("Ctrl+V")
+    assert [sentence.words[1] for sentence in editor.session.document] == ["rained", "snowed"]
+
+
+def test_a_file_that_cannot_be_opened_leaves_the_document_as_it_is(editor, path, tmp_path):
+    editor.open(tmp_path / "binary.mrg", "\0\1\2")
+    assert "binary.mrg" in editor.answer("OK") and editor.session.document.path == path
+
+
+@pytest.mark.parametrize(("answer", "closes", "saves"), [("Cancel", 0, 0), ("Discard", 1, 0), ("Save", 1, 1)])
+def test_closing_asks_about_unsaved_work(editor, path, answer, closes, saves):
+    editor.type("PP\n")
+    editor.press("Ctrl+Q")
+    editor.answer(answer)
+    assert (not editor.window.isVisible(), "PP" in path.read_text()) == (closes, saves)
+
+
+def test_a_file_changed_by_another_program_loses_neither_version(editor, path):
+    editor.type("PP\n")
+    path.write_text("(S (NN other))\n")
+    editor.press("Ctrl+S")
+    assert path.read_text() == "(S (NN other))\n"
+    editor.answer("Overwrite and keep a backup")
+    assert "PP" in path.read_text()
+    assert "(S (NN other))\n" in [other.read_text() for other in path.parent.glob("*.bak*")]
+
+
+def test_a_read_only_file_is_saved_under_another_name(editor, path, tmp_path):
+    editor.type("PP\n")
+    path.chmod(0o444)
+    editor.press("Ctrl+S")
+    assert "read-only" in editor.answer("Save as…")
+    editor.choose_file(tmp_path / "copy")
+    assert "PP" in (tmp_path / "copy.mrg").read_text() and path.read_text() == TREES
+
+
+def test_a_second_window_on_the_same_file_is_warned(launch, path):
+    second = launch()
+    second.open(path)
+    assert "another Espalier window" in second.answer("Close it here") and second.session.document is None
+
+
+def test_saving_raw_text_parses_the_rest_first_and_accepts_nothing(editor, tmp_path):
+    editor.open(tmp_path / "long.txt", "The rain fell.\n\n" * 60)
+    saved = tmp_path / "long.mrg"
+    with editor.slow_parser():
+        editor.press("Ctrl+S")
+        editor.choose_file(saved)
+        assert editor.window.parsing.bar.isVisible()
+        editor.window.parsing.buttons["Cancel"].click()
+    assert not saved.exists()
+    editor.window.saving.save_to(saved)
+    editor.settle()
+    assert [tree.brackets()[0][2] for tree in read_trees(saved)] == ["S"] * 60
+    assert Document.open(saved).progress().accepted == 0
+
+
+def test_export_can_take_the_accepted_sentences_only(editor, path, tmp_path):
+    editor.press("Return", "Ctrl+E")
+    dialog = editor.dialog(ExportDialog)
+    dialog.accepted_only.setChecked(True)
+    dialog.strip.setChecked(True)
+    dialog.accept()
+    editor.choose_file(tmp_path / "out.mrg")
+    assert (tmp_path / "out.mrg").read_text() == "(S (NP (NN rain)) (VP (VBD fell)))\n"
+
+
+def test_the_tree_exports_as_a_picture(editor, path, tmp_path):
+    editor.press("Ctrl+Shift+E")
+    editor.choose_file(tmp_path / "tree")
+    assert ">rain<" in (tmp_path / "tree.svg").read_text() and not editor.dialog(QFileDialog)
+
+
+def test_a_folder_is_one_corpus_with_progress_undo_and_saving_for_each_file(editor, launch, tmp_path):
+    for name in ("a.mrg", "b.mrg"):
+        (tmp_path / name).write_text(TREES)
+    editor.open(tmp_path)
+    editor.type("\n\n\nPP\n")
+    assert editor.session.document.name == "b.mrg"
+    editor.wait(
+        lambda: (
+            [each.accepted for _, each in sorted(editor.window.sentence_list.file_progress.items())] == [3, 0]
+        )
+    )
+    editor.press("Ctrl+PgUp", "Ctrl+Z", "Ctrl+PgDown", "Ctrl+S")
+    assert (
+        Document.open(tmp_path / "a.mrg").progress().accepted == 2
+        and "PP" in (tmp_path / "b.mrg").read_text()
+    )
+    editor.window.close()
+    again = launch()
+    again.window.files.start([])
+    assert (again.session.document.name, len(again.session.corpus)) == ("b.mrg", 2)
+
+
+def test_the_list_reads_only_the_rows_on_screen(editor, tmp_path, monkeypatch):
+    previewed, preview = set(), Document.preview
+    monkeypatch.setattr(Document, "preview", lambda self, index: previewed.add(index) or preview(self, index))
+    editor.open(tmp_path / "large.mrg", "(S (NN a))\n" * 5000)
+    view = editor.window.sentence_list.view
+    view.scrollToBottom()
+    view.grab()
+    assert 4999 in previewed and len(previewed) < 150
+    QTest.mouseClick(view.viewport(), LEFT, PLAIN, view.visualRect(view.model().index(4998)).center())
+    assert editor.session.index == 4998 and editor.canvas.hasFocus()
