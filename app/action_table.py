@@ -247,6 +247,8 @@ _VIEW = [
            ("Ctrl+9",), icon="fit", checked=lambda w: w.canvas.fits_whole),
     Action("readable", "View", "Reading size", lambda w: w.canvas.fit(whole=False), ("Ctrl+0",),
            "Fit each tree as far as its words stay easy to read"),
+    Action("panels", "View", "Hide or show the panels", lambda w: w.switch_panels(), ("F11",),
+           "Gives a long sentence the whole window"),
     _on_tree("fold", "View:fold", "Fold or unfold", moving.fold, ("Z",)),
     _on_tree("unfold_all", "View:fold", "Unfold all", lambda w: w.session.set_folded(frozenset()),
              ("Alt+Z",)),

@@ -41,6 +41,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.settings = settings
         self.docks: dict[str, QDockWidget] = {}
+        self._put_away: list[QDockWidget] = []
         self._may_close = False
         self._about_model = ""
         theme.apply_theme(settings.get("theme", "system"))
@@ -165,6 +166,14 @@ class MainWindow(QMainWindow):
         self.docks["text"].show()
         self.docks["text"].raise_()
         self.bracket_panel.editor.setFocus()
+
+    def switch_panels(self) -> None:
+        """Give the tree the whole window, or bring back the panels that were open."""
+        shown = [dock for dock in self.docks.values() if not dock.isHidden()]
+        for dock in shown or self._put_away or list(self.docks.values())[:3]:
+            dock.setVisible(not shown)
+        self._put_away = shown
+        self.canvas.setFocus()
 
     def show_keys(self) -> None:
         sheet = self.findChild(KeySheet) or KeySheet(self)

@@ -54,6 +54,7 @@ class Session(QObject):
         self.order = Order(None)
         self.vocabulary = Vocabulary()
         self.redecoder = Redecoder(self)
+        self._vocabulary_corpus: Corpus | None = None
         self._last_told = ("", False)
         self._histories: WeakKeyDictionary[Document, History] = WeakKeyDictionary()
         client.loaded.connect(self._use_model)
@@ -78,18 +79,26 @@ class Session(QObject):
         self.document = document
         self.history = History() if document is None else self._histories.setdefault(document, History())
         self.order = Order(document)
-        # The files of a corpus share one vocabulary, so that its keys mean the same in each.
-        if document is not None and not (self.corpus and len(self.corpus.opened) > 1):
-            sampled = range(0, len(document), max(len(document) // _SAMPLED_TREES, 1))
-            sentences = [document[at] for at in sampled if not document.needs_parse(at)]
-            trees = [each.tree for each in sentences if each.tree and each.origin is Origin.LOADED]
-            self.vocabulary = Vocabulary(trees, historical=document.name.lower().endswith(".psd"))
-            # Until the model has loaded, its names from last time keep the keys as they will be.
-            names = self.client.info or self.settings.get("model_names", {})
-            self.vocabulary.use_model(names, self.client.disabled_labels)
+        if document is not None:
+            vocabulary = self._sample_vocabulary(document)
+            # The files of one corpus share a vocabulary where they can, so that keys mean the same in each.
+            same_corpus = self.corpus is not None and self.corpus is self._vocabulary_corpus
+            if not (same_corpus and vocabulary.resembles(self.vocabulary)):
+                self.vocabulary, self._vocabulary_corpus = vocabulary, self.corpus
         self._load(index)
         self.document_changed.emit()
         self.sentence_changed.emit()
+
+    def _sample_vocabulary(self, document: Document) -> Vocabulary:
+        sampled = range(0, len(document), max(len(document) // _SAMPLED_TREES, 1))
+        sentences = [document[at] for at in sampled if not document.needs_parse(at)]
+        trees = [each.tree for each in sentences if each.tree and each.origin is Origin.LOADED]
+        vocabulary = Vocabulary(trees, historical=document.name.lower().endswith(".psd"))
+        # Until the model has loaded, its names from last time keep the keys as they will be.
+        vocabulary.use_model(
+            self.client.info or self.settings.get("model_names", {}), self.client.disabled_labels
+        )
+        return vocabulary
 
     def open_documents(self) -> list[Document]:
         return (

@@ -19,8 +19,9 @@ LEAF_HEIGHT = 44.0
 IOBES_HEIGHT = 15.0
 _CHAIN_GAP = 4.0
 _LEVEL_PADDING = 5.0
-_COLUMN_GAP = 5.0
-_NARROWEST_COLUMN = 34.0
+_COLUMN_GAP = 4.0
+_NARROWEST_COLUMN = 30.0
+_NARROWEST_PUNCTUATION = 16.0
 _LONGEST_TEXT = 40
 
 Measure = Callable[[str, str], float]  # (text, "word" | "tag" | "label") -> width
@@ -190,7 +191,9 @@ def _place_columns(layout: Layout, measure: Measure, previous: Layout | None) ->
         width = kept.get((column.span, column.text))
         if width is None:
             width = max(
-                _NARROWEST_COLUMN, measure(column.text, "word") + 8, measure(column.label, "tag") + 10
+                _NARROWEST_COLUMN if any(map(str.isalnum, column.text)) else _NARROWEST_PUNCTUATION,
+                measure(column.text, "word") + 6,
+                measure(column.label, "tag") + 7,
             )
             above = column.parent
             while above is not None and (

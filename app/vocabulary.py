@@ -1,8 +1,11 @@
 """The labels, tags and function tags on offer: the corpus's own first, then the model's."""
 
+from __future__ import annotations
+
 import json
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -22,7 +25,7 @@ def _glossary() -> dict[str, dict[str, dict[str, str]]]:
 class Vocabulary:
     """`kind` is one of KINDS throughout."""
 
-    def __init__(self, trees: Iterable[Tree] = (), historical: bool = False) -> None:
+    def __init__(self, trees: Sequence[Tree] = (), historical: bool = False) -> None:
         self.historical = historical
         self._counts: dict[str, Counter[str]] = {kind: Counter() for kind in KINDS}
         self._model: dict[str, list[str]] = {kind: [] for kind in KINDS}
@@ -31,6 +34,13 @@ class Vocabulary:
             self._count(tree)
         labels = self._counts["labels"]
         self.historical |= labels["IP"] > labels["S"] and labels["IP"] > labels["VP"]
+        self.trees = trees
+        words = [word for tree in trees for word in tree.words] if self.historical else []
+        self._has_lemmas = sum("-" in word[1:] for word in words) > 0.9 * len(words)
+
+    def running_text(self, text: str) -> str:
+        """Without the lemmas, where the corpus writes every word as word-lemma."""
+        return re.sub(r"(?<=\S)-[^\s-]+(?!\S)", "", text) if self._has_lemmas else text
 
     def learn(self, tree: Tree) -> None:
         """Offer the tree's names too. Known ones keep their rank, so that no key changes its meaning."""
@@ -56,6 +66,11 @@ class Vocabulary:
         counted = [name for name, count in counts.most_common() if count]
         names = dict.fromkeys([*counted, *(model or ([] if counted else self._scheme()[kind])), *counts])
         return [name for name in names if kind != "labels" or name not in self._disabled]
+
+    def resembles(self, other: Vocabulary) -> bool:
+        return (self.historical, self.model_fits) == (other.historical, other.model_fits) and bool(
+            self._counts["tags"].keys() & other._counts["tags"].keys()
+        )
 
     def keyed_function_tags(self) -> list[str]:
         """The nine commonest. Those that the model also ranks so high keep its key for them in every file."""

@@ -54,6 +54,7 @@ def insert(window: MainWindow, beside: Address, after: bool, text: str, antecede
         label=label or None,
         antecedent=antecedent.focus if antecedent else None,
         historical=session.vocabulary.historical,
+        index_on_label=_index_on_label(window),
     )
     session.edit(f"Insert {kind}", edit)
 
@@ -62,6 +63,11 @@ def insert_trace(window: MainWindow, antecedent: Selection, beside: Address, aft
     if not antecedent.is_single or antecedent.is_word:
         raise InputError("Select the antecedent first: one bracket.")
     insert(window, beside, after, next(iter(kinds(window, antecedent))), antecedent)
+
+
+def _index_on_label(window: MainWindow) -> bool:
+    """Some corpora, CRAFT among them, write a trace's index on the bracket around it."""
+    return edits_labels.indexes_labels([*window.session.vocabulary.trees, window.session.tree])
 
 
 def _neighbour(window: MainWindow, after: bool) -> Address:
@@ -106,8 +112,11 @@ def ask_to_change(window: MainWindow) -> None:
 
 def link(window: MainWindow, antecedent: Address, other: Address, gap: bool) -> None:
     session = window.session
-    coindex = edits_labels.gap_coindex if gap else edits_labels.coindex
-    session.edit("Gap index" if gap else "Coindex", coindex(session.tree, session.fixes, antecedent, other))
+    tree, fixes = session.tree, session.fixes
+    if gap:
+        session.edit("Gap index", edits_labels.gap_coindex(tree, fixes, antecedent, other))
+    else:
+        session.edit("Coindex", edits_labels.coindex(tree, fixes, antecedent, other, _index_on_label(window)))
 
 
 def coindex(window: MainWindow, gap: bool) -> None:

@@ -84,9 +84,11 @@ class BracketPanel(QWidget):
         self.problem = plain_label(role="warning", wrap=True)
         self.apply_button, revert = QPushButton("Apply"), QPushButton("Revert")
         self._footer = QWidget()
-        row = QHBoxLayout(self._footer)
-        row.setContentsMargins(8, 6, 8, 6)
-        row.addWidget(self.problem, 1)
+        footer, row = QVBoxLayout(self._footer), QHBoxLayout()
+        footer.setContentsMargins(8, 6, 8, 6)
+        footer.addWidget(self.problem)
+        footer.addLayout(row)
+        row.addStretch()
         for button, command, key in (
             (self.apply_button, self.apply, "Ctrl+Enter"),
             (revert, self.revert, "Esc"),
@@ -106,6 +108,7 @@ class BracketPanel(QWidget):
         self.editor.cursorPositionChanged.connect(self._mark)
         for signal in (self._session.sentence_changed, self._session.tree_changed):
             signal.connect(self._show_sentence)
+        self._session.selection_changed.connect(self._mark)
 
     def sizeHint(self) -> QSize:
         return QSize(320, 420)
@@ -187,9 +190,32 @@ class BracketPanel(QWidget):
                 marks = [(at, theme.changed, theme.text), (partner, theme.changed, theme.text), *marks]
         self.editor.setExtraSelections(
             [self._marked(_units(text[: max(at, 0)]), *colours) for at, *colours in marks]
+            or self._show_selection(text)
         )
 
-    def _marked(self, position: int, background: str, ink: str) -> QTextEdit.ExtraSelection:
+    def _show_selection(self, text: str) -> list[QTextEdit.ExtraSelection]:
+        """Shade the node that is selected on the canvas, and bring it into view."""
+        selection = self._session.selection
+        if selection is None or text != self._base or self.editor.hasFocus():
+            return []
+        bracketed = [
+            at.address for at in selection.outline.tree.locate() if isinstance(at.node, Tree) or at.node.tag
+        ]
+        openers = [found.start() for found in re.finditer(r"\(", text)]
+        if len(openers) != len(bracketed) or selection.focus not in bracketed:
+            return []
+        start = openers[bracketed.index(selection.focus)]
+        mark = self._marked(_units(text[:start]), current_theme().wash)
+        cursor, bar = mark.cursor, self.editor.verticalScrollBar()
+        if not 0 <= cursor.blockNumber() - bar.value() < bar.pageStep():
+            bar.setValue(cursor.blockNumber() - 2)
+        cursor.setPosition(
+            _units(text[: (partner_of(text, start) or start) + 1]), QTextCursor.MoveMode.KeepAnchor
+        )
+        mark.cursor = cursor
+        return [mark]
+
+    def _marked(self, position: int, background: str, ink: str = "") -> QTextEdit.ExtraSelection:
         cursor, style, mark = (
             QTextCursor(self.editor.document()),
             QTextCharFormat(),
@@ -198,8 +224,9 @@ class BracketPanel(QWidget):
         cursor.setPosition(position)
         cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, QTextCursor.MoveMode.KeepAnchor)
         style.setBackground(QColor(background))
-        style.setForeground(QColor(ink))
-        style.setFontUnderline(True)
+        if ink:
+            style.setForeground(QColor(ink))
+            style.setFontUnderline(True)
         mark.cursor, mark.format = cursor, style
         return mark
 

@@ -164,7 +164,7 @@ class Header(QFrame):
             cursor.beginEditBlock()
             for position, word in enumerate(sentence.words):
                 style.setAnchorHref(str(position))
-                cursor.insertText(word[:200] + " ", style)
+                cursor.insertText(session.vocabulary.running_text(word[:200]) + " ", style)
                 self._offsets.append(cursor.position())
             cursor.endEditBlock()
             self.text.moveCursor(QTextCursor.MoveOperation.Start)

@@ -131,7 +131,12 @@ class _SentenceDelegate(QStyledItemDelegate):
             rect.setRight(rect.right() - _paint_text(painter, rect, aside, theme.doubt, right=True) - 6)
         painter.setFont(option.font)
         faint = status is None or document.needs_parse(number)
-        _paint_text(painter, rect, document.preview(number)[:160], theme.muted if faint else theme.text)
+        _paint_text(
+            painter,
+            rect,
+            session.vocabulary.running_text(document.preview(number)[:200]),
+            theme.muted if faint else theme.text,
+        )
 
 
 class _FileModel(QAbstractListModel):
@@ -256,6 +261,7 @@ class SentenceList(QWidget):
             )
         if (file := self._window.files.file_index()) is not None:
             self.files.scrollTo(self._file_model.index(file))
+            self.files.viewport().update()
             self._counting.start()
         self._show_order()
 

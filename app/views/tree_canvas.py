@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from app.theme import current_theme
 from app.tree_layout import LEAF_HEIGHT, Box, Layout, lay_out
+from app.views.overview import OVERVIEW_HEIGHT, paint_overview
 from app.views.tree_painter import Look, Mark, TreePainter, box_rect, font, measure
 from parser_core.trees.tree import Span, Tree
 
@@ -39,6 +40,7 @@ class TreeCanvas(QAbstractScrollArea):
         self.placeholder = ""
         self._fit = "readable"  # or "whole", or "" after the user has chosen a zoom
         self._indent = 0.0
+        self._in_overview = False
         self._fitted_size = (0, 0)
         self._overlays: dict[str, Sequence[Mark]] = {}
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -128,7 +130,7 @@ class TreeCanvas(QAbstractScrollArea):
 
     def _origin(self) -> QPointF:
         height = self.viewport().height()
-        below = max((LEAF_HEIGHT + _UNDER_WORDS) * self.zoom, self.window().height() * 0.16)
+        below = max((LEAF_HEIGHT + _UNDER_WORDS) * self.zoom, self.window().height() * 0.17)
         x = GUTTER + _MARGIN + self._indent - self.horizontalScrollBar().value()
         return QPointF(round(x), round(height - min(below, height * 0.6)))
 
@@ -166,6 +168,8 @@ class TreeCanvas(QAbstractScrollArea):
         self.viewport().update()
 
     def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and self._scroll_from_overview(event):
+            return True
         if (
             isinstance(event, QNativeGestureEvent)
             and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
@@ -182,6 +186,24 @@ class TreeCanvas(QAbstractScrollArea):
             self._scroll_by(-(turn.x() or turn.y()), 0)
         else:
             super().wheelEvent(event)
+
+    def _overview(self) -> QRectF | None:
+        viewport = self.viewport()
+        top = viewport.height() - OVERVIEW_HEIGHT - 2
+        if self.horizontalScrollBar().maximum() and top > self._origin().y() + (LEAF_HEIGHT + 40) * self.zoom:
+            return QRectF(GUTTER + _MARGIN, top, viewport.width() - GUTTER - 2 * _MARGIN, OVERVIEW_HEIGHT)
+        return None
+
+    def _scroll_from_overview(self, event: QMouseEvent) -> bool:
+        """Whether this press or drag belongs to the overview."""
+        overview, point = self._overview(), event.position()
+        if event.type() == QEvent.Type.MouseButtonPress:
+            self._in_overview = bool(overview and overview.contains(point))
+        if not (overview and self.tree_layout and self._in_overview and event.buttons()):
+            return False
+        x = (point.x() - overview.left()) / overview.width() * self.tree_layout.width * self.zoom
+        self.horizontalScrollBar().setValue(round(x - overview.width() / 2))
+        return True
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if box := self.box_at(event.position()):
@@ -213,6 +235,8 @@ class TreeCanvas(QAbstractScrollArea):
             painter.scale(zoom, zoom)
             drawing.paint_words(self.marks())
             painter.resetTransform()
+            if overview := self._overview():
+                paint_overview(painter, overview, layout, self.look, theme, (left, right))
             self.paint_gesture(painter)
 
     def paint_gesture(self, painter: QPainter) -> None:

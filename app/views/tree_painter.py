@@ -136,7 +136,7 @@ class TreePainter:
     def _in_view(self, rect: QRectF) -> QRectF:
         """The part of a wide bar that is on screen, so that its label is never scrolled out of sight."""
         left, right = max(rect.left(), self.left), min(rect.right(), self.right)
-        return QRectF(left, rect.top(), right - left, rect.height()) if right - left > 110 else rect
+        return QRectF(left, rect.top(), right - left, rect.height()) if right - left > 50 else rect
 
     def _rounded(
         self, rect: QRectF, fill: str | None, outline: QPen | None = None, radius: float = 4
@@ -254,6 +254,8 @@ class TreePainter:
     def _arc(self, arc: Arc) -> None:
         painter, colour = self.painter, self.theme.index
         top, start, end = LEAF_HEIGHT + 3, arc.source.middle, arc.target.middle
+        if arc.target.left < start < arc.target.right:
+            end = arc.target.left + 14  # the trace is inside its own antecedent
         depth = min(ARC_DEPTH, 20 + abs(end - start) / 16)
         path = QPainterPath(QPointF(start, top))
         path.cubicTo(start, top + depth, end, top + depth, end, top + 5)

@@ -1,12 +1,15 @@
 from collections import Counter
 
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
 
 from app.action_table import all_actions
 from app.theme import DARK, LIGHT, current_theme
 from app.views.key_sheet import KeySheet
 from docs.write_keys import PAGE, keys_page
 from parser_core.models import available_models
+from tests.app.driver import LEFT, PLAIN
 
 
 def test_the_manuals_key_page_is_that_of_the_actions_table():
@@ -54,10 +57,13 @@ def test_the_model_menu_offers_every_model_and_the_choice_is_remembered(editor):
     )
 
 
-def test_zoom_fit_and_the_iobes_switch(editor, tmp_path):
+def test_the_overview_zoom_fit_and_the_iobes_switch(editor, tmp_path):
     editor.open(tmp_path / "a.mrg", "(S " + "(NP (DT the) (NN word)) " * 200 + ")")
     canvas = editor.canvas
     assert canvas.zoom >= 0.8 and canvas.horizontalScrollBar().maximum() > 0
+    corner = canvas.viewport().rect().bottomRight()
+    QTest.mouseClick(canvas.viewport(), LEFT, PLAIN, corner - QPoint(22, 15))
+    assert canvas.horizontalScrollBar().value() > 0.9 * canvas.horizontalScrollBar().maximum()
     editor.press("Ctrl+9")
     assert canvas.horizontalScrollBar().maximum() == 0
     fitted, top = canvas.zoom, canvas.tree_layout.top

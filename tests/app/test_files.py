@@ -150,6 +150,18 @@ def test_a_folder_is_one_corpus_with_progress_undo_and_saving_for_each_file(edit
     assert (again.session.document.name, len(again.session.corpus)) == ("b.mrg", 2)
 
 
+def test_each_file_of_a_mixed_folder_has_its_own_scheme(editor, tmp_path):
+    (tmp_path / "a.psd").write_text("( (IP-MAT (PRO-N Við-ég) (VBDI sáum-sjá)))", encoding="utf-8")
+    (tmp_path / "b.mrg").write_text(TREES)
+    editor.open(tmp_path)
+    assert not editor.session.will_redecode and editor.window.header.text.toPlainText().split() == [
+        "Við",
+        "sáum",
+    ]
+    editor.press("Ctrl+PgDown")
+    assert editor.session.will_redecode and "IP" not in editor.session.vocabulary.names("labels")
+
+
 def test_the_list_reads_only_the_rows_on_screen(editor, tmp_path, monkeypatch):
     previewed, preview = set(), Document.preview
     monkeypatch.setattr(Document, "preview", lambda self, index: previewed.add(index) or preview(self, index))
