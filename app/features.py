@@ -7,7 +7,8 @@ once for each window. Both load before the first paint, so heavy imports belong 
 from types import ModuleType
 
 from app import quality, second_opinion
+from app.help import feature as help_menu
 from app.models import feature as models
 from app.training import feature as training
 
-FEATURES: list[ModuleType] = [quality, models, training, second_opinion]
+FEATURES: list[ModuleType] = [quality, models, training, second_opinion, help_menu]

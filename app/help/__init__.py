@@ -1,0 +1,1 @@
+"""Help: the manual, About, the log and reports of unexpected errors."""
