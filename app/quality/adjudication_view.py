@@ -36,8 +36,8 @@ class AdjudicationView(QWidget):
         self._request: Request | None = None
         self.case: Adjudication | None = None
         columns = [
-            Column("No.", self._number, 56),
-            Column("Open", self._state, 50),
+            Column("No.", self._number, 64),
+            Column("Open", self._state, 58),
             Column("Words", self._words),
         ]
         self.sentences = RowsView(RowsModel(columns, self), "Sentences that differ")

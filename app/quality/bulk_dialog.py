@@ -54,7 +54,7 @@ class BulkDialog(QDialog):
         self._working = QTimer(self, interval=0)
         self._working.timeout.connect(self._go_on)
         ticked = set(range(len(results)) if chosen is None else chosen)
-        place = Column("Sentence", self._place, 190 if bulk.scope.size > 1 else 90)
+        place = Column("Sentence", self._place, 190 if bulk.scope.size > 1 else 104)
         before = Column("Now", lambda row: row["label"], 120)
         self.model = RowsModel(
             [place, before, Column("Becomes", self._outcome, 130), WORDS], self, ticked=True

@@ -34,14 +34,14 @@ _FILE_COLUMNS = [
     Column("Sentences", lambda row: row[1].total, 100, True),
 ]
 _DAY_COLUMNS = [
-    Column("Date", lambda row: row[0][0], 96),
+    Column("Date", lambda row: row[0][0], 108),
     Column("Document", lambda row: row[0][1]),
-    Column("Minutes", lambda row: round(row[1].seconds / 60, 1), 72, True),
-    Column("Sentences", lambda row: row[1].sentences, 84, True),
-    Column("Words", lambda row: row[1].words, 64, True),
-    Column("Fixes", lambda row: row[1].fixes, 58, True),
-    Column("Words per hour", lambda row: _rounded(row[1].words_per_hour), 116, True),
-    Column("Fixes per 100 words", lambda row: _rounded(row[1].fixes_per_100_words, 1), 146, True),
+    Column("Minutes", lambda row: round(row[1].seconds / 60, 1), 84, True),
+    Column("Sentences", lambda row: row[1].sentences, 96, True),
+    Column("Words", lambda row: row[1].words, 76, True),
+    Column("Fixes", lambda row: row[1].fixes, 68, True),
+    Column("Words per hour", lambda row: _rounded(row[1].words_per_hour), 128, True),
+    Column("Fixes per 100 words", lambda row: _rounded(row[1].fixes_per_100_words, 1), 156, True),
 ]
 
 
@@ -71,7 +71,7 @@ class ProgressDialog(QDialog):
         column = QVBoxLayout(self)
         column.addWidget(self.tabs)
         column.addWidget(buttons)
-        self.resize(880, 500)
+        self.resize(960, 500)
         self._show_pace(activity)
         if self._corpus is None and (document := window.session.document) is not None:
             self.files.add_rows([(document.name, document.progress())])

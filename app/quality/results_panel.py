@@ -32,7 +32,7 @@ class ResultsPanel(QWidget):
         self._subject: object = None
         places = [
             Column("File", lambda row: self.scope.name(row["source"]), 150),
-            Column("Sentence", lambda row: row["sentence"] + 1, 76),
+            Column("Sentence", lambda row: row["sentence"] + 1, 84),
         ]
         self.model = RowsModel([*places, *columns], self)
         self.view = RowsView(self.model, name, framed=False)

@@ -48,7 +48,7 @@ class ReviewPanel(ResultsPanel):
     introduction = "Finds the same words bracketed in different ways, and brackets that the parser rejects."
 
     def __init__(self, window: MainWindow) -> None:
-        score = Column("Score", lambda row: f"{min(int(100 * row['score']), 99)}", 56)
+        score = Column("Score", lambda row: f"{min(int(100 * row['score']), 99)}", 64)
         super().__init__(window, "Likely errors", [score, WORDS, Column("Why", lambda row: row["message"])])
         self._unread: Iterator[tuple[Place, Sentence]] | None = None
         self._request: Request | None = None

@@ -166,6 +166,7 @@ class RowsView(QTableView):
         self.setItemDelegate(_PlainDelegate(self))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setStyleSheet("QTableView::item { padding: 0 7px; } QHeaderView::section { padding: 3px 9px; }")
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)

@@ -1,4 +1,4 @@
-"""`espalier check`: count trees and words, and report damage."""
+"""`espalier check`: count trees and words, and report damage and likely errors."""
 
 import argparse
 import json
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from parser_core.corpus.checks_report import Warnings
 from parser_core.corpus.reading import scan_trees
 from parser_core.errors import InputError
 from parser_core.trees.reader import TOO_DEEP
@@ -15,6 +16,7 @@ from parser_core.trees.scanner import Damage
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", type=Path, metavar="FILE", help="a bracket file or a folder")
     parser.add_argument("--json", action="store_true", help="print one JSON object, with each tree's words")
+    parser.add_argument("--model", metavar="M", help="the model whose labels and tags count as known")
 
 
 @dataclass
@@ -25,15 +27,16 @@ class _FileReport:
     damage: list[Damage] = field(default_factory=list)
 
 
-def _read(path: Path, keep_words: bool) -> dict[Path, _FileReport]:
+def _read(path: Path, keep_words: bool, warnings: Warnings) -> dict[Path, _FileReport]:
     reports: dict[Path, _FileReport] = {}
-    for file, _line, item in scan_trees(path):
+    for file, line, item in scan_trees(path):
         report = reports.setdefault(file, _FileReport())
         if isinstance(item, Damage):
             report.damage.append(item)
             continue
         words = [part for word in item.words for part in word.split(" ")]
         report.trees += 1
+        warnings.add(file, line, report.trees + len(report.damage), item)
         report.word_count += len(words)
         if keep_words:
             report.words.append(words)
@@ -71,13 +74,18 @@ def _count(number: int, thing: str) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    result = _as_json(_read(arguments.input, keep_words=arguments.json))
+    warnings = Warnings(arguments.input, arguments.model)
+    result = _as_json(_read(arguments.input, arguments.json, warnings)) | {"warnings": warnings.report()}
     if arguments.json:
         print(json.dumps(result))
     else:
         for damage in result["damage"]:
             print(InputError(damage["cause"], damage["file"], damage["line"]))
+        for warning in result["warnings"]:
+            print(InputError(f"warning: {warning['message']}", warning["file"], warning["line"]))
         counts = [_count(len(result["files"]), "file")] if arguments.input.is_dir() else []
         counts += [_count(result["trees"], "tree"), _count(result["word_count"], "word")]
-        print(f"{arguments.input}: {', '.join(counts)}, {len(result['damage']) or 'none'} damaged")
+        counts.append(f"{len(result['damage']) or 'none'} damaged")
+        counts += [_count(len(result["warnings"]), "warning")] if result["warnings"] else []
+        print(f"{arguments.input}: {', '.join(counts)}")
     return 1 if result["damage"] else 0

@@ -60,6 +60,7 @@ class Comparison:
         def agreement(agreed: int, possible: int) -> float:
             return round(100 * agreed / possible, 2) if possible else 100.0 * bool(score.sentences)
 
+        confusions = sorted(self.confusions.most_common(), key=lambda entry: NO_BRACKET in entry[0])
         function_tags = score.gold_function_tags + score.predicted_function_tags
         return {
             "sentences_a": self.lengths[0],
@@ -77,8 +78,7 @@ class Comparison:
             "only_in_a": [first + 1 for first, second in pairs if first is not None and second is None],
             "only_in_b": [second + 1 for first, second in pairs if second is not None and first is None],
             "confused_labels": [
-                {"a": ours, "b": theirs, "count": count}
-                for (ours, theirs), count in self.confusions.most_common()
+                {"a": ours, "b": theirs, "count": count} for (ours, theirs), count in confusions
             ],
         }
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,14 +10,14 @@ from parser_core.trees.editing import pin
 from parser_core.trees.edits_links import label_of, marks, split_trace
 from parser_core.trees.fixes import Fix, Forbid, RequireTag, crosses
 from parser_core.trees.labels import category, split_label
-from parser_core.trees.tree import Leaf, Span, Tree
+from parser_core.trees.tree import Chain, Leaf, Span, Tree
 
 Kind = Literal["brackets", "tag", "function tags", "empty elements"]
 
 
 @dataclass(frozen=True)
 class Difference:
-    """One choice between two trees. Brackets that cross each other stand or fall together."""
+    """One choice between two trees. Brackets that cross, or differ in one edge, stand or fall together."""
 
     kind: Kind
     spans: tuple[Span, ...]
@@ -57,11 +57,30 @@ def _ends(words: list[str]) -> str:
     return " ".join(words if len(words) < 4 else [words[0], "…", words[-1]])
 
 
+def _moved_edges(ours: Mapping[Span, Chain], theirs: Mapping[Span, Chain]) -> dict[Span, Span]:
+    """Pairs of spans, both ways, that are one bracket to which the two sides gave different words."""
+    only_theirs = sorted(theirs.keys() - ours.keys())
+    candidates = [
+        (abs(span[0] - other[0]) + abs(span[1] - other[1]), span, other)
+        for span in ours.keys() - theirs.keys()
+        for other in only_theirs
+        if (span[0] == other[0] or span[1] == other[1]) and ours[span][-1] == theirs[other][-1]
+    ]
+    pairs: dict[Span, Span] = {}
+    for _, span, other in sorted(candidates):
+        if span not in pairs and other not in pairs:
+            pairs[span], pairs[other] = other, span
+    return pairs
+
+
 def bracket_differences(first: Tree, second: Tree) -> list[Difference]:
     ours, theirs = first.chains(), second.chains()
+    moved = _moved_edges(ours, theirs)
     groups: list[list[Span]] = []
     for span in sorted(span for span in ours.keys() | theirs.keys() if ours.get(span) != theirs.get(span)):
-        touched = [group for group in groups if any(crosses(span, other) for other in group)]
+        touched = [
+            group for group in groups if moved.get(span) in group or any(crosses(span, it) for it in group)
+        ]
         groups = [group for group in groups if group not in touched]
         groups.append([span, *(other for group in touched for other in group)])
     return [

@@ -45,3 +45,13 @@ def test_a_folder_is_reported_by_file(tmp_path, capsys):
     main(["check", str(tmp_path), "--json"])
     files = json.loads(capsys.readouterr().out)["files"]
     assert [(file["trees"], file["damaged_at_lines"]) for file in files] == [(2, []), (1, [2])]
+
+
+def test_warnings_are_located_and_leave_the_exit_status_alone(tmp_path, capsys):
+    (tmp_path / "espalier.toml").write_text("[rules]\n'verb outside a VP' = 'S < VBD'\nbroken = 'S <'\n")
+    (tmp_path / "a.mrg").write_text("(S (NP (NN a)))\n(S (NPP (NN b)) (VBD c) (NP (-NONE- *-1)))\n")
+    assert main(["check", str(tmp_path / "a.mrg")]) == 0
+    assert "a.mrg, line 2: warning: unknown label NPP\n" in capsys.readouterr().out
+    assert main(["check", str(tmp_path / "a.mrg"), "--json"]) == 0
+    warnings = json.loads(capsys.readouterr().out)["warnings"]
+    assert [warning["kind"] for warning in warnings] == ["project", "rule", "unknown-label", "no-antecedent"]

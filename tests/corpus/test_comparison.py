@@ -92,3 +92,9 @@ def test_a_folder_is_adjudicated_file_by_file(tmp_path):
     save_adjudicated(tmp_path / "a", tmp_path / "b", decisions, tmp_path / "c")
     assert not compare(tmp_path / "b", tmp_path / "c").disagreements
     assert read_trees(tmp_path / "c" / "2.mrg") == [RELATIVE, GAPPED]
+
+
+def test_one_reattachment_is_one_decision():
+    low = parse_tree("(S (N we) (VP (M can) (VP (V eat) (PP (P at) (N noon)))))")
+    high = parse_tree("(S (N we) (VP (M can) (VP (V eat))) (PP (P at) (N noon)))")
+    assert len(differences(low, high)) == 1

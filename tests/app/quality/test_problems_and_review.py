@@ -45,7 +45,7 @@ def test_what_both_the_corpus_and_the_parser_reject_comes_first_and_can_be_taken
     panel = review_queue(editor, tmp_path)
     assert [row["sentence"] for row in panel.model.rows] == [2, 3]
     editor.press("F3")
-    QTest.mouseClick(panel.take_button, Qt.MouseButton.LeftButton)
+    editor.press("Alt+Y")
     editor.settle()
     assert (editor.session.index, editor.tree.chains()[0, 2], len(panel.model.rows)) == (2, ("NP",), 1)
 
