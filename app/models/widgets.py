@@ -3,7 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QHeaderView, QLabel, QPushButton, QTreeWidget, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QHeaderView,
+    QLabel,
+    QPushButton,
+    QTreeWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 
 def text_label(text: str = "", role: str = "", scale: float = 1.0, wraps: bool = True) -> QLabel:
@@ -28,6 +37,20 @@ def row(*parts: QWidget | QBoxLayout | None, indent: int = 0) -> QHBoxLayout:
     """Side by side. None is a stretch."""
     layout = QHBoxLayout()
     layout.setContentsMargins(indent, 0, 0, 0)
+    layout.setSpacing(8)
+    _fill(layout, parts)
+    return layout
+
+
+def column(*parts: QWidget | QBoxLayout | None, spacing: int = 6) -> QVBoxLayout:
+    """One above the other. None is a stretch."""
+    layout = QVBoxLayout()
+    layout.setSpacing(spacing)
+    _fill(layout, parts)
+    return layout
+
+
+def _fill(layout: QBoxLayout, parts: Sequence[QWidget | QBoxLayout | None]) -> None:
     for part in parts:
         if part is None:
             layout.addStretch()
@@ -35,7 +58,6 @@ def row(*parts: QWidget | QBoxLayout | None, indent: int = 0) -> QHBoxLayout:
             layout.addWidget(part)
         else:
             layout.addLayout(part)
-    return layout
 
 
 def table(name: str, headings: Sequence[str], stretched: int = 0) -> QTreeWidget:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.models.widgets import button, row, text_label
+from app.models.widgets import button, column, row, text_label
 from app.views.action_set import menu_text
 from app.views.dialogs import choose_path
 from app.wording import count_of
@@ -74,7 +74,7 @@ class ChoicesPage(QWidget):
         self._follow_choices()
 
     def _build_data(self) -> QVBoxLayout:
-        self.use_accepted = QCheckBox()
+        self.use_accepted = QCheckBox("Accepted sentences", enabled=False)
         self.files = QListWidget(selectionMode=QListWidget.SelectionMode.ExtendedSelection)
         self.files.setAccessibleName("Treebank files and folders to learn from")
         self.files.setTextElideMode(Qt.TextElideMode.ElideLeft)
@@ -86,14 +86,9 @@ class ChoicesPage(QWidget):
         )
         self.remove = button("Remove", self._remove_selected)
         self.files.itemSelectionChanged.connect(self._follow_choices)
-        buttons = QVBoxLayout()
-        for each in (self.add_files, self.add_folder, self.remove):
-            buttons.addWidget(each)
-        buttons.addStretch()
-        layout = QVBoxLayout()
-        layout.addWidget(self.use_accepted)
-        layout.addLayout(row(self.files, buttons))
-        return layout
+        return column(
+            self.use_accepted, row(self.files, column(self.add_files, self.add_folder, self.remove, None))
+        )
 
     def _build_dev(self) -> QVBoxLayout:
         self.hold_out = QRadioButton("A tenth of these sentences, held out")
@@ -104,10 +99,7 @@ class ChoicesPage(QWidget):
         self._group(self.hold_out, self.use_dev)
         file = button("File…", lambda: self._choose("open", lambda path: self.dev.setText(str(path))))
         folder = button("Folder…", lambda: self._choose("folder", lambda path: self.dev.setText(str(path))))
-        layout = QVBoxLayout()
-        layout.addWidget(self.hold_out)
-        layout.addLayout(row(self.use_dev, self.dev, file, folder))
-        return layout
+        return column(self.hold_out, row(self.use_dev, self.dev, file, folder), spacing=3)
 
     def _build_start(self) -> QVBoxLayout:
         self.adapt = QRadioButton()
@@ -118,7 +110,7 @@ class ChoicesPage(QWidget):
         self.encoder.setAccessibleName("Encoder: a hub name or a folder")
         self.encoder.addItems(list(_ENCODERS))
         self.encoder.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self._encoder_hint = text_label(role="muted")
+        self._encoder_hint = text_label(role="muted", scale=0.9)
         self._encoder_folder = button(
             "Folder…", lambda: self._choose("folder", lambda path: self.encoder.setCurrentText(str(path)))
         )
@@ -129,13 +121,19 @@ class ChoicesPage(QWidget):
                 self.architecture.addItem(f"{architecture.summary} ({name})", name)
         self._starts.idToggled.connect(self._follow_choices)
         self.encoder.currentTextChanged.connect(self._follow_choices)
-        encoder = row(self.encoder, self._encoder_folder, indent=_INDENT)
-        encoder.setStretch(0, 1)
-        layout = QVBoxLayout()
-        layout.setSpacing(3)
+        field = row(self.encoder, self._encoder_folder, indent=_INDENT)
+        field.setStretch(0, 1)
+        encoder = column(field, row(self._encoder_hint, indent=_INDENT + 3), spacing=3)
+        layout = column(spacing=3)
         for choice, hint, more in [
             (self.adapt, text_label("Takes minutes. Best for a new domain or new labels.", "muted"), None),
-            (self.pretrained, self._encoder_hint, encoder),
+            (
+                self.pretrained,
+                text_label(
+                    "For another language or scheme. Give a folder, or a hub name to download.", "muted"
+                ),
+                encoder,
+            ),
             (
                 self.scratch,
                 text_label("Any language, with no download. Needs thousands of sentences.", "muted"),
@@ -154,16 +152,12 @@ class ChoicesPage(QWidget):
         self.minutes.setAccessibleName("Time budget in minutes")
         self.minutes.valueChanged.connect(lambda: setattr(self, "_minutes_are_usual", False))
         hint = text_label("at most. You can go on annotating, and stop at any time.", "muted", wraps=False)
-        layout = QVBoxLayout()
-        layout.addLayout(row(self.minutes, hint, None))
-        return layout
+        return column(row(self.minutes, hint, None))
 
     def _build_name(self) -> QVBoxLayout:
         self.name = QLineEdit()
         self.name.setAccessibleName("Name of the new model")
-        layout = QVBoxLayout()
-        layout.addWidget(self.name)
-        return layout
+        return column(self.name)
 
     def _group(self, *choices: QRadioButton) -> QButtonGroup:
         group = QButtonGroup(self)
@@ -250,9 +244,7 @@ class ChoicesPage(QWidget):
         self._encoder_folder.setEnabled(self.pretrained.isChecked())
         self.architecture.setEnabled(self.scratch.isChecked())
         about = _ENCODERS.get(self.encoder.currentText(), "Any BERT or RoBERTa encoder")
-        self._encoder_hint.setText(
-            f"For another language or scheme. A hub name is downloaded once.\n{about}."
-        )
+        self._encoder_hint.setText(f"{about}.")
         if self._minutes_are_usual:
             self.minutes.setValue(_USUAL_MINUTES[self._starts.checkedId()])
             self._minutes_are_usual = True

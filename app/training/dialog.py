@@ -75,7 +75,7 @@ class TrainDialog(QDialog):
         whole.setSpacing(0)
         whole.addWidget(self.banner)
         whole.addLayout(body)
-        self.resize(780, 660)
+        self.resize(780, 640)
 
     @property
     def is_training(self) -> bool:
@@ -115,7 +115,7 @@ class TrainDialog(QDialog):
             current = number == self.pages.currentIndex()
             colour = theme.accent if number <= self.pages.currentIndex() else theme.border
             text = f"color: {theme.text}; font-weight: 600" if current else f"color: {theme.muted}"
-            label.setStyleSheet(f"border-bottom: 3px solid {colour}; padding: 4px 0 6px 0; {text}")
+            label.setStyleSheet(f"border: 0; border-bottom: 3px solid {colour}; padding: 6px 0; {text}")
         for old in self.buttons.values():
             old.hide()
             old.deleteLater()

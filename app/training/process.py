@@ -23,8 +23,8 @@ _log = logging.getLogger(__name__)
 class TrainingProcess(QObject):
     """Ends with one of `succeeded` and `failed`, unless it is cancelled."""
 
-    reported = Signal(dict)
-    succeeded = Signal(dict)  # the last event
+    reported = Signal(object)
+    succeeded = Signal(object)  # the last event
     failed = Signal(str)
 
     def __init__(self, job_file: Path, options: list[str], parent: QObject) -> None:

@@ -13,6 +13,7 @@ from app.training.plot import Plot
 from app.training.process import Event
 from app.wording import count_of
 
+_MOST_NAMES = 30
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -70,7 +71,10 @@ class CheckPage(QWidget):
             return ", ".join(count_of(found[f"{prefix}{unit}s"], unit) for unit in ("sentence", "word"))
 
         def counted(names: dict[str, int]) -> str:
-            return ",  ".join(f"{name}\u00a0({count:,})" for name, count in names.items())
+            listed = [f"{name}\u00a0({count:,})" for name, count in names.items()][:_MOST_NAMES]
+            return ", ".join(listed) + (
+                f" and {len(names) - len(listed):,} more" if len(listed) < len(names) else ""
+            )
 
         unlisted = found["damaged"] - len(found["damage"])
         facts = {

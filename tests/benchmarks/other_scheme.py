@@ -98,9 +98,7 @@ def correct_and_save(window, original, copy, count):
     assert all(saved[index].chains()[span] == chain for index, (span, chain) in pins.items())
     last_id = str(gold[count - 1].children[-1]).encode()
     assert copy.read_bytes().partition(last_id)[2] == original.read_bytes().partition(last_id)[2] != b""
-    print(
-        f"{len(pins)} trees corrected and saved: pins hold; ID nodes, lemmas and empty elements are whole"
-    )
+    print(f"{len(pins)} trees corrected and saved: pins hold; ID nodes, lemmas and empty elements are whole")
     print(f"the {len(gold) - count} trees after them are the same byte for byte")
 
 

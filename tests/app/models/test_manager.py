@@ -97,6 +97,7 @@ def test_with_the_real_parser_labels_stay_off_and_a_model_that_fails_is_not_take
 
     editor.window.action_set["project_labels"].trigger()
     dialog = editor.dialog(LabelsDialog)
+    editor.wait(dialog.isActiveWindow)
     dialog.list.setCurrentItem(dialog.list.findItems("PP", Qt.MatchFlag.MatchExactly)[0])
     QTest.keyClick(dialog.list, Qt.Key.Key_Space)
     QTest.keyClick(dialog, Qt.Key.Key_Return)

@@ -1,13 +1,14 @@
+from pathlib import Path
+
 from app.training.accepted import gather_accepted
 from app.training.feature import learning
-from parser_core import folders
+from parser_core import folders, models
 from tests.app.training.accepting import accept_all
 from tests.tiny import write_model, write_trees
 from tests.training.schemes import write_renamed
 
 
-def test_an_update_is_taken_into_use_and_can_be_rolled_back(launch, tmp_path):
-    editor = launch(real=True)
+def test_an_update_is_taken_into_use_and_can_be_rolled_back(editor, tmp_path):
     editor.session.use_model(str(write_model(tmp_path / "tiny", "gtn-window")))
     editor.open(write_renamed(tmp_path / "mine.mrg", 110, PP="PLACE"))
     editor.window.action_set["learn"].trigger()
@@ -17,12 +18,13 @@ def test_an_update_is_taken_into_use_and_can_be_rolled_back(launch, tmp_path):
     editor.press("Return")
     sentences = list(editor.session.document)
     editor.wait(lambda: "Learnt from" in editor.message)
-    assert editor.client.info["name"] == "tiny-learnt-1" and "PLACE" in editor.client.info["labels"]
+    card = models.read_card(Path(editor.client.model))
+    assert card["name"] == "tiny-learnt-1" and "PLACE" in card["labels"]
     assert list(editor.session.document) == sentences
 
     editor.window.action_set["roll_back"].trigger()
     editor.wait(lambda: "Rolled back" in editor.message)
-    assert editor.client.info["name"] == "tiny" and not list(folders.models_folder().iterdir())
+    assert Path(editor.client.model).name == "tiny" and not list(folders.models_folder().iterdir())
     editor.window.action_set["roll_back"].trigger()
     assert "nothing to roll back" in editor.message
 

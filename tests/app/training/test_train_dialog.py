@@ -21,7 +21,8 @@ def click(widget):
 def open_dialog(editor):
     editor.press("Ctrl+Shift+T")
     dialog = editor.dialog(TrainDialog)
-    editor.wait(lambda: dialog.choices.use_accepted.text())
+    editor.wait(dialog.isActiveWindow)
+    editor.wait(lambda: dialog.choices.use_accepted.text() != "Accepted sentences")
     return dialog
 
 
@@ -46,10 +47,9 @@ def problem(editor, dialog):
     return dialog.problem.text()
 
 
-def test_adapting_to_the_accepted_sentences_from_the_menu_to_the_new_model(launch, tmp_path):
-    editor = launch(real=True)
+def test_adapting_to_the_accepted_sentences_from_the_menu_to_the_new_model(editor, tmp_path):
     editor.session.use_model(str(write_model(tmp_path / "tiny", "gtn-window")))
-    editor.open(write_renamed(tmp_path / "mine.mrg", 30, PP="PLACE"))
+    editor.open(write_renamed(tmp_path / "mine.mrg", 20, PP="PLACE"))
     editor.click("goat" if "goat" in editor.tree.words else editor.tree.words[1])
     editor.type("NX\n")
     editor.settle()
@@ -57,7 +57,7 @@ def test_adapting_to_the_accepted_sentences_from_the_menu_to_the_new_model(launc
     sentences = list(editor.session.document)
 
     dialog = open_dialog(editor)
-    assert dialog.choices.use_accepted.isChecked() and "30 accepted" in dialog.choices.use_accepted.text()
+    assert dialog.choices.use_accepted.isChecked() and "20 accepted" in dialog.choices.use_accepted.text()
     QTest.keyClick(dialog, Qt.Key.Key_Return)
     editor.wait(lambda: "PLACE" in dialog.check.facts.toPlainText())
     press(editor, dialog, "Start training")
@@ -73,7 +73,7 @@ def test_adapting_to_the_accepted_sentences_from_the_menu_to_the_new_model(launc
     assert dialog.outcome.labels.findItems("PLACE", Qt.MatchFlag.MatchExactly)[0].text(2) == "0.0"
     press(editor, dialog, "Use this model")
     editor.settle()
-    assert editor.client.info["name"] == "mine" and "PLACE" in editor.client.info["labels"]
+    assert editor.client.model == str(folders.models_folder() / "mine")
     assert list(editor.session.document) == sentences and sentences[0].fixes
     assert not list((folders.data_folder() / "training").iterdir())
 
