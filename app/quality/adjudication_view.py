@@ -75,7 +75,9 @@ class AdjudicationView(QWidget):
             ("Next sentence", "N", self.next_open),
         ]
         for text, key, command in commands:
-            button = QPushButton(text, autoDefault=False, focusPolicy=Qt.FocusPolicy.NoFocus, toolTip=key)
+            button = QPushButton(text, autoDefault=False)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setToolTip(key)
             # A button's own shortcut clicks it after a delay, which a quick hand would outrun.
             QShortcut(QKeySequence(key), self).activated.connect(button.click)
             button.clicked.connect(lambda _=False, command=command: command())

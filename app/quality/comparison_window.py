@@ -53,9 +53,7 @@ class ComparisonWindow(QWidget):
         self._compared: list[Path] = []
         self._saved_as: Path | None = None
         self.survey = Survey(self)
-        self.paths = [
-            QLineEdit(placeholderText="A bracket file or a folder", accessibleName=side) for side in SIDES
-        ]
+        self.paths = [QLineEdit(placeholderText="A bracket file or a folder") for _ in SIDES]
         self.figures = Figures(list(FIGURES.values()))
         self.counts = plain_label(wrap=True)
         self.confusions = RowsModel(_CONFUSIONS, self)
@@ -84,6 +82,7 @@ class ComparisonWindow(QWidget):
         top = QGridLayout()
         for side, path in enumerate(self.paths):
             top.addWidget(plain_label(SIDES[side], "title"), side, 0)
+            path.setAccessibleName(SIDES[side])
             top.addWidget(path, side, 1)
             top.addWidget(_button("File…", partial(self._choose, path, "open")), side, 2)
             top.addWidget(_button("Folder…", partial(self._choose, path, "folder")), side, 3)
@@ -207,7 +206,11 @@ class ComparisonWindow(QWidget):
             then()
             return
         self.raise_()
-        answers = {"Save…": partial(self.choose_target, then), "Discard": discard, "Cancel": None}
+        answers: dict[str, Callable[[], object] | None] = {
+            "Save…": partial(self.choose_target, then),
+            "Discard": discard,
+            "Cancel": None,
+        }
         dialogs.ask(self, "The adjudication has not been saved.", "", answers)
 
     def _discard_and_close(self) -> None:

@@ -54,7 +54,9 @@ class ProgressDialog(QDialog):
         self.files, self.days = RowsModel(_FILE_COLUMNS, self), RowsModel(_DAY_COLUMNS, self)
         self.statuses = Figures(["Untouched", "In progress", "Accepted", "Flagged"])
         self.pace = Figures(["Hours of work", "Words accepted", "Words per hour", "Fixes per 100 words"])
-        self.bar = QProgressBar(textVisible=False, maximumHeight=8, accessibleName="Share accepted")
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setMaximumHeight(8)
+        self.bar.setAccessibleName("Share accepted")
         self.share = plain_label(role="muted")
         self.note = plain_label(
             f"Kept on this computer only. A pause of over {IDLE_SECONDS // 60} minutes is not counted.",

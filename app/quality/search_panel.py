@@ -32,11 +32,11 @@ class SearchPanel(ResultsPanel):
         super().__init__(window, "Search results", [Column("Label", lambda row: row["label"], 120), WORDS])
         self.bulk = BulkChanges(window, self.scope)
         self._pattern = ""  # of the results on show
-        self.mode = QComboBox(accessibleName="Search by")
+        self.mode = QComboBox()
+        self.mode.setAccessibleName("Search by")
         self.mode.addItems(["Words", "Pattern"])
-        self.query = QLineEdit(
-            placeholderText=_EXAMPLES[0], clearButtonEnabled=True, accessibleName="Search for"
-        )
+        self.query = QLineEdit(placeholderText=_EXAMPLES[0], clearButtonEnabled=True)
+        self.query.setAccessibleName("Search for")
         self.only_this_file = QCheckBox("This file only")
         self.change_button = self.button("Change labels…", self.change_labels)
         self.rule_button = self.button("Save as rule…", self.save_rule)

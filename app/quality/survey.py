@@ -65,7 +65,7 @@ class Survey(QObject):
     def _read(self) -> None:
         while self._process and self._process.canReadLine():
             line = bytes(self._process.readLine().data())
-            reply = json.loads(line) if line.startswith(b"{") else {"rows": [], "done": 0}
+            reply: Row = json.loads(line) if line.startswith(b"{") else {"rows": [], "done": 0}
             if self._unwanted or self._callbacks is None:
                 self._unwanted -= bool(self._unwanted) and "rows" not in reply
             elif "rows" in reply:

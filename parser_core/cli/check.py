@@ -75,7 +75,8 @@ def _count(number: int, thing: str) -> str:
 
 def run(arguments: argparse.Namespace) -> int:
     warnings = Warnings(arguments.input, arguments.model)
-    result = _as_json(_read(arguments.input, arguments.json, warnings)) | {"warnings": warnings.report()}
+    result = _as_json(_read(arguments.input, arguments.json, warnings))
+    result["warnings"] = warnings.report()
     if arguments.json:
         print(json.dumps(result))
     else:

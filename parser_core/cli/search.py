@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from parser_core.trees.scanner import describe_damage
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    # -NONE- and -LRB- are patterns, not options. argparse has no public way to be told so.
+    parser._negative_number_matcher = re.compile(r"-[A-Z]")
     parser.add_argument("pattern", metavar="PATTERN", help="a tgrep pattern, such as 'NP < PP'")
     parser.add_argument("files", type=Path, metavar="FILE", nargs="+", help="bracket files or folders")
     parser.add_argument("--words", action="store_true", help="PATTERN is a run of words, in any case")

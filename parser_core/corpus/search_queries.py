@@ -153,7 +153,8 @@ def _check_names(pattern: str, tokens: list[str]) -> None:
 
 def _with_macros(tokens: list[str]) -> str:
     """NLTK fails on NP=n, since it can give a name only to a macro. So each named node is made one."""
-    macros, parts = [], []
+    macros: list[str] = []
+    parts = []
     for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
         if after == "=" and token != ")" and not token.startswith(("@", "=")):
             macros.append(f"@ named~{len(macros)} {token}; ")

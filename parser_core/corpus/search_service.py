@@ -141,7 +141,8 @@ class Service:
             project = find_project(request["treebank"]) if request["treebank"] else project
         except InputError as error:
             notes.append(str(error))
-        self._checker = checker = Checker(project, known_schemes(request["model"]))
+        checker: Checker[Place] = Checker(project, known_schemes(request["model"]))
+        self._checker = checker
         texts = {}
         for place, text in self._texts(request["sources"], notes):
             texts[place], tree = text, parse_tree(text)

@@ -1,6 +1,8 @@
 """Search against plain nltk.tgrep on one large file made of real trees.
 
 NLTK is timed on trees that are already in memory. Espalier is timed from the file, reading included.
+"first" is the time to the first match once the process is up, as it is in the window after typing a pattern.
+"all" is the whole search with the start of the process.
 """
 
 import argparse
@@ -22,7 +24,7 @@ TREEBANKS = Path(__file__).resolve().parents[3] / "shared" / "treebanks"
 
 
 def timed_search(pattern, path):
-    """Seconds to the first match and to the end, in a process that starts cold; and the matches."""
+    """Seconds to the first match and to the end, and the matches."""
     request = {
         "op": "search",
         "query": pattern,
@@ -32,11 +34,15 @@ def timed_search(pattern, path):
     }
     began, first = time.perf_counter(), None
     with subprocess.Popen(espalier_command("survey"), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        child.stdin.write(b'{"op": "prepare"}\n')
+        child.stdin.flush()
+        next(line for line in child.stdout if "end" in json.loads(line))
+        ready = time.perf_counter()
         child.stdin.write(json.dumps(request).encode() + b"\n")
         child.stdin.close()
         for reply in map(json.loads, child.stdout):
             if first is None and (reply.get("rows") or "end" in reply):
-                first = time.perf_counter() - began
+                first = time.perf_counter() - ready
             if "end" in reply:
                 return first, time.perf_counter() - began, reply["end"]["matches"]
     raise SystemExit(f"the search for {pattern} failed")

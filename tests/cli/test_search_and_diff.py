@@ -23,6 +23,11 @@ def test_search_counts_over_several_files(treebank, capsys):
     assert capsys.readouterr().out == "12\n"
 
 
+def test_a_pattern_may_start_with_a_hyphen(treebank, capsys):
+    assert main(["search", "-NONE-", treebank, "--count"]) == 0
+    assert capsys.readouterr().out == "1\n"
+
+
 def test_search_by_words_gives_json(treebank, capsys):
     main(["search", "ate soup", treebank, "--words", "--json"])
     assert json.loads(capsys.readouterr().out) == {
