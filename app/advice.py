@@ -18,6 +18,7 @@ from parser_core.trees.tree import Span, Tree, tree_from_json, tree_to_json
 
 ALTERNATIVES = 5
 _PAUSE_MS = 300  # how long a selection must rest before its alternatives are worked out
+_LIKELY_CHAIN = 0.01  # rarer unary chains would only crowd out the plain labels
 Rankings = dict[str, dict[str, float]]
 
 
@@ -40,6 +41,7 @@ class Advice(QObject):
         self.differences: list[Suggestion] = []
         self.previewed: Suggestion | None = None
         self.pointed_at: Suggestion | None = None  # a difference that the user has gone to
+        self.last_doubt: tuple[int, Span] | None = None  # the sentence and span last gone to
         self.shows_differences = False
         self._known: deque[tuple[object, _Assessment]] = deque(maxlen=100)
         self._requests: dict[str, Request] = {}
@@ -232,7 +234,11 @@ class Advice(QObject):
         self._update()
 
     def _take_ranking(self, reply: Reply) -> None:
-        labels = {" ".join(chain): probability for chain, probability in reply.get("labels", ()) if chain}
+        labels = {
+            " ".join(chain): probability
+            for chain, probability in reply.get("labels", ())
+            if len(chain) == 1 or (chain and probability >= _LIKELY_CHAIN)
+        }
         self._rankings = {"labels": labels, "tags": dict(reply.get("tags", ()))}
         self.ranked.emit()
         self._deliver_ranking()

@@ -75,12 +75,14 @@ class Lookahead(QObject):
         self._work()
 
     def cancel(self) -> None:
+        if self.is_parsing_all:
+            self._session.tell("Parsing was cancelled, and the file was not written.", warning=True)
         self._on_all_parsed = None
         self.progress.emit(0, 0)
 
     def finish_now(self) -> None:
         """Leave the rest unparsed, and go on with what was waiting for it."""
-        then = self._on_all_parsed
+        then, self._on_all_parsed = self._on_all_parsed, None
         self.cancel()
         if then:
             then()

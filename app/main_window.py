@@ -37,6 +37,13 @@ _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDoc
 class MainWindow(QMainWindow):
     closing = Signal()
 
+    settings: Settings
+    session: Session
+    advice: Advice
+    files: Files
+    saving: Saving
+    canvas: EditorCanvas
+
     def __init__(self, client: ParserClient, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
@@ -67,8 +74,8 @@ class MainWindow(QMainWindow):
 
     def _build_centre(self) -> None:
         self.header, self.hints = Header(self), HintBar(self)
-        self.banner, self.notice, self.parsing = (Banner(self.attempt) for _ in range(3))
-        centre = QWidget()
+        self.banner, self.notice, self.parsing = (Banner(self.attempt, self.canvas) for _ in range(3))
+        self._centre = centre = QWidget()
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -155,11 +162,12 @@ class MainWindow(QMainWindow):
         self.advice.preview(None)
         if at_selection and box:
             near = self.canvas.rect_of(box).toRect().intersected(viewport.rect())
+            margin = min(question.width // 2 + 8, viewport.width() // 2)
+            x = max(margin, min(near.center().x(), viewport.width() - margin))
+            near.moveCenter(QPoint(x, near.center().y()))
             near.moveTopLeft(viewport.mapTo(self, near.topLeft()))
         else:
-            near = QRect(
-                self.centralWidget().mapTo(self, QPoint(self.centralWidget().width() // 2, 0)), QSize(1, 1)
-            )
+            near = QRect(self._centre.mapTo(self, QPoint(self._centre.width() // 2, 0)), QSize(1, 1))
         self.prompt.ask(question, near)
 
     def focus_bracket_text(self) -> None:

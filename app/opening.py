@@ -102,6 +102,8 @@ class Files(QObject):
         document = self._session.require_document()
         if path := self.folder or document.path or document.source_path:
             self.open([path], self._tokenized)
+        else:
+            raise InputError("This document has no file.")
 
     def _replace_with(self, load: Callable[[], object], then: Callable[[], object] | None = None) -> None:
         def go() -> None:

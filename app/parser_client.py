@@ -8,7 +8,7 @@ from enum import Enum
 from itertools import count
 from typing import Any
 
-from PySide6.QtCore import QObject, QProcess, QTimer, Signal
+from PySide6.QtCore import QObject, QProcess, Qt, QTimer, Signal
 
 from parser_core.processes import espalier_command
 
@@ -113,9 +113,10 @@ class ParserClient(QObject):
     def _start_process(self) -> None:
         self._last_words = ""
         self._process = process = QProcess(self)
-        process.readyReadStandardOutput.connect(self._read_replies)
+        # Queued, because flushing a request may also read, and no callback may run inside `request`.
+        process.readyReadStandardOutput.connect(self._read_replies, Qt.ConnectionType.QueuedConnection)
         process.readyReadStandardError.connect(self._read_errors)
-        process.finished.connect(self._on_exit)
+        process.finished.connect(self._on_exit, Qt.ConnectionType.QueuedConnection)
         process.errorOccurred.connect(self._on_process_error)
         process.start(self.command[0], self.command[1:])
 
@@ -162,6 +163,8 @@ class ParserClient(QObject):
         self._sent.append(request)
         request.message["id"] = next(self._ids)
         self._process.write(json.dumps(request.message).encode() + b"\n")
+        if self.state is State.READY:
+            self._process.waitForBytesWritten(0)  # now, so that the worker runs while the window repaints
 
     def _read_replies(self) -> None:
         while self._process and self._process.canReadLine():

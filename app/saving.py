@@ -49,7 +49,7 @@ class Saving(QObject):
             dialogs.ask(self._window, text, "", {"Discard the text": drop, "Cancel": None})
         elif unsaved := self.unsaved():
             name = unsaved[0].name if len(unsaved) == 1 else count_of(len(unsaved), "file")
-            answers = {"Save": partial(self.save, then), "Discard": then, "Cancel": None}
+            answers: dict[str, Then] = {"Save": partial(self.save, then), "Discard": then, "Cancel": None}
             dialogs.ask(
                 self._window,
                 f"Save your changes to {name}?",

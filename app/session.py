@@ -1,6 +1,7 @@
 """The state of one window: its document, the place in it, the selection and the undo history. No widgets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
@@ -12,16 +13,24 @@ from app.redecoding import Redecoder
 from app.selection import Outline, Selection
 from app.settings import Settings
 from app.vocabulary import KINDS, Vocabulary
+from app.wording import name_fix
 from parser_core.corpus.collection import Corpus
 from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Origin, Sentence, Status
 from parser_core.errors import InputError
 from parser_core.limits import MAX_WORDS_TO_PARSE
 from parser_core.trees.editing import Edit, add_fixes
-from parser_core.trees.fixes import Fix
+from parser_core.trees.fixes import Fix, conflict
 from parser_core.trees.tree import Address, Span, Tree
 
 _SAMPLED_TREES = 150
+
+
+def _replaced(before: Sentence, after: Sentence) -> str:
+    """Names an earlier fix that a new one on the same words overrules."""
+    new = [fix for fix in after.fixes if fix not in before.fixes] if before.words == after.words else []
+    old = next((fix for fix in before.fixes if any(conflict(fix, each) for each in new)), None)
+    return f", in place of your earlier fix ({name_fix(old)})" if old else ""
 
 
 class Session(QObject):
@@ -269,13 +278,13 @@ class Session(QObject):
         after = edited(before, edit)
         if (after.tree, after.fixes) == (before.tree, before.fixes):
             return
-        redecode = redecode and self.will_redecode
-        step = self.commit(title, [Change(self.index, [before], [after])], edit.focus, select)
-        self.tell(" ".join(edit.notices) or title, warning=bool(edit.notices))
+        follow = None
         if before.needs_parse and self.parser_helps:
-            self.redecoder.follow(step, "fresh")
-        elif redecode:
-            self.redecoder.follow(step, mode, only_fixes=only_fixes)
+            follow = partial(self.redecoder.follow, mode="fresh")
+        elif redecode and self.will_redecode:
+            follow = partial(self.redecoder.follow, mode=mode, only_fixes=only_fixes)
+        self.commit(title, [Change(self.index, [before], [after])], edit.focus, select, follow)
+        self.tell(" ".join(edit.notices) or title + _replaced(before, after), warning=bool(edit.notices))
 
     def replace_sentences(self, title: str, sentences: Mapping[int, Sentence]) -> Step:
         """Change any sentences of the document, by position, as one undo step."""
@@ -285,14 +294,22 @@ class Session(QObject):
         )
 
     def commit(
-        self, title: str, changes: list[Change], focus: Address | None = None, span: Span | None = None
+        self,
+        title: str,
+        changes: list[Change],
+        focus: Address | None = None,
+        span: Span | None = None,
+        follow: Callable[[Step], None] | None = None,
     ) -> Step:
+        """`follow` runs before any view hears of the step, so that the parser can start on it sooner."""
         document, step = self.require_document(), Step(title, changes, self.selection)
         self._apply(changes)
         if len(changes) == 1:
             # The document may have given a new tree the file's own wrapper.
             changes[0].after = [document[changes[0].start + at] for at in range(len(changes[0].after))]
         self.history.push(step)
+        if follow:
+            follow(step)
         self.held = None
         if (outline := self.outline) and self.selection:
             if focus is not None and focus in outline.nodes:

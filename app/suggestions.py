@@ -39,12 +39,14 @@ def describe_alternative(tree: Tree, span: Span, alternative: Mapping[str, Any])
     above = min(
         (other for other in chains if contains(other, span) and other != span), key=_length, default=None
     )
-    if span not in chains:
+    new = next((fix for fix in fixes if isinstance(fix, Require) and fix.span != span), None)
+    if new and (span not in chains or new.span != above):
+        name, detail = " ".join(chains[new.span]), f"over {quote(words[new.start : new.end])}"
+    elif span not in chains:
         name, detail = "No bracket", "remove this one"
-        if new := next((fix for fix in fixes if isinstance(fix, Require) and fix.span in chains), None):
-            name, detail = " ".join(chains[new.span]), f"over {quote(words[new.start : new.end])}"
     elif alternative["kind"] == "attachment" and above:
-        name, detail = f"Attach to {chains[above][-1]}", quote(words[above[0] : above[1]])
+        name = f"{'Group as' if new else 'Attach to'} {chains[above][-1]}"
+        detail = quote(words[above[0] : above[1]])
     else:
         name, detail = " ".join(chains[span]), "relabel"
     return Suggestion(span, name, detail, fixes, outcome, alternative.get("probability"))

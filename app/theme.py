@@ -57,6 +57,7 @@ QScrollBar::handle:hover {{ background: {line}; }}
 QScrollBar::handle:disabled {{ background: {canvas}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QAbstractScrollArea::corner {{ background: {canvas}; border: 0; }}
 QTabBar::tab {{ border: 0; border-bottom: 2px solid {border}; padding: 6px 11px; color: {muted}; }}
 QTabBar::tab:selected {{ border-bottom-color: {accent}; color: {text}; }}
 QStatusBar {{ border-top: 1px solid {border}; }}

@@ -30,6 +30,7 @@ class Vocabulary:
         self._counts: dict[str, Counter[str]] = {kind: Counter() for kind in KINDS}
         self._model: dict[str, list[str]] = {kind: [] for kind in KINDS}
         self._disabled: Sequence[str] = ()
+        self._keyed: list[str] = []
         for tree in trees:
             self._count(tree)
         labels = self._counts["labels"]
@@ -46,12 +47,12 @@ class Vocabulary:
         """Offer the tree's names too. Known ones keep their rank, so that no key changes its meaning."""
         for kind, names in Vocabulary([tree])._counts.items():
             for name in names:
-                if name not in self._model[kind]:
-                    self._counts[kind].setdefault(name, 0)
+                if name not in self._counts[kind] and name not in self._model[kind]:
+                    self._counts[kind][name], self._keyed = 0, []
 
     def use_model(self, info: Mapping[str, Any], disabled_labels: Sequence[str] = ()) -> None:
         self._model = {kind: list(info.get(kind, ())) for kind in KINDS}
-        self._disabled = disabled_labels
+        self._disabled, self._keyed = disabled_labels, []
 
     @property
     def model_fits(self) -> bool:
@@ -74,10 +75,13 @@ class Vocabulary:
 
     def keyed_function_tags(self) -> list[str]:
         """The nine commonest. Those that the model also ranks so high keep its key for them in every file."""
+        if self._keyed:
+            return self._keyed
         common = self.names("function_tags")[:9]
         usual = self._model["function_tags"][: len(common)] if self.model_fits else []
         others = (tag for tag in common if tag not in usual)
-        return [tag if tag in common else next(others) for tag in usual] + list(others)
+        self._keyed = [tag if tag in common else next(others) for tag in usual] + list(others)
+        return self._keyed
 
     def describe(self, kind: str, name: str) -> str:
         scheme = self._scheme()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from app.selection import Selection
 from parser_core.trees.reader import parse_tree
 from tests.benchmarks.windows import ready_window, run_until, scratch_home
 
@@ -41,7 +42,10 @@ def take_all(window):
     settle()
     type_keys("\r\r")
     take("predicted")
-    session.go_to(2, span=(2, 7))
+    start, end = (2, 7) if (5, 10) in session.tree.chains() else (5, 10)
+    session.select(
+        Selection(session.outline, *(session.outline.words[at].address for at in (start, end - 1)))
+    )
     type_keys("N")
     take("label")
     type_keys("P\r")
@@ -57,6 +61,7 @@ def take_all(window):
     type_keys("m")
     session.select(session.outline.select(session.outline.words[4].address))
     type_keys("*\r")
+    window.action_set.run("readable")
     window.action_set.run("theme_dark")
     take("trace")
 

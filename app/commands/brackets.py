@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from app.commands import labels
@@ -132,10 +133,10 @@ def lift(window: MainWindow) -> None:
 def lift_all(window: MainWindow) -> None:
     if not window.session.fixes:
         raise InputError("This sentence has no fixes.")
-    lift_fixes(window, list(window.session.fixes))
+    lift_fixes(window, window.session.fixes)
 
 
-def lift_fixes(window: MainWindow, lifted: list[Fix]) -> None:
+def lift_fixes(window: MainWindow, lifted: Sequence[Fix]) -> None:
     session = window.session
     kept = tuple(fix for fix in session.fixes if fix not in lifted)
     session.edit(f"Lift {count_of(len(lifted), 'fix', 'fixes')}", Edit(session.tree, kept), redecode=True)

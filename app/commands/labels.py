@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from app.main_window import MainWindow
 
 
+def _share(ranking: Mapping[str, float], name: str) -> str:
+    return f"{ranking[name]:.0%}" if ranking.get(name, 0) >= 0.01 else ""
+
+
 def complete(
     vocabulary: Vocabulary, kind: str, typed: str, ranking: Mapping[str, float], head: str = ""
 ) -> list[Choice]:
@@ -34,9 +38,7 @@ def complete(
         and vocabulary.describe(kind, name).casefold().startswith(wanted)
     ]
     choices = [
-        Choice(
-            head + name, vocabulary.describe(kind, name), f"{ranking[name]:.0%}" if name in ranking else ""
-        )
+        Choice(head + name, vocabulary.describe(kind, name), _share(ranking, name))
         for name in starting + meaning
     ]
     if typed and not any(name.casefold() == wanted for name in starting):
@@ -165,7 +167,7 @@ def cycle(window: MainWindow, step: int) -> None:
             session.fix(f"Tag as {name}", [RequireTag(span[0], name)])
         else:
             session.fix(f"Relabel as {name}", [Require(*span, *name.split())], select=span)
-        facts = [session.vocabulary.describe(kind, name), f"{ranking[name]:.0%}" if name in ranking else ""]
+        facts = [session.vocabulary.describe(kind, name), _share(ranking, name)]
         session.tell(" · ".join(filter(None, [name, *facts, f"{names.index(name) + 1} of {len(names)}"])))
 
     window.advice.want_ranking(lambda rankings: window.attempt(lambda: turn(rankings[kind])))

@@ -43,14 +43,18 @@ def change_level(window: MainWindow, direction: int) -> None:
 
 
 def let_go(window: MainWindow) -> None:
-    """Escape: ends a preview, else drops what is held, else shrinks the selection."""
+    """Escape: ends the first of these that is going on."""
     session = window.session
-    if window.advice.previewed:
+    if window.lookahead.is_parsing_all:
+        window.lookahead.cancel()
+    elif window.advice.previewed:
         window.advice.preview(None)
     elif session.held:
         session.hold(None)
-    elif session.selection:
+    elif session.selection and not session.selection.is_single:
         session.select(session.selection.outline.select(session.selection.focus))
+    else:
+        window.banner.clear()
 
 
 def step_sentence(window: MainWindow, direction: int) -> None:

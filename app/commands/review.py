@@ -130,11 +130,9 @@ def _go_to_doubt(window: MainWindow) -> None:
         session.tell("The parser has no doubts about this sentence.")
         return
     spans.sort(key=confidence.__getitem__)
-    place = (
-        (spans.index(selection.span) + 1) % len(spans)
-        if selection.is_bracket and selection.span in spans
-        else 0
-    )
+    going_round = window.advice.last_doubt == (session.index, selection.span) and selection.span in spans
+    place = (spans.index(selection.span) + 1) % len(spans) if going_round else 0
+    window.advice.last_doubt = (session.index, spans[place])
     session.select(selection.outline.select_span(spans[place]))
     session.tell(
         f"Doubt {place + 1} of {len(spans)}: "

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 _BRACKET = re.compile(r"[()]")
 _MARKUP = re.compile(r"\(([^\s()]*)|\)")
 _LONGEST_TEXT = 300_000
+_LAG_MS = 120
 
 
 def partner_of(text: str, offset: int) -> int | None:
@@ -106,9 +107,12 @@ class BracketPanel(QWidget):
         self.editor.installEventFilter(self)
         self.editor.textChanged.connect(self._check)
         self.editor.cursorPositionChanged.connect(self._mark)
-        for signal in (self._session.sentence_changed, self._session.tree_changed):
-            signal.connect(self._show_sentence)
-        self._session.selection_changed.connect(self._mark)
+        # After a fix the text waits a moment, so that the tree and its re-decode are painted first.
+        self._catching_up = QTimer(self, singleShot=True, interval=_LAG_MS)
+        self._catching_up.timeout.connect(self._show_sentence)
+        self._session.sentence_changed.connect(self._show_sentence)
+        for signal in (self._session.tree_changed, self._session.selection_changed):
+            signal.connect(self._catching_up.start)
 
     def sizeHint(self) -> QSize:
         return QSize(320, 420)
@@ -141,6 +145,7 @@ class BracketPanel(QWidget):
             self.editor.setPlainText(self._typing.get(base, base))
             self.editor.verticalScrollBar().setValue(place)
         self._place = (self._session.document, self._session.index)
+        self._mark()
 
     def _same_place(self) -> bool:
         return self._place == (self._session.document, self._session.index)
@@ -249,6 +254,7 @@ class BracketPanel(QWidget):
             if self._error is None:
                 self.problem.setText(str(error))
             return False
+        self._show_sentence()
         self.editor.setPlainText(self._base)
         return True
 
@@ -269,7 +275,9 @@ class BracketPanel(QWidget):
         self.editor.setPlainText(self._base)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QFocusEvent) and event.lostFocus():
+        if isinstance(event, QFocusEvent) and event.gotFocus():
+            self._show_sentence()
+        elif isinstance(event, QFocusEvent):
             if event.reason() not in (
                 Qt.FocusReason.ActiveWindowFocusReason,
                 Qt.FocusReason.PopupFocusReason,

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QTextBrowser,
     QTextEdit,
     QVBoxLayout,
+    QWidget,
 )
 
 from app.parser_client import State
@@ -34,10 +35,12 @@ if TYPE_CHECKING:
 class Banner(QFrame):
     """A strip with a notice and its buttons. Unlike a dialog, it lets the work go on."""
 
-    def __init__(self, attempt: Callable[[Callable[[], object]], None]) -> None:
+    def __init__(
+        self, attempt: Callable[[Callable[[], object]], None], return_focus: QWidget | None = None
+    ) -> None:
         super().__init__()
         self.setObjectName("banner")
-        self._attempt = attempt
+        self._attempt, self._return_focus = attempt, return_focus
         self.label, self.bar = plain_label(wrap=True), QProgressBar()
         self.bar.setMaximumWidth(220)
         self.buttons: dict[str, QPushButton] = {}
@@ -54,7 +57,7 @@ class Banner(QFrame):
         self.label.setText(text)
         for name, command in {**(buttons or {}), **({"Dismiss": self.clear} if closable else {})}.items():
             self.buttons[name] = button = QPushButton(name)
-            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.clicked.connect(partial(self._press, command))
             self._row.addWidget(button)
         self.show()
@@ -63,6 +66,8 @@ class Banner(QFrame):
         self._attempt(command)
 
     def clear(self) -> None:
+        if self._return_focus and any(button.hasFocus() for button in self.buttons.values()):
+            self._return_focus.setFocus()
         self.hide()
         self.bar.hide()
         self.label.clear()

@@ -231,8 +231,8 @@ class SentenceList(QWidget):
         session.document_changed.connect(self._show_document)
         session.order_changed.connect(self._show_order)
         session.sentence_changed.connect(self._show_current)
-        for signal in (session.tree_changed, session.saved, session.sentences_replaced):
-            signal.connect(self._repaint)
+        session.sentences_replaced.connect(self._repaint_row)
+        session.saved.connect(self._recount)
 
     def sizeHint(self) -> QSize:
         return QSize(250, 400)
@@ -294,8 +294,12 @@ class SentenceList(QWidget):
                 self.view.scrollTo(self.model.index(near))
         self.view.viewport().update()
 
-    def _repaint(self) -> None:
-        self.view.viewport().update()
+    def _repaint_row(self, start: int) -> None:
+        if (row := self._session.order.row_of(start)) is not None:
+            self.view.update(self.model.index(row))
+        self._recount()
+
+    def _recount(self) -> None:
         if (file := self._window.files.file_index()) is not None:
             self.file_progress.pop(file, None)
             self._counting.start()

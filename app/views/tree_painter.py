@@ -59,9 +59,14 @@ def font(role: str) -> QFont:
     return result
 
 
+@cache
+def _metrics(role: str) -> QFontMetricsF:
+    return QFontMetricsF(font(role))
+
+
 @lru_cache(maxsize=20000)
 def measure(text: str, role: str) -> float:
-    return QFontMetricsF(font(role)).horizontalAdvance(text)
+    return _metrics(role).horizontalAdvance(text)
 
 
 def box_rect(box: Box) -> QRectF:
@@ -148,7 +153,7 @@ class TreePainter:
     def _text(self, rect: QRectF, text: str, role: str, colour: str) -> None:
         """Centred. Text that is too wide is condensed, since widening its column would move the words."""
         painter, room = self.painter, max(rect.width() - 4, 4)
-        metrics = QFontMetricsF(font(role))
+        metrics = _metrics(role)
         if measure(text, role) > room * 1.8:
             text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room * 1.8)
         width = measure(text, role)

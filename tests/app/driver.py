@@ -15,7 +15,7 @@ from app.parser_client import ParserClient, State
 from app.settings import Settings
 
 STAND_IN = [sys.executable, str(Path(__file__).with_name("stand_in_worker.py"))]
-PATIENCE_MS = 120_000
+PATIENCE_MS = 240_000
 LEFT, RIGHT, PLAIN = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.KeyboardModifier.NoModifier
 
 

@@ -138,6 +138,8 @@ def test_a_later_fix_overrules_an_earlier_one_and_says_so(text):
     text.settle()
     assert text.session.fixes == (Require(1, 3, "PP"),)
     assert "VP" in text.message and "lifted" in text.message
+    text.type("x")
+    assert "earlier fix (PP)" in text.message
 
 
 def test_removing_a_bracket_bans_it_and_the_ban_can_be_lifted(text):
