@@ -86,7 +86,7 @@ _EDIT = [
     _on_tree("correct_word", "Edit:words", "Correct the word…", words.ask_to_correct, ("F2",),
              "On an empty element, change its kind"),
     _on_tree("split_word", "Edit:words", "Split the word…", words.ask_to_split, ("/",)),
-    _on_tree("merge_words", "Edit:words", "Merge words", words.merge_words, ("&",),
+    _on_tree("merge_words", "Edit:words", "Merge words", words.merge_words, ("_",),
              "The selected words, or one word and the next"),
     _on_tree("insert_word", "Edit:words", "Insert a word before…", partial(words.ask_to_insert, after=False),
              ("Ins",)),

@@ -33,6 +33,8 @@ def show_context_menu(window: MainWindow, box: Box | None, at: QPoint) -> None:
         if selection.is_single and not selection.is_word and box.address:
             _offer_links(window, menu, selection, box)
         session.select(selection.outline.select(box.address))
+    elif box and selection.is_single:
+        session.select(selection.outline.select(box.address))
     selection = session.selected()
     if box is None:
         names = _ELSEWHERE

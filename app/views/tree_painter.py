@@ -16,6 +16,7 @@ DOUBTFUL_BELOW = 0.8
 ARC_DEPTH = 50.0
 _LANE_HEIGHT = 19.0
 _LANES = 4
+_MOST_CONDENSED = 2.2
 _TAG_HEIGHT = 18.0
 
 
@@ -133,7 +134,13 @@ class TreePainter:
         for mark, rect in sorted(place_marks(self.layout, marks), key=lambda placed: placed[0].strong):
             colour = getattr(self.theme, mark.colour)
             self._rounded(rect, colour if mark.strong else self.theme.canvas, pen(colour, 1, not mark.strong))
-            self._text(self._in_view(rect), mark.text, "tag", self.theme.canvas if mark.strong else colour)
+            fits = measure(mark.text, "tag") < 1.3 * rect.width()
+            self._text(
+                self._in_view(rect),
+                mark.text if fits else mark.text.split(" ")[0],
+                "tag",
+                self.theme.canvas if mark.strong else colour,
+            )
 
     def _shows(self, box: Box) -> bool:
         return box.right >= self.left and box.left <= self.right
@@ -141,7 +148,7 @@ class TreePainter:
     def _in_view(self, rect: QRectF) -> QRectF:
         """The part of a wide bar that is on screen, so that its label is never scrolled out of sight."""
         left, right = max(rect.left(), self.left), min(rect.right(), self.right)
-        return QRectF(left, rect.top(), right - left, rect.height()) if right - left > 50 else rect
+        return QRectF(left, rect.top(), right - left, rect.height()) if right - left > 50 else QRectF(rect)
 
     def _rounded(
         self, rect: QRectF, fill: str | None, outline: QPen | None = None, radius: float = 4
@@ -154,8 +161,8 @@ class TreePainter:
         """Centred. Text that is too wide is condensed, since widening its column would move the words."""
         painter, room = self.painter, max(rect.width() - 4, 4)
         metrics = _metrics(role)
-        if measure(text, role) > room * 1.8:
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room * 1.8)
+        if measure(text, role) > room * _MOST_CONDENSED:
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room * _MOST_CONDENSED)
         width = measure(text, role)
         baseline = rect.center().y() + metrics.capHeight() / 2
         painter.setFont(font(role))
@@ -210,7 +217,9 @@ class TreePainter:
         ink = theme.on_accent if pinned else theme.text
         label = f"Δ {box.label}" if changed else box.label
         width = measure(label, "label")
-        if pinned:
+        if pinned and view.width() < width:
+            self._pin(QPointF(rect.left() + 5, rect.top() - 5), theme.accent)
+        elif pinned:
             self._pin(
                 QPointF(max(view.center().x() - width / 2 - 4, view.left() + 6), rect.center().y()), ink
             )

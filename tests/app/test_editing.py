@@ -123,7 +123,7 @@ def test_fixes_follow_the_words_through_corrections_splits_and_merges(tree):
     tree.type("tomcat\n/")
     tree.press("Left", "Left", "Left", "Space", "Return")
     assert tree.tree.words[:3] == ["The", "tom", "cat"] and Require(6, 7, "NML") in tree.session.fixes
-    tree.type("&")
+    tree.type("_")
     assert tree.tree.words[1] == "tomcat" and Require(5, 6, "NML") in tree.session.fixes
 
 
