@@ -53,7 +53,7 @@ def _wsj(argv: Sequence[str]) -> int:
     if status or "--check" in options:
         return status
     print("Section 23:")
-    return cli.main(["evaluate", str(sections / "23"), "--model", arguments.output])
+    return cli.main(["evaluate", str(sections / "23"), "--model", arguments.output, "--paper-preprocessing"])
 
 
 def main(argv: Sequence[str]) -> int:

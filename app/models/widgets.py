@@ -61,7 +61,9 @@ def _fill(layout: QBoxLayout, parts: Sequence[QWidget | QBoxLayout | None]) -> N
 
 
 def table(name: str, headings: Sequence[str], stretched: int = 0) -> QTreeWidget:
-    view = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, alternatingRowColors=True)
+    view = QTreeWidget()
+    view.setRootIsDecorated(False)
+    view.setAlternatingRowColors(True)
     view.setAccessibleName(name)
     view.setHeaderLabels(list(headings))
     view.setStyleSheet("QTreeView::item { padding: 3px 6px; }")

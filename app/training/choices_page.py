@@ -74,8 +74,10 @@ class ChoicesPage(QWidget):
         self._follow_choices()
 
     def _build_data(self) -> QVBoxLayout:
-        self.use_accepted = QCheckBox("Accepted sentences", enabled=False)
-        self.files = QListWidget(selectionMode=QListWidget.SelectionMode.ExtendedSelection)
+        self.use_accepted = QCheckBox("Accepted sentences")
+        self.use_accepted.setEnabled(False)
+        self.files = QListWidget()
+        self.files.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.files.setAccessibleName("Treebank files and folders to learn from")
         self.files.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.files.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

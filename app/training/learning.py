@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer
 from app.models.switching import current_model, switch_model
 from app.training import runs
 from app.training.accepted import gather_accepted
+from app.training.dialog import TrainDialog
 from app.training.feature import LEARNING_SETTING
 from app.training.process import Event, TrainingProcess
 from app.wording import count_of
@@ -82,7 +83,10 @@ class Learning(QObject):
             when = f"after {count_of(missing, 'more accepted sentence')}" if missing > 0 else "now"
             session.tell(f"Learning is on. The next update is made in the background {when}.")
         self._announces = False
-        if missing > 0 or model is None or self.process or not self.is_on:
+        # A run of the Train dialog needs the cores, and may need the model that an update would push out.
+        dialog = self._window.findChild(TrainDialog)
+        busy = self.process is not None or (dialog is not None and dialog.is_training)
+        if missing > 0 or model is None or busy or not self.is_on:
             return
         self._tried_at = len(accepted)
         try:

@@ -33,7 +33,8 @@ def _column(owner: QWidget, spacing: int = 10) -> QVBoxLayout:
 
 
 def _tile(lines: Sequence[QWidget]) -> QFrame:
-    theme, tile = current_theme(), QFrame(objectName="tile")
+    theme, tile = current_theme(), QFrame()
+    tile.setObjectName("tile")
     tile.setStyleSheet(
         f"#tile {{ background: {theme.canvas}; border: 1px solid {theme.border}; border-radius: 6px; }}"
     )
@@ -49,7 +50,8 @@ class CheckPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.verdict = text_label(role="title", scale=1.15)
-        self._busy = QProgressBar(maximum=0, textVisible=False, maximumHeight=8)
+        self._busy = QProgressBar(maximum=0, textVisible=False)
+        self._busy.setMaximumHeight(10)
         self.facts = FactsView("What the check found")
         layout = _column(self)
         for part in (self.verdict, self._busy, self.facts):
@@ -95,7 +97,8 @@ class RunPage(QWidget):
         super().__init__()
         self.status = text_label(role="title", scale=1.15)
         self.time_left = text_label(role="muted", wraps=False)
-        self.bar = QProgressBar(textVisible=False, maximumHeight=10)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setMaximumHeight(10)
         self.bar.setAccessibleName("Progress of training")
         self.loss = Plot("Loss", "On the training sentences; lower is better")
         self.f1 = Plot("Dev F1", "On a sample of the dev set; higher is better", dotted=True)

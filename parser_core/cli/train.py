@@ -19,6 +19,7 @@ from parser_core.models import ARCHITECTURES
 from parser_core.training.data import read_data, read_sound_trees
 from parser_core.training.inspection import describe_data, inspect_data
 from parser_core.training.job import Job, Source, read_job
+from parser_core.training.workspace import occupy
 
 Event = dict[str, Any]
 
@@ -208,7 +209,10 @@ def _update(job: Job) -> Event:
     if start is None:
         raise InputError("an update needs a model to start from; name it with --from")
     trees = read_sound_trees([source.path for source in job.sources])
-    return update_model(start, trees, Path(job.output), job.ignore_labels, job.seed)
+    with occupy(job):
+        return update_model(
+            start, trees, Path(job.output), job.ignore_labels, job.seed, workspace=job.workspace
+        )
 
 
 def run(arguments: argparse.Namespace) -> int:

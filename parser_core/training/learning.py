@@ -31,7 +31,6 @@ _MOST_HELD_OUT_WORDS = 5000
 _PASSES = 4
 _REVIEWED = 2.0  # earlier sentences in each pass, for each new one
 _BATCH_WORDS = 200
-_RATE = 1.0  # of the rate for adapting
 # Small held-out sets let a worse model pass by luck, so it must be ahead by this many standard errors.
 _MARGIN = 0.5
 
@@ -46,6 +45,7 @@ def update_model(
     ignore_labels: Collection[str] = (),
     seed: int = 1,
     encodings: Encodings | None = None,
+    workspace: Path | None = None,
 ) -> dict[str, Any]:
     """Writes the update to `output` only if it does at least as well as `model` on held-out sentences.
 
@@ -70,13 +70,11 @@ def update_model(
     chance = random.Random(f"{seed} {len(accepted)}")
     torch.manual_seed(chance.getrandbits(32))
     network = _trained(model, new, earlier, before, encode, chance)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".update-", dir=output.parent) as staging:
+    with tempfile.TemporaryDirectory(dir=workspace) as staging:
         candidate = Path(staging, "model")
         save_network(network, candidate, {})
-        after = Sheet(_encoding_with(load_parser(candidate), encode), held_out, ignore_labels).extend(
-            len(held_out)
-        )
+        parser = _encoding_with(load_parser(candidate), encode)
+        after = Sheet(parser, held_out, ignore_labels).extend(len(held_out))
         if is_no_worse(after, before, _MARGIN):
             lineage = learnt_models.next_lineage(model, frozenset(map(learnt_models.fingerprint, new)))
             card = inherited_fields(model) | {
@@ -84,9 +82,7 @@ def update_model(
                 "note": f"Update {lineage.number}, learnt from {len(lineage.learnt):,} accepted sentences.",
                 "dev": after.total.figures(),
             }
-            files = models.read_files(candidate) | {
-                models.MANIFEST: (candidate / models.MANIFEST).read_bytes()
-            }
+            files = {file.name: file.read_bytes() for file in candidate.iterdir()}
             files |= {models.CARD: models.json_bytes(card), learnt_models.FILE: lineage.to_bytes()}
             models.write_folder(output, files)
             result["model"] = str(output)
@@ -120,7 +116,7 @@ def _trained(
         chance.shuffle(mixed)
         batches += by_words(mixed, lambda example: len(example.words), _BATCH_WORDS)
     for number, batch in enumerate(batches):
-        rate = _RATE * setup.scheduled_rate((number + 0.5) / len(batches))
+        rate = setup.scheduled_rate((number + 0.5) / len(batches), adapting=True)
         stepper.step(batch, chance, rate, sum(len(example.words) for example in batch), share)
     return network
 

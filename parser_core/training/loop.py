@@ -144,7 +144,7 @@ class _Run:
         loss = self.stepper.step(
             [vary(example, chance) for example in batch] if self.varied else batch,
             chance,
-            1.0 if self.job.fan_in_sgd else setup.scheduled_rate(middle),
+            1.0 if self.job.fan_in_sgd else setup.scheduled_rate(middle, adapting=self.start is not None),
             words,
             setup.adapting_rate(progress.start_f1 or 0) if self.start else 1.0,
         )

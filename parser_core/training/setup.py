@@ -18,6 +18,7 @@ from parser_core.training.new_labels import copy_nearest_weights
 
 ADAPTING_BATCH_WORDS = 160  # Minutes allow few steps, so they are made small.
 _WARM_UP = 0.04
+_ADAPTING_WARM_UP = 0.2  # AdamW's first steps are blind, and a trained model has much to lose.
 _MOST_GRADIENT = 5.0
 _PAPER_RATE = 0.01
 _GENTLEST_RATE = 0.2  # of the rates for a new network
@@ -60,9 +61,10 @@ def adapting_rate(start_f1: float) -> float:
     return min(1.0, max(_GENTLEST_RATE, _GENTLEST_RATE + (1 - _GENTLEST_RATE) * (85 - start_f1) / 30))
 
 
-def scheduled_rate(fraction: float) -> float:
+def scheduled_rate(fraction: float, adapting: bool) -> float:
     """A short rise, and a straight fall to zero at the end of the run."""
-    return max(0.0, min(fraction / _WARM_UP, (1 - fraction) / (1 - _WARM_UP)))
+    rise = _ADAPTING_WARM_UP if adapting else _WARM_UP
+    return max(0.0, min(fraction / rise, (1 - fraction) / (1 - rise)))
 
 
 class Stepper:
