@@ -73,7 +73,7 @@ def main(arguments: list[str]) -> int:
         return 0
     if arguments[:1] == ["--test"]:
         install_python_packages({"test"})
-        install_system_packages({"Xvfb": "xvfb", "xdotool": "xdotool"})
+        install_system_packages({"Xvfb": "xvfb", "xdotool": "xdotool", "openbox": "openbox"})
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
     install_python_packages(set())
     if not arguments or Path(arguments[0]).exists():  # The commands need no Qt.

@@ -1,7 +1,8 @@
 """The process that the window talks to: one JSON request a line, and one reply a line, in order.
 
 A request is {"id", "op", ...}, and its reply {"id", ...} or {"id", "error"}. Each request carries all that
-it needs, so a restarted worker only has to be told the model again.
+it needs, so a restarted worker only has to be told the model again. One marked "interruptible" gives way
+to the next request, with the reply {"id", "interrupted": true}.
 """
 
 from __future__ import annotations
@@ -10,6 +11,8 @@ import json
 import traceback
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TextIO
 
 from parser_core import models
@@ -24,6 +27,28 @@ Message = dict[str, Any]
 
 _KEPT_WORDS = 4000  # of recent sentences, whose encodings make a fix quick
 _KEPT_PARSERS = 3
+
+
+class _Interrupted(Exception):
+    """A more urgent request has arrived."""
+
+
+def _is_interruptible(line: str | bytes) -> bool:
+    try:
+        return bool(json.loads(line)["interruptible"])
+    except (ValueError, KeyError, TypeError):
+        return False
+
+
+def _interrupted_when(overtaken: Callable[[], bool]) -> AbstractContextManager[Any]:
+    """Checks before each call of a network's layer, which every parser makes often and can safely abandon."""
+    from torch.nn.modules.module import register_module_forward_pre_hook
+
+    def check(*_: object) -> None:
+        if overtaken():
+            raise _Interrupted
+
+    return register_module_forward_pre_hook(check)
 
 
 class Worker:
@@ -43,17 +68,25 @@ class Worker:
         }
 
     def serve(self, requests: Iterable[str | bytes], replies: TextIO) -> None:
-        for line in requests:
-            if line.strip():
-                print(json.dumps(self.answer(line)), file=replies, flush=True)
+        lines = (line for line in requests if line.strip())
+        with ThreadPoolExecutor(1) as reader:
+            line = next(lines, None)
+            while line is not None:
+                # Only these read ahead: on Windows, a blocked read would stall a "load" that needs a DLL.
+                ahead = reader.submit(next, lines, None) if _is_interruptible(line) else None
+                print(json.dumps(self.answer(line, ahead.done if ahead else None)), file=replies, flush=True)
+                line = ahead.result() if ahead else next(lines, None)
 
-    def answer(self, line: str | bytes) -> Message:
+    def answer(self, line: str | bytes, overtaken: Callable[[], bool] | None = None) -> Message:
         request: Message = {}
         try:
             request = dict(json.loads(line))
             if request.get("op") not in self._operations:
                 raise InputError(f"there is no operation {request.get('op')}")
-            reply = self._operations[request["op"]](request)
+            with _interrupted_when(overtaken) if overtaken else nullcontext():
+                reply = self._operations[request["op"]](request)
+        except _Interrupted:
+            reply = {"interrupted": True}
         except (InputError, OSError) as error:
             reply = {"error": str(error)}
         except Exception as error:  # One bad request must not take the parser away from the annotator.
@@ -111,7 +144,12 @@ class Worker:
     def _decode(self, request: Message) -> Message:
         tree = tree_from_json(request["tree"]) if request.get("tree") else None
         analysis, fixes = self._analysis(request, request["words"]), _fixes(request)
-        return _tree_reply(analysis, redecode(analysis, tree, fixes, request.get("mode", "decode")), fixes)
+        tree = redecode(analysis, tree, fixes, request.get("mode", "decode"))
+        return (
+            _tree_reply(analysis, tree, fixes)
+            if request.get("confidence", True)
+            else {"tree": tree_to_json(tree)}
+        )
 
     def _assess(self, request: Message) -> Message:
         analysis, tree, fixes = self._about_tree(request)

@@ -57,3 +57,11 @@ def test_a_bad_request_or_model_leaves_the_worker_serving(ask):
 def test_disabled_labels_are_neither_listed_nor_predicted(ask, model):
     assert "PP" not in ask("load", model=model, disabled_labels=["PP"])["labels"]
     assert "PP" not in str(ask("parse", sentences=[WORDS]))
+
+
+def test_background_work_gives_way_to_a_request_that_has_arrived(model):
+    worker = Worker()
+    worker.answer(json.dumps({"op": "load", "model": model}))
+    request = json.dumps({"id": 1, "op": "best_trees", "words": WORDS, "interruptible": True})
+    assert worker.answer(request, overtaken=lambda: True) == {"id": 1, "interrupted": True}
+    assert len(worker.answer(request, overtaken=lambda: False)["trees"]) == 5

@@ -23,7 +23,6 @@ _EXTENSIONS = "com.microsoft"
 _MOST_THREADS = 4
 _GROUP_PIECES = 256
 _MOST_PADDING = 4
-PER_ROW = True
 
 
 class _Graph:
@@ -54,8 +53,6 @@ class _Graph:
         if f"{name}.weight{SCALE_SUFFIX}" not in self._stored:
             return self._node("MatMul", states, matrix)
         scales = self._weight(f"{name}.weight{SCALE_SUFFIX}")
-        if not PER_ROW:
-            return self._node("DynamicQuantizeMatMul", states, matrix, scales, domain=_EXTENSIONS)
         # Each subword has its own scale. One for the whole batch would spend int8's range on a few outliers,
         # and make a sentence's tree depend on the sentences beside it.
         highest = self._node("ReduceMax", states, self._last_axis)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -13,10 +13,12 @@ from torch import Tensor
 
 from parser_core.batching import map_in_batches
 from parser_core.examples import Example
+from parser_core.gtn.evidence import Change, describe, proposed_changes, worth_keeping
 from parser_core.gtn.history import History
 from parser_core.gtn.lattice import Lattice, Scores
 from parser_core.gtn.level_loop import Ascent, ascend
 from parser_core.gtn.preferences import Weights, calibrated, preferences
+from parser_core.gtn.scope import Scope
 from parser_core.gtn.scorer import NO_TAG, Reading, Scorer, offsets_of
 from parser_core.parser import Analysis, Parser, check_words, finished_tree, word_leaf
 from parser_core.trees.fixes import Fix, Forbid, Require, RequireTag, conflict, crosses
@@ -53,10 +55,8 @@ class GtnParser(Parser):
         leaves = self.tag(
             [word for words in sentences for word in words], self.scorer.tag_scores(encoded, offsets)
         )
-        ascents = [
-            self.ascent(reading, at, self.beliefs(reading, at), [], {}) for at in range(len(sentences))
-        ]
-        labels = self.label(reading, ascents)
+        ascents = [self.ascent(reading, at, self.beliefs(reading, at), []) for at in range(len(sentences))]
+        labels = self.scorer.function_tagger.predict(reading.summary, self.ascend(reading, ascents), offsets)
         return [
             finished_tree(leaves[offsets[at] : offsets[at + 1]], labels[at], []) for at in range(len(labels))
         ]
@@ -79,10 +79,10 @@ class GtnParser(Parser):
         sentence: int,
         beliefs: Scores | None,
         fixes: Sequence[Fix],
-        previous: Mapping[Span, Chain],
+        scope: Scope | None = None,
     ) -> Ascent:
         length = reading.offsets[sentence + 1] - reading.offsets[sentence]
-        bias, stakes = preferences(length, beliefs, previous, fixes, self.inventory, self.weights)
+        bias, stakes = preferences(length, beliefs, scope, fixes, self.inventory, self.weights)
         return Ascent(sentence, bias, stakes, fixes, self.inventory, self.disabled_labels)
 
     def score_levels(
@@ -94,18 +94,13 @@ class GtnParser(Parser):
         offsets = offsets_of(lengths)
         return [scores[start:end] for start, end in pairwise(offsets)]
 
-    def label(self, reading: Reading, ascents: Sequence[Ascent]) -> list[dict[Span, Chain]]:
-        """Runs the level loop, and then the function tagger."""
-
+    def ascend(self, reading: Reading, ascents: Sequence[Ascent]) -> list[dict[Span, Chain]]:
         def score(going: Sequence[Ascent]) -> list[Scores]:
             tables = [ascent.history.features() for ascent in going]
             return self.score_levels(reading, [ascent.sentence for ascent in going], tables)
 
         ascend(ascents, score, self.lattice)
-        offsets = [reading.offsets[ascent.sentence] for ascent in ascents]
-        return self.scorer.function_tagger.predict(
-            reading.summary, [each.chains() for each in ascents], offsets
-        )
+        return [ascent.chains() for ascent in ascents]
 
 
 class GtnAnalysis(Analysis):
@@ -120,6 +115,10 @@ class GtnAnalysis(Analysis):
     def _tag_scores(self) -> Tensor:
         return self._parser.scorer.tag_scores(self._encoded, [0, len(self.words)])
 
+    @cached_property
+    def _predicted_leaves(self) -> list[Leaf]:
+        return self._parser.tag(self.words, self._tag_scores)
+
     def _read(self, tags: list[str | None]) -> tuple[Reading, Scores | None]:
         if self._read_with is None or self._read_with[0] != tags:
             ids = [self._parser.inventory.tag_ids.get(tag or "", NO_TAG) for tag in tags]
@@ -133,61 +132,96 @@ class GtnAnalysis(Analysis):
 
     @torch.inference_mode()
     def _decode(self, fixes: list[Fix], previous: Tree | None) -> Tree:
-        tags = self._fixed_tags(fixes)
+        parser, tags = self._parser, self._fixed_tags(fixes)
         reading, beliefs = self._read(tags)
-        ascent = self._parser.ascent(reading, 0, beliefs, fixes, previous.chains() if previous else {})
-        predicted = self._parser.tag(self.words, self._tag_scores)
+        if previous is None:
+            chains = parser.ascend(reading, [parser.ascent(reading, 0, beliefs, fixes)])[0]
+        else:
+            scope = Scope(previous, fixes)
+            chains, changes = self.propose(scope, fixes)
+            chains = worth_keeping(chains, scope.previous, changes)
         leaves = [
             word_leaf(leaf.text, [tag, leaf.tag]) if tag else leaf
-            for leaf, tag in zip(predicted, tags, strict=True)
+            for leaf, tag in zip(self._predicted_leaves, tags, strict=True)
         ]
-        return finished_tree(leaves, self._parser.label(reading, [ascent])[0], fixes)
+        return finished_tree(
+            leaves, parser.scorer.function_tagger.predict(reading.summary, [chains], [0])[0], fixes
+        )
 
     @torch.inference_mode()
-    def _marginals(self, chains: Mapping[Span, Chain], fixes: list[Fix]) -> dict[Span, Scores]:
-        """Each span's label probabilities on its own level, given the levels under it."""
+    def propose(self, scope: Scope, fixes: list[Fix]) -> tuple[dict[Span, Chain], list[Change]]:
+        """The best brackets under the fixes, and those of their changes that need evidence."""
+        parser = self._parser
+        reading, beliefs = self._read(self._fixed_tags(fixes))
+        ascent = parser.ascent(reading, 0, beliefs, fixes, scope)
+        ascent.narrow(scope.settled(), scope.enclosures())
+        chains = scope.completed(parser.ascend(reading, [ascent])[0])
+        changes = proposed_changes(scope, chains, len(self.words)) if scope.unmet else []
+        if not changes:
+            return chains, []
+        marginals = self._marginals(chains, fixes, None, {span for span, chain in changes if chain})
+
+        def marginal(span: Span, chain: Chain) -> float:
+            return self._share(marginals[span], chain) if span in marginals else 0.5
+
+        def belief(span: Span, chain: Chain) -> float:
+            return marginal(span, chain) if beliefs is None else self._belief(beliefs, span, chain)
+
+        return chains, describe(changes, scope, marginal, belief)
+
+    def _share(self, probabilities: Scores, chain: Chain) -> float:
+        """A label that the model has never seen is judged by its span alone."""
+        label = self._parser.inventory.nearest_chain(chain)
+        return float(probabilities.sum() if label is None else probabilities[label])
+
+    def _belief(self, beliefs: Scores, span: Span, chain: Chain) -> float:
+        return self._share(np.exp(beliefs[span[0], span[1] - 1, 1:]), chain)
+
+    def _marginals(
+        self, chains: Mapping[Span, Chain], fixes: list[Fix], beliefs: Scores | None, wanted: Collection[Span]
+    ) -> dict[Span, Scores]:
+        """Each wanted span's label probabilities on its own level, given the levels under it."""
+        if not wanted:
+            return {}
         parser = self._parser
         fixes = [fix for fix in fixes if not isinstance(fix, Require) or fix.span in chains]
-        reading, beliefs = self._read(self._fixed_tags(fixes))
-        levels = to_levels(chains)
-        if not levels:
-            return {}
-        built = [
+        reading, _ = self._read(self._fixed_tags(fixes))
+        ascent = parser.ascent(reading, 0, beliefs, fixes)
+        levels = [
             {span: parser.inventory.nearest_chain(chain) or 0 for span, chain in level.items()}
-            for level in levels
+            for level in to_levels(chains)
         ]
-        ascent = parser.ascent(reading, 0, beliefs, fixes, {})
         history, tables = copy.deepcopy(ascent.history), []
-        for chunks in built:
-            tables.append(history.features())
+        for chunks in levels:
+            if any(span in wanted for span in chunks):
+                tables.append(history.features())
             history.add(chunks)
-        found: dict[Span, Scores] = {}
-        rows, wanted = [], []
-        for chunks, scores in zip(
-            built, parser.score_levels(reading, [0] * len(tables), tables), strict=True
-        ):
-            unit_at = {edge: unit for unit, edge in enumerate(ascent.history.edges)}
-            rows.append(ascent.constrain(parser.lattice.row(scores)))
-            wanted.append([(unit_at[start], unit_at[end] - 1) for start, end in chunks])
+        scores = iter(parser.score_levels(reading, [0] * len(tables), tables))
+        rows, asked, units = [], [], []
+        for chunks in levels:
+            if spans := [span for span in chunks if span in wanted]:
+                unit_at = {edge: unit for unit, edge in enumerate(ascent.history.edges)}
+                rows.append(ascent.constrain(parser.lattice.row(next(scores))))
+                asked += spans
+                units.append([(unit_at[start], unit_at[end] - 1) for start, end in spans])
             ascent.add(chunks)
-        for chunks, marginals in zip(built, parser.lattice.marginals(rows, wanted), strict=True):
-            found.update(zip(chunks, marginals, strict=True))
-        return found
+        return dict(zip(asked, np.concatenate(parser.lattice.marginals(rows, units)), strict=True))
 
     @torch.inference_mode()
+    def support(self, tree: Tree, fixes: list[Fix]) -> dict[Span, tuple[float, float]]:
+        """Each bracket's marginal in the lattice, and the span head's belief in it."""
+        chains, (_, beliefs) = tree.chains(), self._read(self._fixed_tags(fixes))
+        support = {}
+        for span, marginals in self._marginals(chains, fixes, beliefs, chains).items():
+            marginal = self._share(marginals, chains[span])
+            support[span] = (
+                marginal,
+                marginal if beliefs is None else self._belief(beliefs, span, chains[span]),
+            )
+        return support
+
     def _confidence(self, tree: Tree, fixes: list[Fix]) -> dict[Span, float]:
-        chains, inventory = tree.chains(), self._parser.inventory
-        marginals = self._marginals(chains, fixes)
-        _, beliefs = self._read(self._fixed_tags(fixes))
-        confidence = {}
-        for (start, end), chain in chains.items():
-            label = inventory.nearest_chain(chain)
-            # A label that the model has never seen is judged by its span alone.
-            labels = slice(None) if label is None else slice(label, label + 1)
-            marginal = float(marginals[start, end][labels].sum())
-            belief = marginal if beliefs is None else float(np.exp(beliefs[start, end - 1, 1:][labels]).sum())
-            confidence[start, end] = calibrated(marginal, belief)
-        return confidence
+        return {span: calibrated(*support) for span, support in self.support(tree, fixes).items()}
 
     @torch.inference_mode()
     def _rank_labels(self, tree: Tree, span: Span, fixes: list[Fix]) -> list[tuple[Chain, float]]:
@@ -195,7 +229,9 @@ class GtnAnalysis(Analysis):
         chains = {other: chain for other, chain in tree.chains().items() if not crosses(other, span)}
         chains[span] = parser.inventory.chains[0]
         others = [fix for fix in fixes if isinstance(fix, RequireTag) or fix.span != span]
-        shares = self._marginals(chains, [*others, Require(*span)])[span].astype(np.float64) + 1e-30
+        _, beliefs = self._read(self._fixed_tags(fixes))
+        marginals = self._marginals(chains, [*others, Require(*span)], beliefs, {span})
+        shares = marginals[span].astype(np.float64) + 1e-30
         ranked = zip(parser.inventory.chains, (shares / shares.sum()).tolist(), strict=True)
         allowed = [pair for pair in ranked if parser.disabled_labels.isdisjoint(pair[0])]
         return sorted(allowed, key=lambda pair: -pair[1])

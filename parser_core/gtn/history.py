@@ -40,10 +40,6 @@ class History:
     def __len__(self) -> int:
         return len(self.edges) - 1
 
-    @property
-    def has_root(self) -> bool:
-        return (0, self.length) in self.built
-
     def add(self, chunks: Mapping[Span, int]) -> None:
         self.built.update(chunks)
         swallowed = {edge for start, end in chunks for edge in range(start + 1, end)}

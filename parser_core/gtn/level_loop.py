@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -60,7 +60,14 @@ class Ascent:
         self.history = History(len(bias), pins, bans)
         self._wants_root = bool(np.isfinite(bias[0, -1]).any())
         self._levels = 0
+        self._ends = {(0, len(bias))}
         self.finished = False
+
+    def narrow(self, settled: Mapping[Span, Chain], ends: Iterable[Span]) -> None:
+        """Starts from brackets that are settled, and stops at any of `ends` as it does at the root."""
+        self._pinned |= settled
+        self.add({span: self._inventory.nearest_chain(chain) or 0 for span, chain in settled.items()})
+        self._ends.update(ends)
 
     def constrain(self, row: Row) -> Row:
         edges = np.array(self.history.edges)
@@ -101,7 +108,7 @@ class Ascent:
         self._levels += 1
         if not path or self._levels >= MOST_LEVELS:
             self._close()
-        self.finished = self.finished or history.has_root
+        self.finished = self.finished or not self._ends.isdisjoint(history.built)
 
     def _close(self) -> None:
         """Builds the open pins and the root without the tagger, which has no way or no levels left to do it."""

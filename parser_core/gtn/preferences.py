@@ -3,37 +3,39 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from parser_core.examples import Inventory
 from parser_core.gtn.lattice import Scores
+from parser_core.gtn.scope import Scope
 from parser_core.trees.fixes import Fix, Require, crosses
-from parser_core.trees.tree import Chain, Span
+from parser_core.trees.tree import Span
 
+_LEAST_BELIEF = -6.0
+_MOST_STAKE = 4.0
 _CALIBRATION = (0.0, 0.25, 0.35)  # a logistic regression on dev data
 
 
 @dataclass(frozen=True)
 class Weights:
-    """Tuned on dev data."""
+    """In units of the tagger's scores, tuned on dev data."""
 
-    belief: float = 0.3
-    belief_floor: float = 6.0
-    belief_stake: float = 0.3
-    belief_ceiling: float = 4.0
-    belief_fixed: float = 1.0
-    keep: float = 1.5
-    build: float = 0.5
-    novel: float = 0.0
+    belief: float = 1.0  # on the span head's log-probability of a chunk
+    stake: float = 1.4  # on its log-probability that a span which the chunk rules out is no bracket
+    trust: float = 0.7  # scales both in a re-decode, since the span head does not see fixes
+    # The bonus for a bracket of the previous tree, as a stake. It can be small where evidence.py judges each
+    # change afterwards, which is whenever there is a new fix.
+    bonus: float = 2.5
+    bonus_before_evidence: float = 0.3
 
 
 def preferences(
     length: int,
     beliefs: Scores | None,
-    previous: Mapping[Span, Chain],
+    scope: Scope | None,
     fixes: Sequence[Fix],
     inventory: Inventory,
     weights: Weights,
@@ -43,20 +45,19 @@ def preferences(
     if beliefs is None:
         bias = np.zeros((length, length, len(inventory.chains)), np.float32)
     else:
-        trust = weights.belief_fixed if fixes else 1.0
-        bias = np.maximum(beliefs[:, :, 1:], -weights.belief_floor)
+        trust = weights.trust if scope and scope.unmet else 1.0
+        bias = np.maximum(beliefs[:, :, 1:], _LEAST_BELIEF)
         bias *= weights.belief * trust
         absent = beliefs[:, :, 0]
-        for first, last in np.argwhere(absent < np.log(0.5)).tolist():
-            if first <= last:
-                odds = min(-float(absent[first, last]), weights.belief_ceiling)
-                stakes[first, last + 1] = weights.belief_stake * trust * odds
-    if previous:
-        bias -= weights.novel
-    for (start, end), chain in previous.items():
-        label = inventory.nearest_chain(chain)
-        stakes[start, end] = stakes.get((start, end), 0.0) + weights.keep
-        bias[start, end - 1, slice(None) if label is None else label] += weights.build + weights.novel
+        for first, last in np.argwhere(np.triu(absent < math.log(0.5))).tolist():
+            stakes[first, last + 1] = weights.stake * trust * min(-float(absent[first, last]), _MOST_STAKE)
+    if scope:
+        bonus = weights.bonus_before_evidence if scope.unmet else weights.bonus
+        for (start, end), chain in scope.previous.items():
+            stakes[start, end] = stakes.get((start, end), 0.0) + bonus
+            label = inventory.nearest_chain(chain)
+            if not scope.unmet and label is not None:
+                bias[start, end - 1, label] += bonus
     pins = [fix.span for fix in fixes if isinstance(fix, Require)]
     return bias, {
         span: stake for span, stake in stakes.items() if not any(crosses(span, pin) for pin in pins)
@@ -65,10 +66,10 @@ def preferences(
 
 def calibrated(marginal: float, belief: float) -> float:
     """A bracket's chance of being right, from its marginal in the lattice and the span head's belief in it."""
-    odds = _CALIBRATION[0] + _CALIBRATION[1] * _log_odds(marginal) + _CALIBRATION[2] * _log_odds(belief)
+    odds = _CALIBRATION[0] + _CALIBRATION[1] * log_odds(marginal) + _CALIBRATION[2] * log_odds(belief)
     return 1 / (1 + math.exp(-odds))
 
 
-def _log_odds(probability: float) -> float:
+def log_odds(probability: float) -> float:
     probability = min(max(probability, 1e-5), 1 - 1e-5)
     return math.log(probability / (1 - probability))

@@ -15,7 +15,6 @@ from torch.nn import functional
 from parser_core.encoder.subwords import Subwords, Window
 from parser_core.encoder.transformer import EncoderShape, Transformer, blank_embedding, dropout
 from parser_core.examples import Example, Inventory
-from parser_core.gtn import history as columns
 from parser_core.gtn.function_tags import FunctionTagger
 from parser_core.gtn.history import History
 from parser_core.gtn.likelihood import Transitions
@@ -159,18 +158,25 @@ class UnitScorer(Scorer):
         self, reading: Reading, features: Tensor, sentences: Sequence[int], lengths: Sequence[int]
     ) -> Tensor:
         shift = np.repeat([reading.offsets[sentence] for sentence in sentences], lengths)
-        offset = torch.from_numpy(shift).to(features.device)
-        start, stop = features[:, columns.FIRST], features[:, columns.STOP]
-        first, before = reading.words[0].index_select(0, start + offset).chunk(2, 1)
-        last, through = reading.words[1].index_select(0, stop + offset - 1).chunk(2, 1)
+        start, stop, label, opens, closes, around, marks = features.cpu().numpy().T
         size = stop - start
-        units = first + last + (through - before) / size[:, None]
-        units = units + self.label(features[:, columns.LABEL]) + self.length(size.clamp(max=_LONGEST_COUNTED))
-        units = (
-            units + self.pin_opens(features[:, columns.PIN_OPENS]) + self.marks(features[:, columns.MARKS])
+        rows = (
+            start + shift,
+            stop + shift - 1,
+            label,
+            np.minimum(size, _LONGEST_COUNTED),
+            opens,
+            closes,
+            around,
+            marks,
         )
-        units = units + self.pin_closes(features[:, columns.PIN_CLOSES])
-        units = units + self.pin_around(features[:, columns.PIN_AROUND])
+        *indices, sizes = torch.from_numpy(np.stack([*rows, size])).to(features.device)
+        first, before = reading.words[0].index_select(0, indices[0]).chunk(2, 1)
+        last, through = reading.words[1].index_select(0, indices[1]).chunk(2, 1)
+        units = torch.addcdiv(first + last, through - before, sizes[:, None].float())
+        tables = (self.label, self.length, self.pin_opens, self.pin_closes, self.pin_around, self.marks)
+        for table, index in zip(tables, indices[2:], strict=True):
+            units += table.weight.index_select(0, index)
         near = neighbours(lengths, _REACH, features.device)
         for block in self.blocks:
             units = block(units, near)

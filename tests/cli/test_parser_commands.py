@@ -100,5 +100,5 @@ def test_the_embedded_model_names_its_encoder_and_credits_its_corpora(espalier):
 
 
 def test_importing_the_interface_does_not_load_torch():
-    code = "import sys; from parser_core import Forbid, Require, load_parser, read_trees; print('torch' in sys.modules)"
+    code = "import sys; from parser_core import *; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
