@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import zlib
 from collections.abc import Mapping
@@ -83,7 +84,16 @@ def load_parser_alone(model: models.ModelName = None) -> Parser:
     The taggers' matrices are too small to share out, and torch's idle threads would spin on the cores that
     the encoder and other batches need.
     """
-    parser = load_parser(model)
+    # Importing torch makes a great many lasting objects. Collecting among them slows the start, and later
+    # shows as a pause after a key press.
+    gc.unfreeze()
+    gc.collect()
+    gc.disable()
+    try:
+        parser = load_parser(model)
+        gc.freeze()
+    finally:
+        gc.enable()
     import torch
 
     torch.set_num_threads(1)

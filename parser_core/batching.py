@@ -8,6 +8,7 @@ from typing import TypeVar
 
 Result = TypeVar("Result")
 Words = Sequence[str]
+Block = list[tuple[list[int], Future[list[Result]]]]  # each batch's places in its block, and its results
 
 _BATCH_WORDS = 600
 _BLOCK_WORDS = 6000  # read ahead and sorted by length
@@ -38,21 +39,19 @@ def by_words(items: Iterable[Result], size: Callable[[Result], int], budget: int
 def map_in_batches(
     work: Callable[[list[Words]], list[Result]], sentences: Iterable[Words]
 ) -> Iterator[Result]:
-    Block = list[tuple[list[int], Future[list[Result]]]]
-
-    def submit(block: list[Words]) -> Block:
+    def submit(block: list[Words]) -> Block[Result]:
         order = sorted(range(len(block)), key=lambda at: -len(block[at]))
         batches = by_words(order, lambda at: len(block[at]), _BATCH_WORDS)
         return [(batch, pool.submit(work, [block[at] for at in batch])) for batch in batches]
 
-    def collect(block: Block) -> list[Result]:
+    def collect(block: Block[Result]) -> list[Result]:
         results = {
             at: result for batch, done in block for at, result in zip(batch, done.result(), strict=True)
         }
         return [results[at] for at in range(len(results))]
 
     pool = ThreadPoolExecutor(min(core_count(), _MOST_THREADS))
-    running: deque[Block] = deque()
+    running: deque[Block[Result]] = deque()
     try:
         for block in by_words(sentences, len, _BLOCK_WORDS):
             running.append(submit(block))

@@ -72,10 +72,8 @@ def merge_sentences(
         check_label(label)
         children = [Tree(label, tuple(children))]
     wrapper = next((half.label for half in (tree, next_tree) if half.is_wrapper), None)
-    if wrapper is None and label:
-        merged = Tree(label, (*left, *right))
-    else:
-        merged = Tree(wrapper or "", (*children, *ids))
+    bare = wrapper is None
+    merged = Tree(label, (*left, *right)) if bare and label else Tree(wrapper or "", (*children, *ids))
     offset = len(tree.words)
     moved, _ = follow_fixes(next_tree, next_fixes, lambda span: (span[0] + offset, span[1] + offset))
     kept, lifted = settle(merged, [*fixes, *moved])

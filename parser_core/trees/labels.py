@@ -16,7 +16,7 @@ _PART = re.compile(r"([-=])([^-=]+)")
 class Label(NamedTuple):
     category: str
     function_tags: tuple[str, ...] = ()
-    index: str = ""
+    index: str = ""  # type: ignore[assignment]  # The linguist's word matters more than tuple.index.
     gap_index: str = ""
 
     def __str__(self) -> str:
