@@ -41,7 +41,7 @@ class Lexicon:
 
     def __init__(self, text: str) -> None:
         data = json.loads(text)
-        self._words = {word: row for row, word in enumerate(data["words"], UNKNOWN + 1)}
+        self.words = {word: row for row, word in enumerate(data["words"], UNKNOWN + 1)}
         self._pairs = [{word: place for place, word in enumerate(words, 1)} for words in data["pairs"]]
         self.size = UNKNOWN + 1 + len(data["words"])
         # Each tag has one output more, its first, for all of its rarer words.
@@ -63,7 +63,7 @@ class Lexicon:
         return json.dumps({"words": known, "pairs": list(frequent.values())}, separators=(",", ":"))
 
     def word(self, word: str) -> int:
-        return self._words.get(_form(word), UNKNOWN)
+        return self.words.get(_form(word), UNKNOWN)
 
     def pair(self, tag: int, word: str) -> int:
         """The word's place among the outputs of its tag. A tag added by adapting a model has no words."""

@@ -13,9 +13,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from parser_core.errors import InputError
 from parser_core.examples import Example, Inventory
 from parser_core.gtn.function_tags import FunctionTagger
+from parser_core.gtn.word_vectors import read_vectors
 from parser_core.left_corner import lexicon
 from parser_core.left_corner.recurrence import Recurrence, by_time
 from parser_core.left_corner.transitions import ATTACH, PROJECT, SHIFT, Form, Node, advance, derive, root
@@ -29,6 +29,7 @@ GENERATIVE = "lc-generative"
 FIRST_DECISION = ATTACH  # stands for the last decision where there has been none
 _GAP = 2  # boundary tokens around each sentence: as far as the tagger and the look-ahead reach
 _SHAPE = {"hidden": 192, "word_width": 96, "output_width": 256, "lookahead_width": 128, "tagger_width": 128}
+_VECTOR_SPREAD = 0.3  # of word vectors from elsewhere, beside the tags' 0.5
 _DROPOUT = 0.2
 _WORD_DROPOUT = (0.03, 0.4)  # of the commonest word and of the rarest
 
@@ -119,11 +120,16 @@ class SynchronyNetwork(Network):
 
     @classmethod
     def create(cls, architecture: str, examples: Sequence[Example], options: NetworkOptions) -> Self:
-        if options.vectors:
-            raise InputError(f"{architecture} learns its own word vectors, and cannot start from others")
         inventory = Inventory().extended(examples)
         files = {lexicon.FILE: lexicon.Lexicon.collect(examples, inventory.tags)}
-        return cls(architecture, inventory, _SHAPE | {"hidden": options.hidden or _SHAPE["hidden"]}, files)
+        settings = _SHAPE | {"hidden": options.hidden or _SHAPE["hidden"]}
+        network = cls(architecture, inventory, settings, files)
+        if options.vectors:
+            rows, table = network.lexicon.words, network.words.weight.data
+            for word, vector in read_vectors(options.vectors, rows, table.shape[1]).items():
+                if word in rows:
+                    table[rows[word], : len(vector)] = _VECTOR_SPREAD * torch.from_numpy(vector)
+        return network
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         tables = {module.weight for module in self.modules() if isinstance(module, nn.Embedding)}

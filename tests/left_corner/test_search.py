@@ -142,3 +142,11 @@ def test_sentences_in_a_batch_do_not_touch_each_other(network):
     examples = [EXAMPLES[0], Example(("c",), ("Y",), {(0, 1): ("NP",)}), Example(("b", "a"), ("Y", "X"), {})]
     alone = sum(network.loss([example], random.Random(0)) for example in examples)
     assert network.loss(examples, random.Random(0)).item() == pytest.approx(alone.item(), abs=1e-3)
+
+
+def test_a_network_can_start_from_word_vectors(tmp_path):
+    (tmp_path / "vectors.txt").write_text("a 1 2\nb 1 2\nc -4 0\nunseen 0 0\n")
+    options = NetworkOptions(vectors=str(tmp_path / "vectors.txt"), hidden=8)
+    network = SynchronyNetwork.create("lc-generative", EXAMPLES, options)
+    a, b, c = (network.words.weight[network.lexicon.word(word), :2].tolist() for word in WORDS)
+    assert a == b != c
