@@ -53,8 +53,9 @@ class Walkthrough:
     def press(self, *keys: str) -> None:
         subprocess.run(["xdotool", "key", "--delay", "150", *keys], env=self._environment, check=True)
 
-    def type(self, text: str) -> None:
+    def enter(self, text: str) -> None:
         subprocess.run(["xdotool", "type", "--delay", "40", text], env=self._environment, check=True)
+        self.press("Return")
 
     def wait(self, what: str, has_happened: Callable[[], object]) -> None:
         print(f"Waiting for {what}", flush=True)
@@ -82,7 +83,7 @@ class Walkthrough:
         self.wait_for_window(file.name)
         self.wait("the parser", lambda: log_holds(self._log, MODEL_READY))
         self.press("Home", "Right", "Right", "shift+Right", "shift+Right")
-        self.type("VP\n")
+        self.enter("VP")
         self.wait_for_window(f"{file.name}*")
         self.press("ctrl+s")
         self.wait("the re-decoded tree in the file", lambda: all(part in file.read_text() for part in _FIXED))
@@ -108,7 +109,7 @@ class Walkthrough:
         self.wait_for_window("Train a model")
         self.press("alt+f")
         self.wait_for_window("Choose")
-        self.type(f"{treebank}\n")
+        self.enter(treebank)
         self.wait_for_window("Train a model")
         self.press("alt+a", "Tab", "ctrl+a", "1", "Tab")
         model = models / Path(treebank).stem

@@ -111,7 +111,7 @@ def test_the_audit_names_what_is_forbidden_missing_or_too_large(bundle, monkeypa
         "libreadline.so.8",
         "PySide6/Qt/plugins/platforminputcontexts/libqtvirtualkeyboardplugin.so",
     ]
-    write(bundle / "_internal", *forbidden, "pytest/a.py", "resources/samples/a.mrg", "torch/cuda/a.py")
+    write(bundle / "_internal", *forbidden, "pytest/a.py", "resources/samples/a.mrg", "libicudata.so.73")
     (bundle / "_internal/resources/licences/numpy.txt").unlink()
     monkeypatch.setattr(audit, "MOST_UNPACKED", 0)
     named = {problem.partition(":")[0] for problem in audit.find_problems(bundle)}
