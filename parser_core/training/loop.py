@@ -105,8 +105,9 @@ class _Run:
                 break
             self._step(batch)
             due = progress.fraction - progress.evaluated_at >= 1 / _EVALUATIONS and progress.fraction < 0.95
-            # Until a model has been scored, nothing says how much time to keep for the end.
-            if due and (not budget.sample_cost or budget.affords_evaluation(budget.spent - evaluated)):
+            # Until a model of this kind has been scored, nothing says how much time to keep for the end.
+            unmeasured = self.start is None and self.best is None
+            if due and (unmeasured or budget.affords_evaluation(budget.spent - evaluated)):
                 self._evaluate()
                 self._save()
                 saved = evaluated = budget.spent

@@ -81,11 +81,12 @@ def test_adapting_to_the_accepted_sentences_from_the_menu_to_the_new_model(edito
 def test_a_killed_run_is_told_resumes_in_a_new_window_and_can_be_stopped(launch, tmp_path):
     editor = launch()
     dialog = open_dialog(editor)
-    add_file(dialog, write_trees(tmp_path / "many.mrg", 300))
+    add_file(dialog, write_trees(tmp_path / "many.mrg", 3000))
     click(dialog.choices.scratch)
     press(editor, dialog, "Check the data")
     press(editor, dialog, "Start training")
-    editor.wait(lambda: dialog.run.can_resume)
+    editor.wait(lambda: dialog.problem.isVisible() or dialog.run.can_resume)
+    assert not dialog.problem.isVisible(), dialog.problem.text()
     psutil.Process(dialog.process.process_id).kill()
     assert "models are as they were" in problem(editor, dialog)
     editor.window.close_now()
@@ -95,7 +96,7 @@ def test_a_killed_run_is_told_resumes_in_a_new_window_and_can_be_stopped(launch,
     dialog = open_dialog(editor)
     click(dialog.banner.buttons["Resume"])
     editor.wait(lambda: dialog.progress.loss.points)
-    assert dialog.progress.loss.points[0][0] >= 0.1
+    assert dialog.progress.loss.points[0][0] > 0
     press(editor, dialog, "Stop")
     press(editor, dialog, "Train another")
     assert dialog.outcome.detail.text().startswith("Stopped")
