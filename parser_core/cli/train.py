@@ -79,7 +79,8 @@ def _job(arguments: argparse.Namespace) -> Job:
         given["sources"] = tuple(map(Source, arguments.train))
     if given.keys() & {"start_from", "encoder"}:  # Either replaces all that a job file says about the start.
         given = {"start_from": None, "encoder": None, "architecture": None} | given
-    job = replace(job, **given | {"dev": tuple(given.get("dev", job.dev))})
+    given["dev"] = tuple(given.get("dev", job.dev))
+    job = replace(job, **given)
     if not job.sources or not (job.output or arguments.check):
         raise InputError("give the trees to train on and -o MODEL (see espalier train --help)")
     job.check()

@@ -15,7 +15,7 @@ from parser_core.version import VERSION
 def inherited_fields(start: Path) -> dict[str, Any]:
     """What stays true of a model that is trained further: where it comes from, and on what terms."""
     parent = models.read_card(start)
-    kept = {key: parent[key] for key in ("credits", "licence") if key in parent}
+    kept: dict[str, Any] = {key: parent[key] for key in ("credits", "licence") if key in parent}
     return {"adapted_from": parent["name"], **kept}
 
 

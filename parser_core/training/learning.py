@@ -109,7 +109,7 @@ def _trained(
     if encode:
         vars(network)["encode"] = encode
     stepper = setup.Stepper(network, former_shapes)
-    batches = []
+    batches: list[list[Example]] = []
     for _ in range(_PASSES):
         reviewed = chance.sample(earlier, min(len(earlier), round(_REVIEWED * len(new))))
         mixed = examples + [Example.from_tree(tree, ignore_labels) for tree in reviewed]

@@ -64,7 +64,7 @@ def _telling_sample(
     known: Inventory,
 ) -> list[Example]:
     """A few sentences for each new chain and tag."""
-    new = (*inventory.chains[len(known.chains) :], *inventory.tags[len(known.tags) :])
+    new: list[Chain | str] = [*inventory.chains[len(known.chains) :], *inventory.tags[len(known.tags) :]]
     places: dict[Chain | str, list[int]] = {name: [] for name in new}
     for at, example in enumerate(examples):
         for name in places.keys() & {*chains[at].values(), *example.tags}:
