@@ -59,6 +59,7 @@ class Experiment:
         )
         self.test = [tree for tree in test if len(tree.words) <= MOST_WORDS]
         self.sample = [tree for tree in self.dev if len(tree.words) <= MOST_WORDS][:: arguments.every]
+        self.uses_sample = self.dev[:: arguments.uses_every]
 
     def parsed(self, model, gold, beam=None):
         """The trees, the seconds that they took without tagging, and which GTN tagged."""
@@ -108,18 +109,18 @@ class Experiment:
         note = f"Tags are from {tagger}; `gtn` is {self.gtn}."
         return f"{describe(self.sample, sample)}. {note}\n\n{table(header, rows)}"
 
+    def _uses_table(self, header, rows):
+        sample = f"one in {self.arguments.uses_every} of masc/dev's"
+        return f"{describe(self.uses_sample, sample)}, parsed by {self.gtn}.\n\n{table(header, rows)}"
+
     def disagreement(self):
-        opinions = {model: self.parsed(model, self.dev)[0] for model in self.arguments.models}
-        rows = left_corner_uses.disagreement(load(self.arguments.gtn), self.dev, opinions)
-        header = ["brackets", "count", "wrong", "share wrong"]
-        return f"{describe(self.dev, 'masc/dev')}, parsed by {self.gtn}.\n\n{table(header, rows)}"
+        opinions = {model: self.parsed(model, self.uses_sample)[0] for model in self.arguments.models}
+        rows = left_corner_uses.disagreement(load(self.arguments.gtn), self.uses_sample, opinions)
+        return self._uses_table(["brackets", "count", "wrong", "share wrong"], rows)
 
     def reranking(self):
-        gold = self.dev[:: self.arguments.rerank_every]
-        rows = left_corner_uses.reranking(load(self.arguments.gtn), load(MODELS[0]), gold)
-        sample = "masc/dev" if gold == self.dev else f"one in {self.arguments.rerank_every} of masc/dev's"
-        header = ["choice of tree", "F1", "gain", "95% interval of the gain"]
-        return f"{describe(gold, sample)}, parsed by {self.gtn}.\n\n{table(header, rows)}"
+        rows = left_corner_uses.reranking(load(self.arguments.gtn), load(MODELS[0]), self.uses_sample)
+        return self._uses_table(["choice of tree", "F1", "gain", "95% interval of the gain"], rows)
 
 
 def describe(trees, source):
@@ -134,9 +135,9 @@ def main():
     options.add_argument("--gtn", default="gtn", help="the model that tags, and that is compared")
     options.add_argument("--sentences", type=int, help="use only the first of each split")
     options.add_argument(
-        "--every", type=int, default=5, help="the beam experiment takes one sentence in so many"
+        "--every", type=int, default=10, help="the beam experiment takes one sentence in so many"
     )
-    options.add_argument("--rerank-every", type=int, default=1, help="and reranking one in so many")
+    options.add_argument("--uses-every", type=int, default=3, help="and the other two one in so many")
     options.add_argument("--cache", type=Path, default=REPOSITORY / "build" / "left-corner-results")
     options.add_argument("--fresh", action="store_true", help="measure the left-corner parsers again")
     options.add_argument("--write-docs", action="store_true", help="put the tables and plots in the manual")
