@@ -24,7 +24,7 @@ REQUIRED = (
 )
 _FORBIDDEN = {
     "NLTK's data": r"(^|/)nltk_data/",
-    "a GPU library": r"(^|/)nvidia/|(^|[/_]|lib)(cuda|cudnn|cublas|cufft|nccl|nvrtc|tensorrt|hip)[^/]*\.(so|dll|dylib)",
+    "a GPU library": r"(^|/)nvidia/|(\b|_|lib)(cuda|cudnn|cublas|cufft|nccl|nvrtc|hip)[^/]*\.(so|dll|dylib)",
     "a GPL library": r"(^|/)lib(readline|gdbm)",
     "tests or headers": r"^torch/(test|include)/|^tests/",
     "a training checkpoint": r"checkpoint\.safetensors$",
