@@ -61,7 +61,7 @@ def end(process: subprocess.Popen[bytes]) -> None:
 def _try_commands(executable: Path, home: Path, environment: dict[str, str]) -> None:
     def expect(words: str, *arguments: str) -> None:
         print("Trying espalier", *arguments, file=sys.stderr)
-        command = [executable, *arguments]
+        command = [str(executable), *arguments]
         output = subprocess.check_output(
             command, cwd=home, env=environment, encoding="utf-8", timeout=PATIENCE
         )
