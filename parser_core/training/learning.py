@@ -26,11 +26,11 @@ from parser_core.training.comparison import Sheet, is_no_worse
 from parser_core.trees.tree import Tree
 
 _LONGEST_SENTENCE = 120
-_MOST_NEW_WORDS = 5000
-_MOST_HELD_OUT_WORDS = 5000
-_PASSES = 4
-_REVIEWED = 2.0  # earlier sentences in each pass, for each new one
-_BATCH_WORDS = 200
+_MOST_NEW_WORDS = 4000
+_MOST_HELD_OUT_WORDS = 4000
+_PASSES = 3
+_MOST_REVIEWED_WORDS = 9000  # in each pass. An update of only a few steps adds more noise than knowledge.
+_BATCH_WORDS = 250
 # Small held-out sets let a worse model pass by luck, so it must be ahead by this many standard errors.
 _MARGIN = 0.5
 
@@ -59,7 +59,7 @@ def update_model(
         if tree.brackets() and len(tree.word_leaves()) <= _LONGEST_SENTENCE:
             known = learnt_models.fingerprint(tree) in learnt
             (held_out if learnt_models.is_held_out(tree) else earlier if known else new).append(tree)
-    held_out, new = _newest(held_out, _MOST_HELD_OUT_WORDS), _newest(new, _MOST_NEW_WORDS)
+    held_out, new = _last(held_out, _MOST_HELD_OUT_WORDS), _last(new, _MOST_NEW_WORDS)
     result = {"event": "updated", "model": None, "sentences": len(new), "held_out": len(held_out)}
     if not new or len(held_out) < learnt_models.LEAST_HELD_OUT:
         return result | {"before": None, "after": None}
@@ -89,7 +89,7 @@ def update_model(
     return result | {"before": before.total.figures(), "after": after.total.figures()}
 
 
-def _newest(trees: list[Tree], words: int) -> list[Tree]:
+def _last(trees: list[Tree], words: int) -> list[Tree]:
     return next(by_words(reversed(trees), lambda tree: len(tree.word_leaves()), words), [])
 
 
@@ -101,7 +101,7 @@ def _trained(
     encode: _Encode | None,
     chance: random.Random,
 ) -> Network:
-    """Each pass takes all the new sentences and, against forgetting, another draw of the earlier ones."""
+    """Each pass takes the new sentences twice and, against forgetting, another draw of the earlier ones."""
     ignore_labels, share = before.ignore_labels, setup.adapting_rate(before.total.f1)
     examples = [Example.from_tree(tree, ignore_labels) for tree in new]
     network, former_shapes = setup.extend_model(model, examples, before.parser)
@@ -111,8 +111,8 @@ def _trained(
     stepper = setup.Stepper(network, former_shapes)
     batches: list[list[Example]] = []
     for _ in range(_PASSES):
-        reviewed = chance.sample(earlier, min(len(earlier), round(_REVIEWED * len(new))))
-        mixed = examples + [Example.from_tree(tree, ignore_labels) for tree in reviewed]
+        reviewed = _last(chance.sample(earlier, len(earlier)), _MOST_REVIEWED_WORDS)
+        mixed = 2 * examples + [Example.from_tree(tree, ignore_labels) for tree in reviewed]
         chance.shuffle(mixed)
         batches += by_words(mixed, lambda example: len(example.words), _BATCH_WORDS)
     for number, batch in enumerate(batches):

@@ -20,7 +20,7 @@ FILE = "learnt.json"
 LEAST_HELD_OUT = 8
 _HELD_OUT_ONE_IN = 6
 _FIRST_UPDATE = 50  # accepted sentences
-_GAP = (20, 100)  # between updates: a tenth of the accepted sentences, within these bounds
+_GAP = (30, 200)  # between updates: a third of the accepted sentences, within these bounds
 _KEPT_UPDATES = 3
 
 
@@ -99,4 +99,4 @@ def is_held_out(tree: Tree) -> bool:
 
 def next_update_at(accepted_at_last: int) -> int:
     """The number of accepted sentences at which an update is tried next."""
-    return max(_FIRST_UPDATE, accepted_at_last + min(max(accepted_at_last // 10, _GAP[0]), _GAP[1]))
+    return max(_FIRST_UPDATE, accepted_at_last + min(max(accepted_at_last // 3, _GAP[0]), _GAP[1]))
