@@ -19,7 +19,7 @@ from app.launch import main
 from app.main_window import MainWindow
 
 def leave_once_parsed(window):
-    if window.session.tree is not None:
+    if window.session.sentence and window.session.sentence.tree:
         print(app.__file__, window.session.tree, sep="\\n")
         QApplication.exit(0)
 
