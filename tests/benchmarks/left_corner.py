@@ -24,6 +24,7 @@ from tests.benchmarks import left_corner_plots, left_corner_uses
 REPOSITORY = Path(__file__).resolve().parents[2]
 MASC = REPOSITORY.parent / "shared" / "treebanks" / "masc"
 PAGE = REPOSITORY / "docs" / "left-corner.md"
+PLOT = "![Precision and recall against beam width and against time](images/left-corner-beams.png)"
 MODELS = ("lc-generative", "lc-discriminative")
 BEAMS = (1, 2, 3, 5, 10, 20, 100)
 MOST_WORDS = 40
@@ -107,7 +108,7 @@ class Experiment:
         header = ["model", "beam", "recall", "precision", "F1", "CPU seconds"]
         sample = f"one in {self.arguments.every} of masc/dev's with up to {MOST_WORDS} words"
         note = f"Tags are from {tagger}; `gtn` is {self.gtn}."
-        return f"{describe(self.sample, sample)}. {note}\n\n{table(header, rows)}"
+        return f"{describe(self.sample, sample)}. {note}\n\n{table(header, rows)}\n\n{PLOT}"
 
     def _uses_table(self, header, rows):
         sample = f"one in {self.arguments.uses_every} of masc/dev's"
