@@ -4,9 +4,10 @@ from collections import deque
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.parser_client import ParserClient, Reply, Request, State
+from app.priority import give_way
 from app.redecoding import fixes_to_json
 from app.second_opinion.proposals import Proposal, propose
 from app.session import Session
@@ -16,6 +17,7 @@ from parser_core.trees.fixes import Fix
 from parser_core.trees.tree import Tree, tree_from_json
 
 TREES = 8
+_PAUSE_MS = 400
 _SETTING = "second_opinion_model"
 _USUAL_MODEL = "lc-generative"
 
@@ -36,6 +38,11 @@ class Opinion(QObject):
         self.is_waiting = False
         self._answers: deque[tuple[_Question, _Answer]] = deque(maxlen=30)
         self._asked: tuple[_Question, Request] | None = None
+        # Parsing waits for a pause in the editing, so that it takes no core from a fix and its re-decode.
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._ask)
+        self._wanted: _Question | None = None
+        self.client.loaded.connect(lambda: give_way(self.client.process_id))
         for signal in (session.sentence_changed, session.tree_changed, self.client.state_changed):
             signal.connect(self._update)
         session.client.loaded.connect(self._load)
@@ -72,7 +79,7 @@ class Opinion(QObject):
     def _withdraw(self) -> None:
         if self._asked:
             self._asked[1].cancel()
-        self._asked = None
+        self._asked = self._wanted = None
 
     def _obstacle(self) -> str:
         sentence = self._session.sentence
@@ -112,10 +119,16 @@ class Opinion(QObject):
             return "The second parser is starting…"
         if self._asked is None or self._asked[0] != question:
             self._withdraw()
+            self._wanted = question
+            self._pause.start()
+        return "Parsing…"
+
+    def _ask(self) -> None:
+        if question := self._wanted:
+            self._wanted = None
             arguments = {"words": question[0], "fixes": fixes_to_json(question[1]), "count": TREES}
             callbacks = partial(self._on_reply, question), partial(self._on_error, question)
-            self._asked = question, self.client.request("best_trees", arguments, *callbacks)
-        return "Parsing…"
+            self._asked = question, self.client.request("best_trees", arguments, *callbacks, background=True)
 
     def _on_reply(self, question: _Question, reply: Reply) -> None:
         self._remember(question, [(tree_from_json(each["tree"]), each["score"]) for each in reply["trees"]])

@@ -1,21 +1,19 @@
 """`espalier train` as a child process, so that training can neither freeze the window nor take it down."""
 
-import contextlib
 import json
 import logging
-import sys
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
 
+from app.priority import give_way
 from parser_core.batching import core_count
 from parser_core.processes import espalier_command
 
 Event = dict[str, Any]
 
 _LAST_EVENTS = ("finished", "updated")
-_NICENESS = 5
 _KILLED = "Training was ended from outside. The system does that when memory runs out: close other programs."
 _log = logging.getLogger(__name__)
 
@@ -37,7 +35,7 @@ class TrainingProcess(QObject):
         if core_count() > 2:  # One core stays free for the annotator's parser.
             environment.insert("ESPALIER_THREADS", str(core_count() - 1))
         process.setProcessEnvironment(environment)
-        process.started.connect(self._give_way)
+        process.started.connect(lambda: give_way(self.process_id))
         process.readyReadStandardOutput.connect(self._read_events)
         process.readyReadStandardError.connect(self._read_errors)
         process.finished.connect(self._on_exit)
@@ -62,13 +60,6 @@ class TrainingProcess(QObject):
         self._process.kill()
         self._process.waitForFinished(3000)
         self.deleteLater()
-
-    def _give_way(self) -> None:
-        import psutil
-
-        with contextlib.suppress(psutil.Error, OSError):
-            low = psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else _NICENESS
-            psutil.Process(self.process_id).nice(low)
 
     def _read_events(self) -> None:
         while self._process.canReadLine():

@@ -1,12 +1,12 @@
 import pytest
 
-from app.training import process
+from app import priority
 
 
 @pytest.fixture(autouse=True)
 def usual_priority(monkeypatch):
     """On a busy machine, a process that gives way would hardly run."""
-    monkeypatch.setattr(process, "_NICENESS", 0)
+    monkeypatch.setattr(priority, "_NICENESS", 0)
 
 
 @pytest.fixture
