@@ -20,7 +20,7 @@ WORDS = ["the", "goat", "saw", "a", "heron", "near", "the", "ferry", "."]
 
 @pytest.fixture(scope="module", params=["gtn", "gtn-window", "gtn-sentence"])
 def parser(request, tmp_path_factory):
-    steps = 25 if request.param == "gtn" else 90
+    steps = 70 if request.param == "gtn" else 90
     return load_parser(write_model(tmp_path_factory.mktemp("models") / "tiny", request.param, steps))
 
 
