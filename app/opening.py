@@ -196,7 +196,7 @@ class Files(QObject):
             return True
         self._window.bracket_panel.apply_if_sound()
         self.remember_place()
-        untouched = not session.history.steps
+        untouched = not (session.history.steps or session.require_document().typing)
         if not self._guarded(lambda: self._show(corpus.document(file), sentence)):
             return False
         if left is not None and untouched:
@@ -240,7 +240,10 @@ class Files(QObject):
         item, *others = found
 
         def recover() -> None:
-            self._adopt(Document.recover(item))
+            self._adopt(document := Document.recover(item))
+            if document.typing:
+                self._session.go_to(document.typed_at)
+                self._window.focus_bracket_text()
             self._session.tell(f"Recovered {item.name}. It has not been saved yet.")
             if others:
                 more = (

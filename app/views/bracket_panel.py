@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QTextEdi
 from app.history import Change, edited
 from app.theme import current_theme
 from app.views.prompt import plain_label
+from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Sentence
 from parser_core.errors import InputError
 from parser_core.trees.edits_words import retype
@@ -36,6 +37,7 @@ _BRACKET = re.compile(r"[()]")
 _MARKUP = re.compile(r"\(([^\s()]*)|\)")
 _LONGEST_TEXT = 300_000
 _LAG_MS = 120
+_RECORDING_MS = 300
 
 
 def partner_of(text: str, offset: int) -> int | None:
@@ -71,7 +73,7 @@ class BracketPanel(QWidget):
         super().__init__()
         self._window, self._session = window, window.session
         self._base = ""  # the text of the sentence as it stands
-        self._typing: dict[str, str] = {}  # by base
+        self._document: Document | None = None  # the one that the text belongs to
         self._error: BracketError | None = None
         self._place: object = None
         self.editor = QPlainTextEdit()
@@ -110,6 +112,8 @@ class BracketPanel(QWidget):
         # After a fix the text waits a moment, so that the tree and its re-decode are painted first.
         self._catching_up = QTimer(self, singleShot=True, interval=_LAG_MS)
         self._catching_up.timeout.connect(self._show_sentence)
+        self._recording = QTimer(self, singleShot=True, interval=_RECORDING_MS)
+        self._recording.timeout.connect(self._record_typing)
         self._session.sentence_changed.connect(self._show_sentence)
         for signal in (self._session.tree_changed, self._session.selection_changed):
             signal.connect(self._catching_up.start)
@@ -119,7 +123,15 @@ class BracketPanel(QWidget):
 
     @property
     def has_typing(self) -> bool:
-        return bool(self._typing)
+        return any(document.typing for document in self._session.open_documents())
+
+    @property
+    def _typing(self) -> dict[str, str]:
+        return {} if self._document is None else self._document.typing
+
+    def _record_typing(self) -> None:
+        for document in self._session.open_documents():
+            document.record_typing()
 
     def _text(self) -> str:
         # toPlainText would turn a no-break space, which is part of a word, into a space.
@@ -135,13 +147,14 @@ class BracketPanel(QWidget):
         self.editor.setReadOnly(too_long or not base)
         self.editor.setPlaceholderText("This is too long to edit here." if too_long else "No tree yet.")
         base = "" if too_long else base
-        if base != self._base:
+        if base != self._base or self._document is not self._session.document:
             if self.editor.hasFocus() and self._base in self._typing and self._same_place():
                 self._typing[base] = self._typing.pop(self._base)  # a re-decode landed while the user typed
                 self._base = base
+                self._recording.start()
                 return
             place = self.editor.verticalScrollBar().value() if self._same_place() else 0
-            self._base = base
+            self._base, self._document = base, self._session.document
             self.editor.setPlainText(self._typing.get(base, base))
             self.editor.verticalScrollBar().setValue(place)
         self._place = (self._session.document, self._session.index)
@@ -169,6 +182,10 @@ class BracketPanel(QWidget):
         self._typing.pop(self._base, None)
         if typed := text != self._base:
             self._typing[self._base] = text
+            if self._document is not None:
+                self._document.typed_at = self._session.index
+        if not self._recording.isActive():  # Steady typing must not put the record off.
+            self._recording.start()
         self._error = None
         if typed or (text and sentence and sentence.damage):
             try:
@@ -271,7 +288,8 @@ class BracketPanel(QWidget):
         self._window.canvas.setFocus()
 
     def drop_typing(self) -> None:
-        self._typing.clear()
+        for document in self._session.open_documents():
+            document.typing.clear()
         self.editor.setPlainText(self._base)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

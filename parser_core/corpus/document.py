@@ -75,6 +75,10 @@ class Document:
         self.notices: list[str] = []
         self.unplaced: list[Unplaced] = []
         self.has_unsaved_predictions = False
+        # Bracket text that is being typed and is no tree yet, by the text that it began as.
+        self.typing: dict[str, str] = {}
+        self.typed_at = 0  # the sentence that was last typed in
+        self._recorded_typing: dict[str, str] = {}
         self._draft = self._state_is_damaged = self._closed = False
         self._lock: Lock | None = None
         self._wants_lock = False
@@ -232,6 +236,11 @@ class Document:
         """From the next save on."""
         self._change({"utf8": True, "by_user": True})
 
+    def record_typing(self) -> None:
+        """Put `typing` in the journal. It is never saved, but a crash must not lose it."""
+        if self.typing != self._recorded_typing:
+            self._change({"typing": dict(self.typing), "at": self.typed_at})
+
     def replace(self, start: int, stop: int, sentences: Sequence[Sentence], by_user: bool = True) -> None:
         """Put sentences in the place of those from `start` to `stop`: an edit, split, merge or undo."""
         if not 0 <= start <= stop <= len(self):
@@ -267,6 +276,9 @@ class Document:
         if "rows" in record:
             rows = [row_form.row_from_json(row) for row in record["rows"]]
             self._splice(record["start"], record["stop"], rows, record["by_user"])
+        elif "typing" in record:
+            self.typing, self._recorded_typing = dict(record["typing"]), dict(record["typing"])
+            self.typed_at = record["at"]
         elif "draft" in record:
             self._draft = record["draft"]
         elif "utf8" in record:

@@ -154,14 +154,15 @@ class Recoverable:
 
 
 def _survey(folder: Path, lock: Lock) -> Recoverable | None:
-    path, edits = None, 0
+    path, edits, typed = None, 0, 0
     for record, _ in _records(folder):
         if record.get("version", FORMAT_VERSION) != FORMAT_VERSION:
             return None  # A newer Espalier's, and left for it.
         path = record.get("path", path)
         edits = 0 if record.get("saved") else edits + bool(record.get("by_user"))
         edits = 0 if record.get("unmodified") else edits
-    if edits:
+        typed = len(record["typing"]) if "typing" in record else typed
+    if edits := edits + typed:
         return Recoverable(folder, Path(path) if path else None, (folder / _RECORDS).stat().st_mtime, edits)
     _remove(folder, lock)
     return None

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from parser_core import Require
+from parser_core.folders import recovery_folder
 from tests.app.driver import RIGHT
 
 TREE = "( (S (NP-SBJ (DT The) (NN cat)) (VP (VBD saw) (NP (NNS birds)) (PP (IN in) (NML (NNS trees)))) (. .)) )\n"
@@ -161,6 +162,24 @@ def test_bracket_text_with_an_error_is_kept_with_its_sentence(tree):
     assert "oops" in tree.window.bracket_panel.editor.toPlainText()
     tree.window.close()
     assert "bracket text" in tree.answer("Cancel") and tree.window.isVisible()
+
+
+def test_bracket_text_with_an_error_is_recovered_after_a_crash(tree, launch):
+    tree.press("J", "Ctrl+T", "Ctrl+End")
+    tree.type("(oops")
+    document = tree.session.document
+    tree.wait(
+        lambda: any(b"(oops" in file.read_bytes() for file in recovery_folder().glob("*/journal.jsonl"))
+    )
+    document.close(keep_recovery=True)
+
+    later = launch()
+    later.window.files.start([tree.path])
+    assert "cats.mrg" in later.answer("Recover")
+    panel = later.window.bracket_panel
+    assert later.session.index == 1 and panel.editor.toPlainText().endswith("(oops") and panel.problem.text()
+    later.press("Esc")
+    assert not panel.has_typing
 
 
 def test_a_damaged_tree_is_mended_in_the_bracket_text(editor, tmp_path):
