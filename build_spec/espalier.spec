@@ -23,6 +23,7 @@ analysis = Analysis(
     hiddenimports=sorted(
         {f"parser_core.cli.{command}" for command in cli.COMMANDS}
         | {architecture.module for architecture in models.ARCHITECTURES.values()}
+        | {architecture.runtime for architecture in models.ARCHITECTURES.values() if architecture.runtime}
     ),
     # huggingface_hub learns which libraries it may use from their metadata.
     datas=[entry for name in ("hf-xet", "huggingface-hub", "onnx") if name in needed for entry in copy_metadata(name)],

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import importlib
+import sys
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
@@ -53,16 +54,17 @@ def _load(folder: Path, for_training: bool) -> Any:
     if name not in ARCHITECTURES:
         raise InputError(f"the model's architecture, {name}, needs a newer Espalier", folder)
     files = models.read_files(folder)
-    kind = network_class(name)
+    runtime = None if for_training else ARCHITECTURES[name].runtime
+    build: Any = importlib.import_module(runtime).load_parser if runtime else network_class(name)
     try:
         stored = load(files.pop(models.WEIGHTS))
         texts = {file: data.decode() for file, data in files.items()}
         parts = (name, Inventory.from_json(manifest["inventory"]), manifest["settings"], texts)
-        if not for_training:
-            return kind.load_parser(*parts, stored)
-        network = kind(*parts)
+        if runtime:
+            return build(*parts, stored)
+        network = build(*parts)
         network.load_stored(stored)
-        return network
+        return network if for_training else network.eval().parser()
     except (KeyError, TypeError, ValueError, AttributeError, RuntimeError, SafetensorError) as error:
         raise models.damaged(folder, f"{models.MANIFEST} does not describe its weights") from error
 
@@ -84,7 +86,7 @@ def load_parser_alone(model: models.ModelName = None) -> Parser:
     The taggers' matrices are too small to share out, and torch's idle threads would spin on the cores that
     the encoder and other batches need.
     """
-    # Importing torch makes a great many lasting objects. Collecting among them slows the start, and later
+    # Loading makes a great many lasting objects. Collecting among them slows the start, and later
     # shows as a pause after a key press.
     gc.unfreeze()
     gc.collect()
@@ -94,7 +96,6 @@ def load_parser_alone(model: models.ModelName = None) -> Parser:
         gc.freeze()
     finally:
         gc.enable()
-    import torch
-
-    torch.set_num_threads(1)
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)
     return parser

@@ -31,11 +31,19 @@ class Architecture(NamedTuple):
     module: str
     class_name: str
     summary: str
+    runtime: str | None = (
+        None  # a module whose `load_parser` runs stored weights faster than the network does
+    )
 
 
 # Named rather than imported, so that the window can list them without loading torch.
 ARCHITECTURES = {
-    "gtn": Architecture("parser_core.gtn.unit_scorer", "UnitScorer", "GTN on a pretrained encoder"),
+    "gtn": Architecture(
+        "parser_core.gtn.unit_scorer",
+        "UnitScorer",
+        "GTN on a pretrained encoder",
+        "parser_core.gtn.unit_runtime",
+    ),
     "gtn-window": Architecture("parser_core.gtn.word_scorer", "WordScorer", "Collobert's window approach"),
     "gtn-sentence": Architecture(
         "parser_core.gtn.word_scorer", "WordScorer", "Collobert's sentence approach"

@@ -58,20 +58,6 @@ class Network(nn.Module, ABC):
     def parser(self) -> Parser:
         """A parser over the present weights."""
 
-    @classmethod
-    def load_parser(
-        cls,
-        architecture: str,
-        inventory: Inventory,
-        settings: dict[str, Any],
-        files: Mapping[str, str],
-        stored: Mapping[str, Any],
-    ) -> Parser:
-        """A parser from stored weights. An architecture with a faster runtime overrides this."""
-        network = cls(architecture, inventory, settings, files)
-        network.load_stored(stored)
-        return network.eval().parser()
-
     def load_stored(self, stored: Mapping[str, Any]) -> None:
         from parser_core.weights import expand
 

@@ -3,7 +3,17 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from parser_core.trees.editing import list_brackets, pin, with_pinned_labels
-from parser_core.trees.fixes import Fix, Forbid, Require, RequireTag, contains, crosses, holds
+from parser_core.trees.fixes import (
+    Fix,
+    Forbid,
+    Frame,
+    Require,
+    RequireTag,
+    broken_by,
+    contains,
+    crosses,
+    holds,
+)
 from parser_core.trees.graft import rebracket
 from parser_core.trees.tree import Chain, Span, Tree
 
@@ -17,7 +27,7 @@ def repair(tree: Tree, fixes: list[Fix], decode: Callable[[list[Fix], Tree], Tre
     regions = {_region(fix, chains, unmet) or whole for fix in unmet}
     # The brackets around a region hold it in place, and show the tagger what it is part of.
     frame: list[Fix] = [
-        pin(span, chain)
+        Frame(*span, *pin(span, chain).labels)
         for span, chain in chains.items()
         if any(contains(span, region) for region in regions) and _survives(span, unmet)
     ]
@@ -52,7 +62,7 @@ def _region(fix: Fix, chains: Mapping[Span, Chain], unmet: Sequence[Fix]) -> Spa
     """The smallest bracket that holds the fix and every bracket that it breaks."""
     if isinstance(fix, Require) and fix.span in chains:
         return fix.span
-    broken = [fix.span, *(span for span in chains if isinstance(fix, Require) and crosses(span, fix.span))]
+    broken = [fix.span, *broken_by([fix], chains)]
     hull = (min(start for start, _ in broken), max(end for _, end in broken))
     around = [span for span in chains if contains(span, hull) and _survives(span, unmet)]
     return min(around, key=lambda span: span[1] - span[0], default=None)

@@ -11,13 +11,13 @@ import json
 import traceback
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TextIO
 
 from parser_core import models
 from parser_core.architectures import load_parser_alone
 from parser_core.errors import InputError
+from parser_core.interruption import Interrupted, interrupted_by
 from parser_core.parser import Analysis, Parser
 from parser_core.redecoding import alternatives, redecode
 from parser_core.trees.fixes import Fix, fix_from_json, fix_to_json
@@ -29,26 +29,11 @@ _KEPT_WORDS = 4000  # of recent sentences, whose encodings make a fix quick
 _KEPT_PARSERS = 3
 
 
-class _Interrupted(Exception):
-    """A more urgent request has arrived."""
-
-
 def _is_interruptible(line: str | bytes) -> bool:
     try:
         return bool(json.loads(line)["interruptible"])
     except (ValueError, KeyError, TypeError):
         return False
-
-
-def _interrupted_when(overtaken: Callable[[], bool]) -> AbstractContextManager[Any]:
-    """Checks before each call of a network's layer, which every parser makes often and can safely abandon."""
-    from torch.nn.modules.module import register_module_forward_pre_hook
-
-    def check(*_: object) -> None:
-        if overtaken():
-            raise _Interrupted
-
-    return register_module_forward_pre_hook(check)
 
 
 class Worker:
@@ -74,18 +59,18 @@ class Worker:
             while line is not None:
                 # Only these read ahead: on Windows, a blocked read would stall a "load" that needs a DLL.
                 ahead = reader.submit(next, lines, None) if _is_interruptible(line) else None
-                print(json.dumps(self.answer(line, ahead.done if ahead else None)), file=replies, flush=True)
+                print(json.dumps(self.answer(line, ahead)), file=replies, flush=True)
                 line = ahead.result() if ahead else next(lines, None)
 
-    def answer(self, line: str | bytes, overtaken: Callable[[], bool] | None = None) -> Message:
+    def answer(self, line: str | bytes, next_request: Future[Any] | None = None) -> Message:
         request: Message = {}
         try:
             request = dict(json.loads(line))
             if request.get("op") not in self._operations:
                 raise InputError(f"there is no operation {request.get('op')}")
-            with _interrupted_when(overtaken) if overtaken else nullcontext():
+            with interrupted_by(next_request):
                 reply = self._operations[request["op"]](request)
-        except _Interrupted:
+        except Interrupted:
             reply = {"interrupted": True}
         except (InputError, OSError) as error:
             reply = {"error": str(error)}

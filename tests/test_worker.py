@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import Future
 
 import pytest
 
@@ -63,5 +64,7 @@ def test_background_work_gives_way_to_a_request_that_has_arrived(model):
     worker = Worker()
     worker.answer(json.dumps({"op": "load", "model": model}))
     request = json.dumps({"id": 1, "op": "best_trees", "words": WORDS, "interruptible": True})
-    assert worker.answer(request, overtaken=lambda: True) == {"id": 1, "interrupted": True}
-    assert len(worker.answer(request, overtaken=lambda: False)["trees"]) == 5
+    arrived = Future()
+    arrived.set_result("the next request")
+    assert worker.answer(request, arrived) == {"id": 1, "interrupted": True}
+    assert len(worker.answer(request, Future())["trees"]) == 5

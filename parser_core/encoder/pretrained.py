@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 from tokenizers import BertWordPieceTokenizer
 from torch import Tensor
 
-from parser_core.encoder.transformer import EncoderShape
+from parser_core.encoder.shape import EncoderShape
 from parser_core.errors import InputError
 from parser_core.word_forms import CAPITALS_CLASSES
 

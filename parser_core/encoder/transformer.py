@@ -5,27 +5,16 @@ transformers library takes longer to import than the first tree may take to appe
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from parser_core.encoder.shape import EncoderShape
 from parser_core.encoder.subwords import Window
 from parser_core.word_forms import CAPITALS_CLASSES
 
 _DROPPED = 26  # of 256
-
-
-@dataclass(frozen=True)
-class EncoderShape:
-    pieces: int
-    positions: int
-    width: int
-    inner_width: int
-    heads: int
-    layers: int
-    epsilon: float
 
 
 def blank_embedding(rows: int, width: int) -> nn.Embedding:

@@ -1,173 +1,81 @@
-"""The GTN behind the parser interface."""
+"""One sentence as the GTN has read it: re-decoding, confidence and alternatives."""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from parser_core.batching import map_in_batches
-from parser_core.examples import Example
-from parser_core.gtn.evidence import Change, describe, proposed_changes, worth_keeping
-from parser_core.gtn.history import History
-from parser_core.gtn.lattice import Lattice, Scores
-from parser_core.gtn.level_loop import Ascent, ascend
-from parser_core.gtn.preferences import Weights, calibrated, preferences
+from parser_core.gtn.inference import Reading
+from parser_core.gtn.lattice import Row, Scores, log_sum
+from parser_core.gtn.layout import NO_TAG
+from parser_core.gtn.preferences import calibrated, will_be_revised
+from parser_core.gtn.revision.candidates import Candidates, gather
+from parser_core.gtn.revision.reviser import embedded_reviser
 from parser_core.gtn.scope import Scope
-from parser_core.gtn.scorer import NO_TAG, Reading, Scorer, offsets_of
-from parser_core.parser import Analysis, Parser, check_words, finished_tree, word_leaf
+from parser_core.parser import Analysis, finished_tree, word_leaf
 from parser_core.trees.fixes import Fix, Forbid, Require, RequireTag, conflict, crosses
 from parser_core.trees.levels import to_levels
 from parser_core.trees.tree import Chain, Leaf, Span, Tree
 
+if TYPE_CHECKING:
+    from parser_core.gtn.parser import GtnParser
+
 _LEAST_RIVAL = 1e-6
 
 
-class GtnParser(Parser):
-    def __init__(self, scorer: Scorer) -> None:
-        super().__init__(scorer.architecture, scorer.inventory)
-        self.scorer = scorer
-        self.weights = Weights()
-        transitions = scorer.transitions
-        self.lattice = Lattice(
-            *(part.detach().cpu().numpy() for part in (transitions.matrix(), transitions.initial))
-        )
-
-    @torch.inference_mode()
-    def _analyze(self, words: list[str], tags: list[str | None]) -> GtnAnalysis:
-        return GtnAnalysis(self, words, tags, self.scorer.encode([words]))
-
-    def parse(self, sentences: Iterable[Sequence[str]]) -> Iterator[Tree]:
-        return map_in_batches(self._parse_batch, sentences)
-
-    @torch.inference_mode()
-    def _parse_batch(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
-        for words in sentences:
-            check_words(words)
-        offsets = offsets_of(map(len, sentences))
-        encoded = self.scorer.encode(sentences)
-        reading = self.scorer.read(encoded, offsets, torch.full((offsets[-1],), NO_TAG))
-        leaves = self.tag(
-            [word for words in sentences for word in words], self.scorer.tag_scores(encoded, offsets)
-        )
-        ascents = [self.ascent(reading, at, self.beliefs(reading, at), []) for at in range(len(sentences))]
-        labels = self.scorer.function_tagger.predict(reading.summary, self.ascend(reading, ascents), offsets)
-        return [
-            finished_tree(leaves[offsets[at] : offsets[at + 1]], labels[at], []) for at in range(len(labels))
-        ]
-
-    def tag(self, words: Sequence[str], scores: Tensor) -> list[Leaf]:
-        tags = self.inventory.tags
-        leaves = [Leaf(tags[best], word) for word, best in zip(words, scores.argmax(1).tolist(), strict=True)]
-        for at, leaf in enumerate(leaves):
-            if not leaf.is_word:
-                leaves[at] = word_leaf(leaf.text, (tags[tag] for tag in scores[at].argsort(descending=True)))
-        return leaves
-
-    def beliefs(self, reading: Reading, sentence: int) -> Scores | None:
-        scores = self.scorer.span_scores(reading, sentence)
-        return None if scores is None else scores.numpy()
-
-    def ascent(
-        self,
-        reading: Reading,
-        sentence: int,
-        beliefs: Scores | None,
-        fixes: Sequence[Fix],
-        scope: Scope | None = None,
-    ) -> Ascent:
-        length = reading.offsets[sentence + 1] - reading.offsets[sentence]
-        bias, stakes = preferences(length, beliefs, scope, fixes, self.inventory, self.weights)
-        return Ascent(sentence, bias, stakes, fixes, self.inventory, self.disabled_labels)
-
-    def score_levels(
-        self, reading: Reading, sentences: Sequence[int], tables: Sequence[np.ndarray]
-    ) -> list[Scores]:
-        lengths = [len(table) for table in tables]
-        features = torch.from_numpy(np.concatenate(tables))
-        scores = self.scorer.level_scores(reading, features, sentences, lengths).numpy()
-        offsets = offsets_of(lengths)
-        return [scores[start:end] for start, end in pairwise(offsets)]
-
-    def ascend(self, reading: Reading, ascents: Sequence[Ascent]) -> list[dict[Span, Chain]]:
-        def score(going: Sequence[Ascent]) -> list[Scores]:
-            tables = [ascent.history.features() for ascent in going]
-            return self.score_levels(reading, [ascent.sentence for ascent in going], tables)
-
-        ascend(ascents, score, self.lattice)
-        return [ascent.chains() for ascent in ascents]
-
-
 class GtnAnalysis(Analysis):
-    def __init__(self, parser: GtnParser, words: list[str], tags: list[str | None], encoded: Tensor) -> None:
+    def __init__(self, parser: GtnParser, words: list[str], tags: list[str | None], encoded: Scores) -> None:
         super().__init__(words, tags)
         self._parser = parser
         self._encoded = encoded
-        self._read_with: tuple[list[str | None], Reading, Scores | None] | None = None
+        self._read_with: tuple[list[str | None], Reading[Any], Scores | None] | None = None
 
     @cached_property
-    @torch.inference_mode()
-    def _tag_scores(self) -> Tensor:
+    def _tag_scores(self) -> Scores:
         return self._parser.scorer.tag_scores(self._encoded, [0, len(self.words)])
 
     @cached_property
     def _predicted_leaves(self) -> list[Leaf]:
         return self._parser.tag(self.words, self._tag_scores)
 
-    def _read(self, tags: list[str | None]) -> tuple[Reading, Scores | None]:
+    def _read(self, tags: list[str | None]) -> tuple[Reading[Any], Scores | None]:
         if self._read_with is None or self._read_with[0] != tags:
-            ids = [self._parser.inventory.tag_ids.get(tag or "", NO_TAG) for tag in tags]
-            reading = self._parser.scorer.read(self._encoded, [0, len(tags)], torch.tensor(ids))
-            self._read_with = (tags, reading, self._parser.beliefs(reading, 0))
+            scorer = self._parser.scorer
+            ids = [scorer.inventory.tag_ids.get(tag or "", NO_TAG) for tag in tags]
+            reading = scorer.read(self._encoded, [0, len(tags)], np.array(ids, np.int64))
+            self._read_with = (tags, reading, scorer.span_scores(reading, 0))
         return self._read_with[1:]
 
     def rank_tags(self, position: int) -> list[tuple[str, float]]:
-        ranked = zip(self._parser.inventory.tags, self._tag_scores[position].softmax(0).tolist(), strict=True)
+        scores = self._tag_scores[position]
+        ranked = zip(self._parser.inventory.tags, np.exp(scores - log_sum(scores, 0)).tolist(), strict=True)
         return sorted(ranked, key=lambda pair: -pair[1])
 
-    @torch.inference_mode()
     def _decode(self, fixes: list[Fix], previous: Tree | None) -> Tree:
         parser, tags = self._parser, self._fixed_tags(fixes)
         reading, beliefs = self._read(tags)
-        if previous is None:
-            chains = parser.ascend(reading, [parser.ascent(reading, 0, beliefs, fixes)])[0]
-        else:
-            scope = Scope(previous, fixes)
-            chains, changes = self.propose(scope, fixes)
-            chains = worth_keeping(chains, scope.previous, changes)
+        scope = Scope(previous, fixes) if previous else None
+        ascent = parser.ascent(reading, 0, beliefs, fixes, scope)
+        if scope:
+            ascent.narrow(scope.settled(), scope.enclosures())
+        chains = parser.ascend(reading, [ascent])[0]
+        if scope:
+            chains = scope.completed(chains)
+            if beliefs is not None and will_be_revised(scope, beliefs):
+                case = gather(scope, fixes, chains, beliefs, parser.inventory, parser.disabled_labels)
+                chains = self._revise(case, beliefs)
         leaves = [
             word_leaf(leaf.text, [tag, leaf.tag]) if tag else leaf
             for leaf, tag in zip(self._predicted_leaves, tags, strict=True)
         ]
-        return finished_tree(
-            leaves, parser.scorer.function_tagger.predict(reading.summary, [chains], [0])[0], fixes
-        )
+        return finished_tree(leaves, parser.with_function_tags(reading, [chains])[0], fixes)
 
-    @torch.inference_mode()
-    def propose(self, scope: Scope, fixes: list[Fix]) -> tuple[dict[Span, Chain], list[Change]]:
-        """The best brackets under the fixes, and those of their changes that need evidence."""
-        parser = self._parser
-        reading, beliefs = self._read(self._fixed_tags(fixes))
-        ascent = parser.ascent(reading, 0, beliefs, fixes, scope)
-        ascent.narrow(scope.settled(), scope.enclosures())
-        chains = scope.completed(parser.ascend(reading, [ascent])[0])
-        changes = proposed_changes(scope, chains, len(self.words)) if scope.unmet else []
-        if not changes:
-            return chains, []
-        marginals = self._marginals(chains, fixes, None, {span for span, chain in changes if chain})
-
-        def marginal(span: Span, chain: Chain) -> float:
-            return self._share(marginals[span], chain) if span in marginals else 0.5
-
-        def belief(span: Span, chain: Chain) -> float:
-            return marginal(span, chain) if beliefs is None else self._belief(beliefs, span, chain)
-
-        return chains, describe(changes, scope, marginal, belief)
+    def _revise(self, case: Candidates, beliefs: Scores) -> dict[Span, Chain]:
+        return embedded_reviser().revise(case, beliefs, self._parser.inventory)
 
     def _share(self, probabilities: Scores, chain: Chain) -> float:
         """A label that the model has never seen is judged by its span alone."""
@@ -177,12 +85,10 @@ class GtnAnalysis(Analysis):
     def _belief(self, beliefs: Scores, span: Span, chain: Chain) -> float:
         return self._share(np.exp(beliefs[span[0], span[1] - 1, 1:]), chain)
 
-    def _marginals(
+    def _levels(
         self, chains: Mapping[Span, Chain], fixes: list[Fix], beliefs: Scores | None, wanted: Collection[Span]
-    ) -> dict[Span, Scores]:
-        """Each wanted span's label probabilities on its own level, given the levels under it."""
-        if not wanted:
-            return {}
+    ) -> Iterator[tuple[Row, dict[Span, tuple[int, int, int]]]]:
+        """The lattice of each level that has a wanted span, given the levels under it, and those spans in it."""
         parser = self._parser
         fixes = [fix for fix in fixes if not isinstance(fix, Require) or fix.span in chains]
         reading, _ = self._read(self._fixed_tags(fixes))
@@ -196,18 +102,25 @@ class GtnAnalysis(Analysis):
             if any(span in wanted for span in chunks):
                 tables.append(history.features())
             history.add(chunks)
-        scores = iter(parser.score_levels(reading, [0] * len(tables), tables))
-        rows, asked, units = [], [], []
+        scores = iter(parser.score_levels(reading, [0] * len(tables), tables) if tables else [])
         for chunks in levels:
             if spans := [span for span in chunks if span in wanted]:
                 unit_at = {edge: unit for unit, edge in enumerate(ascent.history.edges)}
-                rows.append(ascent.constrain(parser.lattice.row(next(scores))))
-                asked += spans
-                units.append([(unit_at[start], unit_at[end] - 1) for start, end in spans])
+                placed = {span: (unit_at[span[0]], unit_at[span[1]] - 1, chunks[span]) for span in spans}
+                yield ascent.constrain(parser.lattice.row(next(scores))), placed
             ascent.add(chunks)
-        return dict(zip(asked, np.concatenate(parser.lattice.marginals(rows, units)), strict=True))
 
-    @torch.inference_mode()
+    def _marginals(
+        self, chains: Mapping[Span, Chain], fixes: list[Fix], beliefs: Scores | None, wanted: Collection[Span]
+    ) -> dict[Span, Scores]:
+        """Each wanted span's label probabilities on its own level."""
+        levels = list(self._levels(chains, fixes, beliefs, wanted))
+        if not levels:
+            return {}
+        units = [[chunk[:2] for chunk in placed.values()] for _, placed in levels]
+        found = np.concatenate(self._parser.lattice.marginals([row for row, _ in levels], units))
+        return dict(zip((span for _, placed in levels for span in placed), found, strict=True))
+
     def support(self, tree: Tree, fixes: list[Fix]) -> dict[Span, tuple[float, float]]:
         """Each bracket's marginal in the lattice, and the span head's belief in it."""
         chains, (_, beliefs) = tree.chains(), self._read(self._fixed_tags(fixes))
@@ -223,7 +136,6 @@ class GtnAnalysis(Analysis):
     def _confidence(self, tree: Tree, fixes: list[Fix]) -> dict[Span, float]:
         return {span: calibrated(*support) for span, support in self.support(tree, fixes).items()}
 
-    @torch.inference_mode()
     def _rank_labels(self, tree: Tree, span: Span, fixes: list[Fix]) -> list[tuple[Chain, float]]:
         parser = self._parser
         chains = {other: chain for other, chain in tree.chains().items() if not crosses(other, span)}
@@ -236,7 +148,6 @@ class GtnAnalysis(Analysis):
         allowed = [pair for pair in ranked if parser.disabled_labels.isdisjoint(pair[0])]
         return sorted(allowed, key=lambda pair: -pair[1])
 
-    @torch.inference_mode()
     def rival_spans(self, tree: Tree, fixes: Iterable[Fix] = ()) -> dict[Span, float]:
         standing = self._standing(fixes, tree)
         _, beliefs = self._read(self._fixed_tags(standing))
@@ -246,7 +157,6 @@ class GtnAnalysis(Analysis):
         spans = [(first, last + 1) for first, last in np.argwhere(chances > _LEAST_RIVAL).tolist()]
         return {span: float(chances[span[0], span[1] - 1]) for span in spans if span not in present}
 
-    @torch.inference_mode()
     def _best_trees(self, count: int, fixes: list[Fix]) -> list[tuple[Tree, float]]:
         """The greedy tree, and those that banning each of its most doubtful brackets leads to."""
         best = self._decode(fixes, None)
@@ -263,7 +173,9 @@ class GtnAnalysis(Analysis):
 
     def _log_probability(self, tree: Tree, fixes: list[Fix]) -> float:
         """Equation 7, summed over the tree's levels."""
-        scorer = self._parser.scorer
-        reading, _ = self._read(self._fixed_tags(fixes))
-        chunks = scorer.gold_chunks(Example.from_tree(tree))
-        return -float(scorer.level_loss(reading, [(0, History(len(self.words)), chunks)]))
+        lattice, chains = self._parser.lattice, tree.chains()
+        tag_fixes: list[Fix] = [fix for fix in fixes if isinstance(fix, RequireTag)]
+        return sum(
+            lattice.path_score(row, list(placed.values())) - lattice.log_partition(row)
+            for row, placed in self._levels(chains, tag_fixes, None, chains)
+        )

@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parser_core.gtn.history import BEGIN, END, INSIDE, OUTSIDE, SINGLE
-
-Scores = NDArray[np.float32]
-Chunk = tuple[int, int, int]  # first unit, last unit, label
+from parser_core.gtn.shortlist import Chunk as Chunk
+from parser_core.gtn.shortlist import Scores as Scores
+from parser_core.gtn.shortlist import Shortlist
 
 # No search looks for a bracket with more children than this. The level loop builds a wider pin or root itself.
 WIDEST = 64
@@ -51,6 +51,7 @@ class Lattice:
         self._long = transitions[begin, inside] + transitions[inside, end] - self._inner
         self._pair = transitions[begin, end]
         self._wide, self._single = slice(1, 1 + self.labels), slice(1 + self.labels, None)
+        self._shortlist = Shortlist(self._between, self._initial)
 
     def row(self, scores: Scores) -> Row:
         """Sums tag scores [units, tags] and the transitions inside each chunk."""
@@ -102,14 +103,15 @@ class Lattice:
                 here[:, self._wide] = -np.inf
         return enter, leave
 
-    def best_paths(self, rows: Sequence[Row]) -> list[list[Chunk]]:
-        """Equation 6: the chunks on each row's best path."""
-        order = sorted(range(len(rows)), key=lambda number: -len(rows[number].outside))
-        enter, leave = self._forward([rows[number] for number in order], np.maximum.reduce, self._best_step)
-        paths: list[list[Chunk]] = [[] for _ in rows]
-        for place, number in enumerate(order):
-            paths[number] = self._trace(rows[number], enter[place], leave[place])
-        return paths
+    def best_path(self, row: Row) -> list[Chunk]:
+        """Equation 6: the chunks on the row's best path."""
+        path = self._shortlist.best_path(row.outside, row.chunks, first_units(len(row.outside)))
+        return self.best_of_all(row) if path is None else path
+
+    def best_of_all(self, row: Row) -> list[Chunk]:
+        """The same path, with no chunk set aside."""
+        enter, leave = self._forward([row], np.maximum.reduce, self._best_step)
+        return self._trace(row, enter[0], leave[0])
 
     def _best_step(self, leave: Scores) -> Scores:
         best: Scores = np.maximum.reduce(leave[:, :, None] + self._between, 1)
@@ -148,6 +150,17 @@ class Lattice:
         return (
             (int(firsts[last, place]), int(last), int(label)) if gains[last, place, label] > -np.inf else None
         )
+
+    def path_score(self, row: Row, path: Sequence[Chunk]) -> float:
+        """Equation 5. A chunk that is too wide for the lattice counts as O tags."""
+        chunks = {first: (last, label) for first, last, label in path if last - first < row.chunks.shape[1]}
+        score, entering, unit = 0.0, self._initial, 0
+        while unit < len(row.outside):
+            last, label = chunks.get(unit, (unit, None))
+            state = 0 if label is None else 1 + label + self.labels * (last == unit)
+            own = row.outside[unit] if label is None else row.chunks[last, unit - last - 1, label]
+            score, entering, unit = score + float(entering[state] + own), self._between[state], last + 1
+        return score
 
     def log_partition(self, row: Row) -> float:
         return float(log_sum(self._sums([row])[1][0, -1], 0))

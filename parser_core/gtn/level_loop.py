@@ -131,7 +131,6 @@ class Ascent:
 def ascend(ascents: Sequence[Ascent], score_levels: LevelScorer, lattice: Lattice) -> None:
     """Runs the loop for all the sentences at once, until each has its pins and its root."""
     while ascents := [ascent for ascent in ascents if not ascent.finished]:
-        scores = score_levels(ascents)
-        rows = [ascent.constrain(lattice.row(level)) for ascent, level in zip(ascents, scores, strict=True)]
-        for ascent, row, path in zip(ascents, rows, lattice.best_paths(rows), strict=True):
-            ascent.climb(path, row, lattice)
+        for ascent, scores in zip(ascents, score_levels(ascents), strict=True):
+            row = ascent.constrain(lattice.row(scores))
+            ascent.climb(lattice.best_path(row), row, lattice)

@@ -11,7 +11,7 @@ import numpy as np
 from parser_core.examples import Inventory
 from parser_core.gtn.lattice import Scores
 from parser_core.gtn.scope import Scope
-from parser_core.trees.fixes import Fix, Require, crosses
+from parser_core.trees.fixes import Fix, Require, RequireTag, crosses
 from parser_core.trees.tree import Span
 
 _LEAST_BELIEF = -6.0
@@ -21,15 +21,19 @@ _CALIBRATION = (0.06, 0.13, 0.62)  # a logistic regression on dev data
 
 @dataclass(frozen=True)
 class Weights:
-    """In units of the tagger's scores, tuned on dev data."""
+    """In units of the tagger's scores. All but `bonus` were chosen among a few settings on dev data."""
 
     belief: float = 1.0  # on the span head's log-probability of a chunk
     stake: float = 1.4  # on its log-probability that a span which the chunk rules out is no bracket
     trust: float = 0.7  # scales both in a re-decode, since the span head does not see fixes
-    # The bonus for a bracket of the previous tree, as a stake. It can be small where evidence.py judges each
-    # change afterwards, which is whenever there is a new fix.
+    # The bonus for a bracket of the previous tree, as a stake. It is small where the reviser has the last word.
     bonus: float = 2.5
-    bonus_before_evidence: float = 0.3
+    bonus_before_revision: float = 0.3
+
+
+def will_be_revised(scope: Scope, beliefs: Scores | None) -> bool:
+    """The reviser needs a span head, and knows only what follows from a fix to a bracket."""
+    return beliefs is not None and bool(scope.unmet) and not isinstance(scope.unmet[-1], RequireTag)
 
 
 def preferences(
@@ -52,11 +56,12 @@ def preferences(
         for first, last in np.argwhere(np.triu(absent < math.log(0.5))).tolist():
             stakes[first, last + 1] = weights.stake * trust * min(-float(absent[first, last]), _MOST_STAKE)
     if scope:
-        bonus = weights.bonus_before_evidence if scope.unmet else weights.bonus
+        revised = will_be_revised(scope, beliefs)
+        bonus = weights.bonus_before_revision if revised else weights.bonus
         for (start, end), chain in scope.previous.items():
             stakes[start, end] = stakes.get((start, end), 0.0) + bonus
             label = inventory.nearest_chain(chain)
-            if not scope.unmet and label is not None:
+            if not revised and label is not None:
                 bias[start, end - 1, label] += bonus
     pins = [fix.span for fix in fixes if isinstance(fix, Require)]
     return bias, {

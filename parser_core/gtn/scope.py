@@ -8,34 +8,36 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from parser_core.trees.fixes import Fix, Require, contains, crosses, holds
+from parser_core.trees.fixes import Fix, broken_by, contains, holds
 from parser_core.trees.tree import Chain, Span, Tree
 
 
 class Scope:
     def __init__(self, previous: Tree, fixes: Sequence[Fix]) -> None:
         self.previous = previous.chains()
-        tags = previous.tags
-        self.unmet = [fix for fix in fixes if not holds(fix, self.previous, tags)]
-        pins = [fix.span for fix in self.unmet if isinstance(fix, Require)]
-        self.broken = [span for span in self.previous if any(crosses(span, pin) for pin in pins)]
-        self._edges = {edge for span in (*self.broken, *(fix.span for fix in self.unmet)) for edge in span}
+        self.tags = previous.tags
+        self.unmet = [fix for fix in fixes if not holds(fix, self.previous, self.tags)]
+        self.broken = broken_by(self.unmet, self.previous)
+        self.edges = {edge for span in (*self.broken, *(fix.span for fix in self.unmet)) for edge in span}
+
+    @property
+    def hull(self) -> Span:
+        return min(self.edges), max(self.edges)
+
+    def touches(self, span: Span) -> bool:
+        return any(span[0] <= edge <= span[1] for edge in self.edges)
 
     def settled(self) -> dict[Span, Chain]:
         """The brackets that touch no edge in question. With no new fix, everything is open."""
         if not self.unmet:
             return {}
-        return {
-            (start, end): chain
-            for (start, end), chain in self.previous.items()
-            if not any(start <= edge <= end for edge in self._edges)
-        }
+        return {span: chain for span, chain in self.previous.items() if not self.touches(span)}
 
     def enclosures(self) -> set[Span]:
         """The previous brackets at which the re-decode may end."""
         if not self.unmet:
             return set()
-        hull = (min(self._edges), max(self._edges))
+        hull = self.hull
         return {span for span in self.previous if contains(span, hull) and span != hull}
 
     def completed(self, built: Mapping[Span, Chain]) -> dict[Span, Chain]:

@@ -5,9 +5,6 @@ from __future__ import annotations
 import random
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -17,23 +14,14 @@ from torch.nn import functional
 from parser_core.examples import Example
 from parser_core.gtn.function_tags import FunctionTagger
 from parser_core.gtn.history import History
+from parser_core.gtn.inference import Reading
+from parser_core.gtn.layout import NO_TAG, neighbour_indices
 from parser_core.gtn.likelihood import Transitions, true_levels
+from parser_core.gtn.parser import GtnParser
+from parser_core.gtn.torch_inference import TorchInference
 from parser_core.network import Network
+from parser_core.parser import Parser
 from parser_core.trees.tree import Span
-
-if TYPE_CHECKING:
-    from parser_core.parser import Parser
-
-NO_TAG = -1
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What a scorer computes once for a batch of sentences and their given tags, words end to end."""
-
-    offsets: list[int]  # where each sentence starts, and where the last one ends
-    words: tuple[Tensor, ...]  # each [words, any width]
-    summary: Tensor  # [words, width], for the function tagger
 
 
 class Scorer(Network):
@@ -49,23 +37,21 @@ class Scorer(Network):
         """[words, tags]"""
 
     @abstractmethod
-    def read(self, encoded: Tensor, offsets: list[int], given_tags: Tensor) -> Reading:
+    def read(self, encoded: Tensor, offsets: list[int], given_tags: Tensor) -> Reading[Tensor]:
         """`given_tags` holds a tag's id, or NO_TAG, for each word."""
 
     @abstractmethod
     def level_scores(
-        self, reading: Reading, features: Tensor, sentences: Sequence[int], lengths: Sequence[int]
+        self, reading: Reading[Tensor], features: Tensor, sentences: Sequence[int], lengths: Sequence[int]
     ) -> Tensor:
         """[units, level tags], for levels laid end to end. Each has a sentence and a number of units."""
 
-    def span_scores(self, reading: Reading, sentence: int) -> Tensor | None:
+    def span_scores(self, reading: Reading[Tensor], sentence: int) -> Tensor | None:
         """[first word, last word, 1 + labels] log-probabilities, no bracket first; None without that head."""
         return None
 
     def parser(self) -> Parser:
-        from parser_core.gtn.analysis import GtnParser
-
-        return GtnParser(self)
+        return GtnParser(TorchInference(self))
 
     def gold_chunks(self, example: Example) -> dict[Span, int]:
         nearest = {span: self.inventory.nearest_chain(chain) for span, chain in example.chains.items()}
@@ -80,7 +66,7 @@ class Scorer(Network):
 
     def level_loss(
         self,
-        reading: Reading,
+        reading: Reading[Tensor],
         passes: Iterable[tuple[int, History, dict[Span, int]]],
         chance: random.Random | None = None,
         delay: float = 0.0,
@@ -100,13 +86,5 @@ class Scorer(Network):
         return self.transitions.loss(scores, features, lengths, torch.tensor(tags, device=self.device))
 
 
-def offsets_of(lengths: Iterable[int]) -> list[int]:
-    return [0, *accumulate(lengths)]
-
-
 def neighbours(lengths: Sequence[int], reach: int, device: torch.device) -> Tensor:
-    """[positions, 2 * reach + 1] indices into rows laid end to end; beyond a row's ends, one past the last."""
-    row = np.repeat(np.arange(len(lengths)), lengths)
-    near = np.arange(len(row))[:, None] + np.arange(-reach, reach + 1)
-    same_row = np.concatenate([row, np.full(reach, -1)])[near] == row[:, None]
-    return torch.from_numpy(np.where(same_row, near, len(row))).to(device)
+    return torch.from_numpy(neighbour_indices(lengths, reach)).to(device)

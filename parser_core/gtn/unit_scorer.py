@@ -1,35 +1,44 @@
-"""The default scorer: a pretrained encoder that runs once, and a small tagger over units that sees fixes."""
+"""The default scorer: a pretrained encoder that runs once, and a small tagger over units that sees fixes.
+
+This is the form that trains. A stored model parses in unit_runtime.py, which must compute the same.
+"""
 
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from parser_core.encoder.subwords import Subwords, Window
-from parser_core.encoder.transformer import EncoderShape, Transformer, blank_embedding, dropout
+from parser_core.encoder.shape import EncoderShape
+from parser_core.encoder.subwords import Subwords
+from parser_core.encoder.transformer import Transformer, blank_embedding, dropout
 from parser_core.examples import Example, Inventory
 from parser_core.gtn.function_tags import FunctionTagger
 from parser_core.gtn.history import History
+from parser_core.gtn.inference import Reading
+from parser_core.gtn.layout import (
+    LONGEST_COUNTED,
+    NO_TAG,
+    REACH,
+    UNIT_TABLES,
+    offsets_of,
+    projected_widths,
+    unit_indices,
+)
 from parser_core.gtn.likelihood import Transitions
 from parser_core.gtn.practice_fixes import practice_history
-from parser_core.gtn.scorer import NO_TAG, Reading, Scorer, neighbours, offsets_of
+from parser_core.gtn.scorer import Scorer, neighbours
 from parser_core.network import NetworkOptions
 from parser_core.trees.tree import Span
 
-if TYPE_CHECKING:
-    from parser_core.parser import Parser
-
 DEFAULT_ENCODER = "distilbert/distilroberta-base"
 _WIDTH = 256
-_REACH = 2
-_LONGEST_COUNTED = 12
 _PRACTICE_SHARE = 0.6
 _DELAY = 0.04
 
@@ -44,7 +53,7 @@ class _Block(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
-        self.window = nn.Linear((2 * _REACH + 1) * width, width)
+        self.window = nn.Linear((2 * REACH + 1) * width, width)
         self.output = nn.Linear(width, width)
 
     def forward(self, units: Tensor, near: Tensor) -> Tensor:
@@ -64,21 +73,20 @@ class UnitScorer(Scorer):
         inventory: Inventory,
         settings: dict[str, Any],
         files: Mapping[str, str],
-        runtime: Callable[[Sequence[Window]], Tensor] | None = None,
     ) -> None:
         super().__init__(architecture, inventory, settings, files)
         shape = EncoderShape(**settings["encoder_shape"])
         labels, width = len(inventory.chains), settings["width"]
-        span_width, summary_width = 5 * width // 8, width // 2
-        self._parts = [*[width] * 3, *[span_width] * 4, summary_width]
+        self._parts = projected_widths(width)
+        span_width, summary_width = self._parts[-2:]
         self.subwords = Subwords(files["tokenizer.json"], shape.positions)
-        self.encoder = runtime or Transformer(shape)
+        self.encoder = Transformer(shape)
         self.silver = nn.Parameter(torch.zeros(shape.width))
         self.tagger = nn.Linear(shape.width, len(inventory.tags))
         self.given_tag = blank_embedding(1 + len(inventory.tags), shape.width)
         self.project = nn.Linear(shape.width, sum(self._parts))
         self.label = _small_embedding(1 + labels, width)
-        self.length = _small_embedding(_LONGEST_COUNTED + 1, width)
+        self.length = _small_embedding(LONGEST_COUNTED + 1, width)
         self.pin_opens = _small_embedding(2 + labels, width)
         self.pin_closes = _small_embedding(2 + labels, width)
         self.pin_around = _small_embedding(2 + labels, width)
@@ -108,24 +116,6 @@ class UnitScorer(Scorer):
         scorer.span_output.bias.data[0] = 6.0  # Most spans are no bracket.
         return scorer
 
-    @classmethod
-    def load_parser(
-        cls,
-        architecture: str,
-        inventory: Inventory,
-        settings: dict[str, Any],
-        files: Mapping[str, str],
-        stored: Mapping[str, Any],
-    ) -> Parser:
-        from parser_core.encoder.runtime import Runtime
-
-        prefix = "encoder."
-        encoder = {name.removeprefix(prefix): it for name, it in stored.items() if name.startswith(prefix)}
-        runtime = Runtime(EncoderShape(**settings["encoder_shape"]), encoder)
-        scorer = cls(architecture, inventory, settings, files, runtime)
-        scorer.load_stored(stored)
-        return scorer.eval().parser()
-
     def parameter_groups(self) -> list[dict[str, Any]]:
         named = dict(self.named_parameters())
         encoder = [named.pop(name) for name in list(named) if name.startswith("encoder.layers.")]
@@ -142,7 +132,7 @@ class UnitScorer(Scorer):
     def tag_scores(self, encoded: Tensor, offsets: Sequence[int]) -> Tensor:
         return self.tagger(encoded)
 
-    def read(self, encoded: Tensor, offsets: list[int], given_tags: Tensor) -> Reading:
+    def read(self, encoded: Tensor, offsets: list[int], given_tags: Tensor) -> Reading[Tensor]:
         projected = self.project(encoded + self.given_tag(given_tags + 1))
         first, last, mean, starts, before, ends, after, summary = projected.split(self._parts, 1)
         near = neighbours(np.diff(offsets).tolist(), 1, encoded.device)
@@ -155,34 +145,21 @@ class UnitScorer(Scorer):
         return Reading(offsets, (opening, closing, starts, ends), summary)
 
     def level_scores(
-        self, reading: Reading, features: Tensor, sentences: Sequence[int], lengths: Sequence[int]
+        self, reading: Reading[Tensor], features: Tensor, sentences: Sequence[int], lengths: Sequence[int]
     ) -> Tensor:
-        shift = np.repeat([reading.offsets[sentence] for sentence in sentences], lengths)
-        start, stop, label, opens, closes, around, marks = features.cpu().numpy().T
-        size = stop - start
-        rows = (
-            start + shift,
-            stop + shift - 1,
-            label,
-            np.minimum(size, _LONGEST_COUNTED),
-            opens,
-            closes,
-            around,
-            marks,
-        )
-        *indices, sizes = torch.from_numpy(np.stack([*rows, size])).to(features.device)
+        table = unit_indices(features.cpu().numpy(), reading.offsets, sentences, lengths)
+        indices = torch.from_numpy(table).to(features.device)
         first, before = reading.words[0].index_select(0, indices[0]).chunk(2, 1)
         last, through = reading.words[1].index_select(0, indices[1]).chunk(2, 1)
-        units = torch.addcdiv(first + last, through - before, sizes[:, None].float())
-        tables = (self.label, self.length, self.pin_opens, self.pin_closes, self.pin_around, self.marks)
-        for table, index in zip(tables, indices[2:], strict=True):
-            units += table.weight.index_select(0, index)
-        near = neighbours(lengths, _REACH, features.device)
+        units = torch.addcdiv(first + last, through - before, indices[2, :, None].float())
+        for name, index in zip(UNIT_TABLES, indices[3:], strict=True):
+            units += self.get_parameter(f"{name}.weight").index_select(0, index)
+        near = neighbours(lengths, REACH, features.device)
         for block in self.blocks:
             units = block(units, near)
         return self.output(self.norm(units))
 
-    def span_scores(self, reading: Reading, sentence: int) -> Tensor:
+    def span_scores(self, reading: Reading[Tensor], sentence: int) -> Tensor:
         words = slice(*reading.offsets[sentence : sentence + 2])
         starts, ends = reading.words[2][words], reading.words[3][words]
         blocks = [  # in blocks of first words, to bound the memory that a very long sentence takes

@@ -21,8 +21,10 @@ from parser_core.examples import Example, Inventory
 from parser_core.gtn import history as columns
 from parser_core.gtn.function_tags import FunctionTagger
 from parser_core.gtn.history import BEGIN, END, INSIDE, OUTSIDE, SINGLE, History
+from parser_core.gtn.inference import Reading
+from parser_core.gtn.layout import NO_TAG, offsets_of
 from parser_core.gtn.likelihood import Transitions
-from parser_core.gtn.scorer import NO_TAG, Reading, Scorer, neighbours, offsets_of
+from parser_core.gtn.scorer import Scorer, neighbours
 from parser_core.gtn.word_tagger import WordTagger, spelling
 from parser_core.gtn.word_vectors import read_vectors
 from parser_core.network import NetworkOptions
@@ -165,7 +167,7 @@ class WordScorer(Scorer):
     def tag_scores(self, encoded: Tensor, offsets: Sequence[int]) -> Tensor:
         return self.tagger.output(encoded[:, 3:])
 
-    def read(self, encoded: Tensor, offsets: list[int], given_tags: Tensor) -> Reading:
+    def read(self, encoded: Tensor, offsets: list[int], given_tags: Tensor) -> Reading[Tensor]:
         ids, classes, predicted = encoded[:, :3].detach().long().T
         tables = [self.words(ids), self.capitals(classes)]
         if self.tags is not None:
@@ -173,7 +175,7 @@ class WordScorer(Scorer):
         return Reading(offsets, (torch.cat(tables, 1),), encoded[:, 3:])
 
     def level_scores(
-        self, reading: Reading, features: Tensor, sentences: Sequence[int], lengths: Sequence[int]
+        self, reading: Reading[Tensor], features: Tensor, sentences: Sequence[int], lengths: Sequence[int]
     ) -> Tensor:
         sizes = features[:, columns.STOP] - features[:, columns.FIRST]
         spans = [range(*reading.offsets[sentence : sentence + 2]) for sentence in sentences]

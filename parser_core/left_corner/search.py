@@ -15,6 +15,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from parser_core.interruption import give_way
 from parser_core.left_corner.network import FIRST_DECISION, Reading, SynchronyNetwork, local_states
 from parser_core.left_corner.rules import Rules
 from parser_core.left_corner.transitions import ATTACH, PROJECT, SHIFT, Form, Node, advance, completed, root
@@ -133,6 +134,7 @@ class Search:
             [state for each in going for state in local_states(each.top, each.last_decision)]
         )
         inputs = functional.embedding(torch.from_numpy(rows), reading.table).sum(1)
+        give_way()
         states = network.history.step(inputs, torch.from_numpy(linked).view(len(going), -1, len(self._blank)))
         features = network.output_features(reading, states, offset + position)
         words = [0.0] * len(going)

@@ -9,15 +9,17 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
-from torch import Tensor
 
 from parser_core import models
 from parser_core.architectures import load_parser, save_network
 from parser_core.batching import by_words
 from parser_core.examples import Example
-from parser_core.gtn.analysis import GtnParser
-from parser_core.gtn.unit_scorer import UnitScorer
+from parser_core.gtn.lattice import Scores
+from parser_core.gtn.layout import offsets_of
+from parser_core.gtn.parser import GtnParser
+from parser_core.gtn.unit_runtime import UnitRuntime
 from parser_core.network import Network
 from parser_core.parser import Parser
 from parser_core.training import learnt_models, setup
@@ -34,8 +36,8 @@ _BATCH_WORDS = 250
 # Small held-out sets let a worse model pass by luck, so it must be ahead by this many standard errors.
 _MARGIN = 0.5
 
-Encodings = dict[tuple[str, ...], Tensor]
-_Encode = Callable[[Sequence[Sequence[str]]], Tensor]
+Encodings = dict[tuple[str, ...], Scores]
+_Encode = Callable[[Sequence[Sequence[str]]], Scores]
 
 
 def update_model(
@@ -107,7 +109,7 @@ def _trained(
     network, former_shapes = setup.extend_model(model, examples, before.parser)
     setup.freeze_encoder(network)
     if encode:
-        vars(network)["encode"] = encode
+        vars(network)["encode"] = lambda sentences: torch.from_numpy(encode(sentences))
     stepper = setup.Stepper(network, former_shapes)
     batches: list[list[Example]] = []
     for _ in range(_PASSES):
@@ -123,17 +125,16 @@ def _trained(
 
 def _remembering(parser: Parser, encodings: Encodings) -> _Encode | None:
     """The parser's frozen encoder, run once for each sentence. None if it has no pretrained encoder."""
-    if not (isinstance(parser, GtnParser) and isinstance(parser.scorer, UnitScorer)):
+    if not (isinstance(parser, GtnParser) and isinstance(parser.scorer, UnitRuntime)):
         return None
     run_encoder = parser.scorer.encode
 
-    def encode(sentences: Sequence[Sequence[str]]) -> Tensor:
+    def encode(sentences: Sequence[Sequence[str]]) -> Scores:
         keys = [tuple(words) for words in sentences]
         if missing := [words for words in dict.fromkeys(keys) if words not in encodings]:
-            with torch.no_grad():
-                parts = run_encoder(missing).split([len(words) for words in missing])
+            parts = np.split(run_encoder(missing), offsets_of(map(len, missing))[1:-1])
             encodings.update(zip(missing, parts, strict=True))
-        return torch.cat([encodings[words] for words in keys])
+        return np.concatenate([encodings[words] for words in keys])
 
     return encode
 

@@ -41,15 +41,18 @@ def _compared(tree: Tree, ignore_labels: Collection[str]) -> dict[Span, Chain]:
     return {span: chain for span, chain in kept.items() if chain}
 
 
-def next_fix(gold: Mapping[Span, Chain], found: Mapping[Span, Chain], order: str) -> Fix | None:
+def needed_fixes(gold: Mapping[Span, Chain], found: Mapping[Span, Chain], order: str) -> list[Fix]:
     """A wrong span that crosses a gold one is passed over: pinning the gold one removes it."""
     wrong = [span for span in gold.keys() | found.keys() if gold.get(span) != found.get(span)]
-    for span in sorted(wrong, key=ORDERS[order]):
-        if span in gold:
-            return Require(*span, *gold[span])
-        if not any(crosses(span, other) for other in gold):
-            return Forbid(*span)
-    return None
+    return [
+        Require(*span, *gold[span]) if span in gold else Forbid(*span)
+        for span in sorted(wrong, key=ORDERS[order])
+        if span in gold or not any(crosses(span, other) for other in gold)
+    ]
+
+
+def next_fix(gold: Mapping[Span, Chain], found: Mapping[Span, Chain], order: str) -> Fix | None:
+    return next(iter(needed_fixes(gold, found, order)), None)
 
 
 def simulate_sentence(

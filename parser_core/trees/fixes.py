@@ -66,6 +66,10 @@ class Require(_SpanFix):
         return chain == self.categories if self.labels else bool(chain)
 
 
+class Frame(Require):
+    """A pin that nobody made: it holds a bracket of a loaded tree in place during a repair."""
+
+
 class Forbid(_SpanFix):
     """A ban: no bracket on the span or, with labels, none of these."""
 
@@ -98,6 +102,12 @@ def holds(fix: Fix, chains: Mapping[Span, Chain], tags: Sequence[str]) -> bool:
     if isinstance(fix, RequireTag):
         return tags[fix.position] == fix.tag
     return fix.allows(chains.get(fix.span, ()))
+
+
+def broken_by(fixes: Iterable[Fix], spans: Iterable[Span]) -> list[Span]:
+    """The spans that a pin among the fixes crosses."""
+    pins = [fix.span for fix in fixes if isinstance(fix, Require)]
+    return [span for span in spans if any(crosses(span, pin) for pin in pins)]
 
 
 def conflict(first: Fix, second: Fix) -> bool:

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import Future
 
 import pytest
 import torch
@@ -8,6 +9,7 @@ from parser_core.encoder.pretrained import read_pretrained
 from parser_core.encoder.runtime import Runtime
 from parser_core.encoder.subwords import Subwords
 from parser_core.encoder.transformer import Transformer
+from parser_core.interruption import Interrupted, interrupted_by
 from parser_core.weights import quantize
 from parser_core.word_forms import plain_form
 from tests.tiny import WORDS, write_encoder
@@ -30,9 +32,9 @@ def test_the_int8_runtime_follows_the_trained_encoder_whatever_the_batch(pretrai
     runtime = Runtime(
         pretrained.shape, quantize({name: it.numpy() for name, it in pretrained.weights.items()})
     )
-    together = runtime(windows)
+    together = torch.from_numpy(runtime(windows))
     assert torch.cosine_similarity(together, encoder(windows)).min() > 0.995
-    torch.testing.assert_close(together[:9], runtime(windows[:1]), atol=0.02, rtol=0)
+    torch.testing.assert_close(together[:9], torch.from_numpy(runtime(windows[:1])), atol=0.02, rtol=0)
 
 
 def test_windows_answer_for_each_word_of_a_long_sentence_once(subwords):
@@ -52,3 +54,13 @@ def test_an_encoder_of_another_family_is_refused_by_name(tmp_path):
     (write_encoder(tmp_path) / "config.json").write_text(json.dumps({"model_type": "gpt2"}))
     with pytest.raises(InputError, match="gpt2 are not supported"):
         read_pretrained(str(tmp_path))
+
+
+def test_the_runtime_gives_way_to_an_urgent_request(pretrained, subwords):
+    runtime = Runtime(pretrained.shape, {name: it.numpy() for name, it in pretrained.weights.items()})
+    windows, urgent = subwords.windows(WORDS), Future()
+    with interrupted_by(urgent):
+        assert len(runtime(windows)) == len(WORDS)
+        urgent.set_result("a fix")
+        with pytest.raises(Interrupted):
+            runtime(windows)

@@ -96,7 +96,8 @@ def test_best_path_partition_and_marginals_equal_enumeration(situation):
     row = ascent.constrain(lattice.row(scores))
     total = np.logaddexp.reduce([score for score, _ in paths])
 
-    assert lattice.best_paths([row]) == [max(paths)[1]]
+    assert lattice.best_path(row) == lattice.best_of_all(row) == max(paths)[1]
+    assert lattice.path_score(row, max(paths)[1]) == pytest.approx(max(paths)[0], abs=1e-3)
     assert lattice.log_partition(row) == pytest.approx(total, abs=1e-3)
     lone = [path for path in paths if len(path[1]) == 1]
     assert lattice.best_lone_chunk(row) == (max(lone)[1][0] if lone else None)
@@ -111,11 +112,21 @@ def test_best_path_partition_and_marginals_equal_enumeration(situation):
     np.testing.assert_allclose(lattice.marginals([row], [wanted])[0], expected, atol=1e-3)
 
 
+@given(st.integers(1, 90), st.integers(0, 1000), st.sampled_from([0.05, 0.3, 1.0]), st.sampled_from([0, 3]))
+def test_the_shortlist_loses_no_best_path(units, seed, transition_size, lead_of_outside):
+    scores, transitions, initial = random_scores(seed, units)
+    scores[:, 0] += lead_of_outside
+    lattice = Lattice(transition_size * transitions, transition_size * initial)
+    row = lattice.row(scores)
+    assert lattice.best_path(row) == lattice.best_of_all(row)
+
+
 @given(st.lists(st.integers(1, 90), min_size=2, max_size=4), st.integers(0, 1000))
-def test_rows_searched_together_give_what_each_gives_alone(lengths, seed):
+def test_rows_summed_together_give_what_each_gives_alone(lengths, seed):
     lattice = Lattice(*random_scores(seed, 1)[1:])
     rows = [lattice.row(random_scores(seed + at, units)[0]) for at, units in enumerate(lengths)]
-    assert lattice.best_paths(rows) == [lattice.best_paths([row])[0] for row in rows]
+    alone = [lattice.marginals([row], [[(0, 0)]])[0] for row in rows]
+    np.testing.assert_allclose(lattice.marginals(rows, [[(0, 0)]] * len(rows)), alone, atol=1e-3)
 
 
 def test_a_long_row_is_searched_in_a_band():

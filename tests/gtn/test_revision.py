@@ -1,0 +1,45 @@
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from parser_core import Forbid, Require, load_parser
+from parser_core.gtn.revision.reviser import best_nesting
+from parser_core.trees.fixes import crosses
+from parser_core.trees.reader import parse_tree
+
+SPANS = st.sampled_from([(start, end) for start in range(7) for end in range(start + 1, 8)])
+
+
+def nests(spans):
+    return not any(crosses(*pair) for pair in combinations(spans, 2))
+
+
+@given(st.dictionaries(SPANS, st.floats(0.01, 1), max_size=8))
+def test_the_best_nesting_equals_enumeration(gains):
+    subsets = (subset for size in range(len(gains) + 1) for subset in combinations(gains, size))
+    chosen = best_nesting(gains)
+    assert nests(chosen) and len(set(chosen)) == len(chosen)
+    best = max(sum(map(gains.get, subset)) for subset in subsets if nests(subset))
+    assert sum(map(gains.get, chosen)) == pytest.approx(best)
+
+
+@pytest.fixture(scope="module")
+def parser():
+    return load_parser()
+
+
+def test_brackets_that_a_pin_breaks_live_on_with_one_edge_moved(parser):
+    high = parse_tree(
+        "(S (NP (PRP We)) (VP (VBD planned) (S (VP (TO to) (VP (VB meet) (NP (PRP them)))))"
+        " (PP (IN on) (NP (NNP Friday)))) (. .))"
+    )
+    chains = parser.analyze(high.words).decode([Require(3, 7, "VP")], previous=high).chains()
+    assert chains[2, 7] == ("S", "VP") and chains[1, 7] == ("VP",) and (2, 5) not in chains
+
+
+def test_a_ban_is_not_answered_with_an_unlikely_bracket(parser):
+    tree = parse_tree("(S (NP (DT The) (NML (JJ old) (JJ grey)) (NN heron)) (VP (VBD left)) (. .))")
+    after = parser.analyze(tree.words).decode([Forbid(1, 3)], previous=tree)
+    assert after.chains() == {span: chain for span, chain in tree.chains().items() if span != (1, 3)}
