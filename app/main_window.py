@@ -191,6 +191,7 @@ class MainWindow(QMainWindow):
     def apply_theme(self) -> None:
         theme.apply_theme(self.settings.get("theme", "system"))
         self.action_set.refresh_icons()
+        self.hints.update()
         self.bracket_panel.highlighter.rehighlight()
         self.session.options_changed.emit()
 
@@ -203,7 +204,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name}[*] – Espalier" if name else "Espalier[*]")
         self.setWindowModified(bool(self.saving.unsaved()))
         self.action_set.refresh()
-        self.hints.update()
+        self.hints.refresh()
         notice = sentence.notice if sentence else ""
         if not notice:
             self.notice.clear()

@@ -55,6 +55,7 @@ class EditorCanvas(TreeCanvas):
         self._session.sentence_changed.connect(self._show_sentence)
         for signal in (self._session.tree_changed, self._session.options_changed, self._advice.changed):
             signal.connect(self.refresh)
+        self._session.options_changed.connect(self.viewport().update)  # The theme is one of them.
         self._session.selection_changed.connect(self._follow_selection)
 
     def _show_sentence(self) -> None:
@@ -75,6 +76,8 @@ class EditorCanvas(TreeCanvas):
             self.show_tree(shown[0], self._had_tree, shown[1], shown[2])
             self._had_tree = bool(sentence and sentence.tree)
         self.placeholder = self._placeholder()
+        if self.placeholder:
+            self.viewport().update()
         fixes = sentence.fixes if sentence else ()
         look = Look(
             predicted=session.is_predicted,

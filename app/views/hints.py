@@ -103,7 +103,12 @@ class HintBar(QWidget):
     def __init__(self, window: MainWindow) -> None:
         super().__init__()
         self._window = window
+        self._shown: list[tuple[str, str]] = []
         self.setFixedHeight(32)
+
+    def refresh(self) -> None:
+        if hints(self._window) != self._shown:
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, last = current_theme(), (self._window.action_set.key_text("keys"), "keys")
@@ -112,7 +117,8 @@ class HintBar(QWidget):
             painter.fillRect(self.rect(), QColor(theme.window))
             x, end = 12.0, self.width() - self._width(last)
             self._paint_hint(painter, end, last)
-            for hint in hints(self._window):
+            self._shown = hints(self._window)
+            for hint in self._shown:
                 if x + self._width(hint) > end:
                     break
                 self._paint_hint(painter, x, hint)

@@ -63,13 +63,15 @@ class TreeCanvas(QAbstractScrollArea):
         self._update_ranges()
 
     def set_look(self, look: Look) -> None:
-        self.look = look
-        self.viewport().update()
+        if look != self.look:
+            self.look = look
+            self.viewport().update()
 
     def set_overlay(self, name: str, marks: Sequence[Mark]) -> None:
         """Show marks under the words until `name` is set again."""
-        self._overlays[name] = marks
-        self.viewport().update()
+        if tuple(marks) != self._overlays.get(name, ()):
+            self._overlays[name] = tuple(marks)
+            self.viewport().update()
 
     def marks(self) -> list[Mark]:
         return [mark for marks in self._overlays.values() for mark in marks]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPainter, QPainterPath, QPen, QStaticText
 
 from app.theme import Theme
 from app.tree_layout import IOBES_HEIGHT, LEAF_HEIGHT, Arc, Box, Kind, Layout
@@ -70,10 +70,19 @@ def measure(text: str, role: str) -> float:
     return _metrics(role).horizontalAdvance(text)
 
 
+@lru_cache(maxsize=4000)
+def _shaped(text: str, role: str) -> QStaticText:
+    """Keeps the glyphs, whose shaping would otherwise be a large part of each repaint."""
+    shaped = QStaticText(text)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return shaped
+
+
 def box_rect(box: Box) -> QRectF:
     return QRectF(box.left, box.top, box.right - box.left, box.bottom - box.top)
 
 
+@cache
 def pen(colour: str, width: float = 1.0, dashed: bool = False) -> QPen:
     return QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
 
@@ -166,9 +175,10 @@ class TreePainter:
         width = measure(text, role)
         baseline = rect.center().y() + metrics.capHeight() / 2
         painter.setFont(font(role))
-        painter.setPen(QColor(colour))
+        painter.setPen(pen(colour))
         if width <= room:
-            painter.drawText(QPointF(rect.center().x() - width / 2, baseline), text)
+            corner = QPointF(rect.center().x() - width / 2, baseline - metrics.ascent())
+            painter.drawStaticText(corner, _shaped(text, role))
             return
         painter.save()
         painter.translate(rect.center().x(), baseline)
