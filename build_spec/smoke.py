@@ -74,7 +74,7 @@ def _try_commands(executable: Path, home: Path, environment: dict[str, str]) -> 
     for model in models.available_models():
         if model.embedded:
             expect(" café)", "parse", "text.txt", "--model", model.name)
-    expect("60", "search", "NP", "trees.mrg", "--count")
+    expect("60", "search", "/^NP/", "trees.mrg", "--count")
     expect("", "train.py", "trees.mrg", "-o", "model", "--arch", "gtn-window", "--epochs", "1")
     expect("gtn-window", "info", "--model", "model")
 
