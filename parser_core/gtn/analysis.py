@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from parser_core.gtn.inference import Reading
-from parser_core.gtn.lattice import Row, Scores, log_sum
+from parser_core.gtn.lattice import Chunk, Row, Scores, first_units, log_sum
 from parser_core.gtn.layout import NO_TAG
 from parser_core.gtn.preferences import calibrated, will_be_revised
 from parser_core.gtn.revision.candidates import Candidates, gather
@@ -25,6 +25,13 @@ if TYPE_CHECKING:
     from parser_core.gtn.parser import GtnParser
 
 _LEAST_RIVAL = 1e-6
+_LEAST_ABSENCE, _LEAST_CHANCE = 0.02, 1e-5  # Marginals are surer than they should be.
+
+
+class _Level(NamedTuple):
+    row: Row
+    edges: list[int]  # of its units
+    chunks: dict[Span, Chunk]  # those that were asked for
 
 
 class GtnAnalysis(Analysis):
@@ -65,7 +72,8 @@ class GtnAnalysis(Analysis):
         chains = parser.ascend(reading, [ascent])[0]
         if scope:
             chains = scope.completed(chains)
-            if beliefs is not None and will_be_revised(scope, beliefs):
+            if will_be_revised(scope):
+                beliefs = self._lattice_beliefs if beliefs is None else beliefs
                 case = gather(scope, fixes, chains, beliefs, parser.inventory, parser.disabled_labels)
                 chains = self._revise(case, beliefs)
         leaves = [
@@ -73,6 +81,26 @@ class GtnAnalysis(Analysis):
             for leaf, tag in zip(self._predicted_leaves, tags, strict=True)
         ]
         return finished_tree(leaves, parser.with_function_tags(reading, [chains])[0], fixes)
+
+    @cached_property
+    def _lattice_beliefs(self) -> Scores:
+        """Stands in for a span head: each chunk's best marginal on the levels of the tree without fixes."""
+        parser, length = self._parser, len(self.words)
+        chains = self._decode([], None).chains()
+        levels = list(self._levels(chains, [], None, chains))
+        chances = np.zeros((length, length, 1 + len(parser.inventory.chains)), np.float32)
+        for level, marginals in zip(levels, self._level_marginals(levels), strict=True):
+            edges = np.array(level.edges)
+            # Places before the row repeat the first unit, but come before it, so that it overwrites them.
+            spans = (edges[first_units(len(edges) - 1)], edges[1:, None] - 1, slice(1, None))
+            chances[spans] = np.maximum(chances[spans], marginals)
+        chances[:, :, 0] = np.maximum(1 - chances.sum(2), _LEAST_ABSENCE)
+        scores = np.log(np.maximum(chances, _LEAST_CHANCE))
+        beliefs: Scores = scores - log_sum(scores, 2)[:, :, None]
+        return beliefs
+
+    def _level_marginals(self, levels: Sequence[_Level]) -> list[Scores]:
+        return self._parser.lattice.marginals([level.row for level in levels]) if levels else []
 
     def _revise(self, case: Candidates, beliefs: Scores) -> dict[Span, Chain]:
         return embedded_reviser().revise(case, beliefs, self._parser.inventory)
@@ -87,7 +115,7 @@ class GtnAnalysis(Analysis):
 
     def _levels(
         self, chains: Mapping[Span, Chain], fixes: list[Fix], beliefs: Scores | None, wanted: Collection[Span]
-    ) -> Iterator[tuple[Row, dict[Span, tuple[int, int, int]]]]:
+    ) -> Iterator[_Level]:
         """The lattice of each level that has a wanted span, given the levels under it, and those spans in it."""
         parser = self._parser
         fixes = [fix for fix in fixes if not isinstance(fix, Require) or fix.span in chains]
@@ -107,7 +135,7 @@ class GtnAnalysis(Analysis):
             if spans := [span for span in chunks if span in wanted]:
                 unit_at = {edge: unit for unit, edge in enumerate(ascent.history.edges)}
                 placed = {span: (unit_at[span[0]], unit_at[span[1]] - 1, chunks[span]) for span in spans}
-                yield ascent.constrain(parser.lattice.row(next(scores))), placed
+                yield _Level(ascent.constrain(parser.lattice.row(next(scores))), ascent.history.edges, placed)
             ascent.add(chunks)
 
     def _marginals(
@@ -115,11 +143,12 @@ class GtnAnalysis(Analysis):
     ) -> dict[Span, Scores]:
         """Each wanted span's label probabilities on its own level."""
         levels = list(self._levels(chains, fixes, beliefs, wanted))
-        if not levels:
-            return {}
-        units = [[chunk[:2] for chunk in placed.values()] for _, placed in levels]
-        found = np.concatenate(self._parser.lattice.marginals([row for row, _ in levels], units))
-        return dict(zip((span for _, placed in levels for span in placed), found, strict=True))
+        too_wide = np.zeros(len(self._parser.inventory.chains), np.float32)
+        return {
+            span: marginals[last, first - last - 1] if last - first < marginals.shape[1] else too_wide
+            for level, marginals in zip(levels, self._level_marginals(levels), strict=True)
+            for span, (first, last, _) in level.chunks.items()
+        }
 
     def support(self, tree: Tree, fixes: list[Fix]) -> dict[Span, tuple[float, float]]:
         """Each bracket's marginal in the lattice, and the span head's belief in it."""
@@ -176,6 +205,6 @@ class GtnAnalysis(Analysis):
         lattice, chains = self._parser.lattice, tree.chains()
         tag_fixes: list[Fix] = [fix for fix in fixes if isinstance(fix, RequireTag)]
         return sum(
-            lattice.path_score(row, list(placed.values())) - lattice.log_partition(row)
-            for row, placed in self._levels(chains, tag_fixes, None, chains)
+            lattice.path_score(level.row, list(level.chunks.values())) - lattice.log_partition(level.row)
+            for level in self._levels(chains, tag_fixes, None, chains)
         )

@@ -175,21 +175,19 @@ class Lattice:
 
         return self._forward(rows, log_sum, step)
 
-    def marginals(self, rows: Sequence[Row], wanted: Sequence[Sequence[tuple[int, int]]]) -> list[Scores]:
-        """For each row, [wanted chunks, labels]: the probability of the paths through (first unit, last unit)."""
+    def marginals(self, rows: Sequence[Row]) -> list[Scores]:
+        """For each row, the probability of the paths through each chunk, laid out as `Row.chunks`."""
         order = sorted(range(len(rows)), key=lambda number: -len(rows[number].outside))
         enter, leave = self._sums([rows[number] for number in order])
         onward, _ = self._mirrored()._sums([_mirror(rows[number]) for number in order])
         found: list[Scores] = [np.empty(0, np.float32)] * len(rows)
         for place, number in enumerate(order):
             row, count = rows[number], len(rows[number].outside)
-            total = log_sum(leave[place, count - 1], 0)
-            found[number] = np.zeros((len(wanted[number]), self.labels), np.float32)
-            for slot, (first, last) in enumerate(wanted[number]):
-                if last - first < row.chunks.shape[1]:
-                    states = self._wide if last > first else self._single
-                    around = enter[place, first, states] + onward[place, count - 1 - last, states]
-                    found[number][slot] = np.exp(around + row.chunks[last, first - last - 1] - total)
+            before = enter[place, :count] - log_sum(leave[place, count - 1], 0)
+            after = onward[place, count - 1 :: -1]
+            around = before[:, self._wide][first_units(count)] + after[:, None, self._wide]
+            around[:, -1] = before[:, self._single] + after[:, self._single]
+            found[number] = np.exp(around + row.chunks)
         return found
 
     def _mirrored(self) -> Lattice:

@@ -31,9 +31,9 @@ class Weights:
     bonus_before_revision: float = 0.3
 
 
-def will_be_revised(scope: Scope, beliefs: Scores | None) -> bool:
-    """The reviser needs a span head, and knows only what follows from a fix to a bracket."""
-    return beliefs is not None and bool(scope.unmet) and not isinstance(scope.unmet[-1], RequireTag)
+def will_be_revised(scope: Scope) -> bool:
+    """The reviser knows only what follows from a fix to a bracket."""
+    return bool(scope.unmet) and not isinstance(scope.unmet[-1], RequireTag)
 
 
 def preferences(
@@ -56,7 +56,7 @@ def preferences(
         for first, last in np.argwhere(np.triu(absent < math.log(0.5))).tolist():
             stakes[first, last + 1] = weights.stake * trust * min(-float(absent[first, last]), _MOST_STAKE)
     if scope:
-        revised = will_be_revised(scope, beliefs)
+        revised = will_be_revised(scope)
         bonus = weights.bonus_before_revision if revised else weights.bonus
         for (start, end), chain in scope.previous.items():
             stakes[start, end] = stakes.get((start, end), 0.0) + bonus

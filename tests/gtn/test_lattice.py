@@ -109,7 +109,10 @@ def test_best_path_partition_and_marginals_equal_enumeration(situation):
         ]
         for span in wanted
     ]
-    np.testing.assert_allclose(lattice.marginals([row], [wanted])[0], expected, atol=1e-3)
+    (marginals,) = lattice.marginals([row])
+    np.testing.assert_allclose(
+        [marginals[last, first - last - 1] for first, last in wanted], expected, atol=1e-3
+    )
 
 
 @given(st.integers(1, 90), st.integers(0, 1000), st.sampled_from([0.05, 0.3, 1.0]), st.sampled_from([0, 3]))
@@ -125,8 +128,8 @@ def test_the_shortlist_loses_no_best_path(units, seed, transition_size, lead_of_
 def test_rows_summed_together_give_what_each_gives_alone(lengths, seed):
     lattice = Lattice(*random_scores(seed, 1)[1:])
     rows = [lattice.row(random_scores(seed + at, units)[0]) for at, units in enumerate(lengths)]
-    alone = [lattice.marginals([row], [[(0, 0)]])[0] for row in rows]
-    np.testing.assert_allclose(lattice.marginals(rows, [[(0, 0)]] * len(rows)), alone, atol=1e-3)
+    for row, together in zip(rows, lattice.marginals(rows), strict=True):
+        np.testing.assert_allclose(together, lattice.marginals([row])[0], atol=1e-3)
 
 
 def test_a_long_row_is_searched_in_a_band():

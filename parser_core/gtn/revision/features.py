@@ -1,6 +1,6 @@
 """The reviser's view of the candidates: shapes, labels, tags and the span head's beliefs, but no words.
 
-It therefore serves every model that has a span head. A change here needs a newly trained reviser.
+It therefore serves every model. A change here needs a newly trained reviser.
 """
 
 from __future__ import annotations
