@@ -240,10 +240,8 @@ class Files(QObject):
         item, *others = found
 
         def recover() -> None:
-            self._adopt(document := Document.recover(item))
-            if document.typing:
-                self._session.go_to(document.typed_at)
-                self._window.focus_bracket_text()
+            self._adopt(Document.recover(item))
+            self._window.bracket_panel.show_typing()
             self._session.tell(f"Recovered {item.name}. It has not been saved yet.")
             if others:
                 more = (

@@ -46,7 +46,12 @@ class Saving(QObject):
                 self.settle_unsaved_work(then)
 
             text = "Some bracket text that you typed has an error, and is not part of its tree yet."
-            dialogs.ask(self._window, text, "", {"Discard the text": drop, "Cancel": None})
+            dialogs.ask(
+                self._window,
+                text,
+                "",
+                {"Show it": panel.show_typing, "Discard the text": drop, "Cancel": None},
+            )
         elif unsaved := self.unsaved():
             name = unsaved[0].name if len(unsaved) == 1 else count_of(len(unsaved), "file")
             answers: dict[str, Then] = {"Save": partial(self.save, then), "Discard": then, "Cancel": None}

@@ -151,7 +151,7 @@ class BracketPanel(QWidget):
             if self.editor.hasFocus() and self._base in self._typing and self._same_place():
                 self._typing[base] = self._typing.pop(self._base)  # a re-decode landed while the user typed
                 self._base = base
-                self._recording.start()
+                self._check()
                 return
             place = self.editor.verticalScrollBar().value() if self._same_place() else 0
             self._base, self._document = base, self._session.document
@@ -183,7 +183,7 @@ class BracketPanel(QWidget):
         if typed := text != self._base:
             self._typing[self._base] = text
             if self._document is not None:
-                self._document.typed_at = self._session.index
+                self._document.typed_at[self._base] = self._session.index
         if not self._recording.isActive():  # Steady typing must not put the record off.
             self._recording.start()
         self._error = None
@@ -286,6 +286,12 @@ class BracketPanel(QWidget):
     def revert(self) -> None:
         self.editor.setPlainText(self._base)
         self._window.canvas.setFocus()
+
+    def show_typing(self) -> None:
+        """Go to a sentence of this document whose typed text has not been applied."""
+        if self._document is not None and self._typing:
+            self._session.go_to(self._document.typed_at.get(next(iter(self._typing)), self._session.index))
+            self._window.focus_bracket_text()
 
     def drop_typing(self) -> None:
         for document in self._session.open_documents():

@@ -77,7 +77,7 @@ class Document:
         self.has_unsaved_predictions = False
         # Bracket text that is being typed and is no tree yet, by the text that it began as.
         self.typing: dict[str, str] = {}
-        self.typed_at = 0  # the sentence that was last typed in
+        self.typed_at: dict[str, int] = {}  # the sentence that each was typed in
         self._recorded_typing: dict[str, str] = {}
         self._draft = self._state_is_damaged = self._closed = False
         self._lock: Lock | None = None
@@ -239,7 +239,9 @@ class Document:
     def record_typing(self) -> None:
         """Put `typing` in the journal. It is never saved, but a crash must not lose it."""
         if self.typing != self._recorded_typing:
-            self._change({"typing": dict(self.typing), "at": self.typed_at})
+            self._change(
+                {"typing": dict(self.typing), "at": [self.typed_at.get(base, 0) for base in self.typing]}
+            )
 
     def replace(self, start: int, stop: int, sentences: Sequence[Sentence], by_user: bool = True) -> None:
         """Put sentences in the place of those from `start` to `stop`: an edit, split, merge or undo."""
@@ -278,7 +280,7 @@ class Document:
             self._splice(record["start"], record["stop"], rows, record["by_user"])
         elif "typing" in record:
             self.typing, self._recorded_typing = dict(record["typing"]), dict(record["typing"])
-            self.typed_at = record["at"]
+            self.typed_at = dict(zip(self.typing, record["at"], strict=True))
         elif "draft" in record:
             self._draft = record["draft"]
         elif "utf8" in record:

@@ -95,9 +95,9 @@ class GtnAnalysis(Analysis):
             spans = (edges[first_units(len(edges) - 1)], edges[1:, None] - 1, slice(1, None))
             chances[spans] = np.maximum(chances[spans], marginals)
         chances[:, :, 0] = np.maximum(1 - chances.sum(2), _LEAST_ABSENCE)
-        scores = np.log(np.maximum(chances, _LEAST_CHANCE))
-        beliefs: Scores = scores - log_sum(scores, 2)[:, :, None]
-        return beliefs
+        np.maximum(chances, _LEAST_CHANCE, out=chances)  # in place, since a long sentence's table is large
+        chances /= chances.sum(2, keepdims=True)
+        return np.log(chances, out=chances)
 
     def _level_marginals(self, levels: Sequence[_Level]) -> list[Scores]:
         return self._parser.lattice.marginals([level.row for level in levels]) if levels else []

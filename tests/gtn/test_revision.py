@@ -43,3 +43,10 @@ def test_a_ban_is_not_answered_with_an_unlikely_bracket(parser):
     tree = parse_tree("(S (NP (DT The) (NML (JJ old) (JJ grey)) (NN heron)) (VP (VBD left)) (. .))")
     after = parser.analyze(tree.words).decode([Forbid(1, 3)], previous=tree)
     assert after.chains() == {span: chain for span, chain in tree.chains().items() if span != (1, 3)}
+
+
+@pytest.mark.parametrize("older", [Forbid(0, 1, "PRT"), Require(0, 1)])
+def test_a_span_with_an_older_fix_keeps_its_label(parser, older):
+    tree = parse_tree("(S (ADVP (PRP I)) (VP (VBD saw) (NP (DT the) (NN man))) (. .))")
+    after = parser.analyze(tree.words).decode([older, Require(1, 4, "ADJP")], previous=tree)
+    assert after.chains()[0, 1] == ("ADVP",)

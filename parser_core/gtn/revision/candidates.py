@@ -26,7 +26,7 @@ class Candidates:
     proposal: Mapping[Span, Chain]
     spans: list[Span]
     options: list[list[Chain]]  # empty where the span cannot be a bracket
-    forced: dict[Span, Chain]  # the root and the spans of fixes, as the lattice left them
+    forced: dict[Span, Chain]  # the spans of fixes, which the reviser does not judge
     heirs: dict[
         Span, Chain
     ]  # a lost bracket's label, at the spans where it would live on with one edge moved
@@ -54,7 +54,11 @@ def gather(
     old |= _children(previous, [fix, *scope.broken])
     old |= {span for span in previous if previous[span] != proposal.get(span)}
     spans = sorted(new | old | {each.span for each in scope.unmet}, key=lambda span: (span[0], -span[1]))
-    forced = {span: proposal.get(span, ()) for span in spans if span in fixed}
+    # Where an older fix leaves a choice, as a ban on one label does, the choice has been made.
+    renewed = {*(each.span for each in scope.unmet), *scope.broken}
+    forced = {
+        span: (proposal if span in renewed else previous).get(span, ()) for span in spans if span in fixed
+    }
     if (0, length) in spans and (0, length) not in proposal:
         forced[0, length] = ()
     options: list[list[Chain]] = []

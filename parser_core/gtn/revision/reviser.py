@@ -62,10 +62,12 @@ class Reviser:
                     + _CHANGE_COST * (span not in previous)
                 )
                 gains[span] = 1.0 if span == whole else max(right) - cost
+        certain = [span for span, chain in case.forced.items() if chain]
         worthwhile = {
             span: gain
             for span, gain in gains.items()
-            if gain > 0 and (span in case.proposal or not any(crosses(span, other) for other in chains))
+            if gain > 0
+            and not any(crosses(span, other) for other in (certain if span in case.proposal else chains))
         }
         return chains | {span: labels[span] for span in best_nesting(worthwhile)}
 
