@@ -66,10 +66,10 @@ _FILE = [
 ]
 
 _EDIT = [
-    Action("undo", "Edit", "Undo", lambda w: w.session.undo(), ("Ctrl+Z",),
+    Action("undo", "Edit", "Undo", lambda w: w.files.undo(), ("Ctrl+Z",),
            "Take back one edit with its re-decode", icon="undo",
-           enabled=lambda w: w.session.history.last_done is not None,
-           caption=lambda w: _titled("Undo", w.session.history.last_done)),
+           enabled=lambda w: w.session.step_to_undo is not None,
+           caption=lambda w: _titled("Undo", w.session.step_to_undo)),
     Action("redo", "Edit", "Redo", lambda w: w.session.redo(), ("Ctrl+Shift+Z", "Ctrl+Y"), icon="redo",
            enabled=lambda w: w.session.history.first_undone is not None,
            caption=lambda w: _titled("Redo", w.session.history.first_undone)),

@@ -267,6 +267,7 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.prompt.keep_text()
         self.bracket_panel.apply_if_sound()
         if not self._may_close and (self.saving.unsaved() or self.bracket_panel.has_typing):
             event.ignore()

@@ -203,6 +203,10 @@ class Files(QObject):
             corpus.release(left)
         return True
 
+    def undo(self) -> None:
+        if (file := self._session.file_to_undo) is None or self.show_file(file):
+            self._session.undo()
+
     def step_sentence(self, direction: int) -> bool:
         """To the next or previous sentence in the list, and from the end of one file on to the next."""
         session, file = self._session, self.file_index()

@@ -128,7 +128,8 @@ class Redecoder(QObject):
             return  # the fix was made before the model had loaded and turned out to be of another scheme
         if job.mode == "repair" and not job.only_fixes:
             tree = graft(shown.tree, tree)
-        lost = losses(shown.tree, tree) if shown.origin is Origin.LOADED or job.mode == "repair" else []
+        # The parser predicts function tags, so only those of other trees are worth a notice.
+        lost = losses(shown.tree, tree, function_tags=shown.origin is not Origin.PREDICTED)
         sentence = replace(shown, tree=tree, notice=with_notices(shown, lost))
         spans, words = differing(shown.tree, tree)
         spans -= {fix.span for fix in shown.fixes if isinstance(fix, Require)}

@@ -58,6 +58,7 @@ class Session(QObject):
         self.held: Selection | None = None
         self.climbed_from: Address = ()
         self.level = 1
+        self.left_by_accepting: Document | None = None  # the file before, until something is done in this one
         self.folded: frozenset[Span] = frozenset()
         self.history = History()
         self.order = Order(None)
@@ -85,7 +86,7 @@ class Session(QObject):
     # The document and the place in it
 
     def show_document(self, document: Document | None, index: int = 0) -> None:
-        self.document = document
+        self.document, self.left_by_accepting = document, None
         self.history = History() if document is None else self._histories.setdefault(document, History())
         self.order = Order(document)
         if document is not None:
@@ -101,7 +102,7 @@ class Session(QObject):
     def _sample_vocabulary(self, document: Document) -> Vocabulary:
         sampled = range(0, len(document), max(len(document) // _SAMPLED_TREES, 1))
         sentences = [document[at] for at in sampled if not document.needs_parse(at)]
-        trees = [each.tree for each in sentences if each.tree and each.origin is Origin.LOADED]
+        trees = [each.tree for each in sentences if each.tree and each.origin is not Origin.PREDICTED]
         vocabulary = Vocabulary(trees, historical=document.name.lower().endswith(".psd"))
         # Until the model has loaded, its names from last time keep the keys as they will be.
         vocabulary.use_model(
@@ -308,6 +309,7 @@ class Session(QObject):
             # The document may have given a new tree the file's own wrapper.
             changes[0].after = [document[changes[0].start + at] for at in range(len(changes[0].after))]
         self.history.push(step)
+        self.left_by_accepting = None
         if follow:
             follow(step)
         self.held = None
@@ -320,6 +322,19 @@ class Session(QObject):
         self._announce(changes)
         self.edited.emit(step)
         return step
+
+    @property
+    def file_to_undo(self) -> int | None:
+        """The corpus's file whose last sentence has just been accepted, if that led on to this one."""
+        for index, document in self.corpus.opened.items() if self.corpus else ():
+            if document is self.left_by_accepting and self._histories[document].last_done:
+                return index
+        return None
+
+    @property
+    def step_to_undo(self) -> Step | None:
+        elsewhere = self.left_by_accepting if self.file_to_undo is not None else None
+        return (self.history if elsewhere is None else self._histories[elsewhere]).last_done
 
     def undo(self) -> None:
         if step := self.history.last_done:

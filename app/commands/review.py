@@ -42,9 +42,13 @@ def accept(window: MainWindow) -> None:
         raise InputError(
             "A damaged tree cannot be accepted." if sentence.damage else "This sentence has no tree yet."
         )
-    number = session.index + 1
-    _annotate(window, "Accept the sentence", status=Status.ACCEPTED, notice="")
+    number, document = session.index + 1, session.document
+    origin = Origin.REVIEWED if session.mode == "decode" else sentence.origin
+    _annotate(window, "Accept the sentence", status=Status.ACCEPTED, origin=origin, notice="")
     if window.files.step_sentence(1):
+        if session.document is not document:
+            session.left_by_accepting = document
+            window.action_set.refresh()
         session.tell(f"Sentence {number:,} is accepted.")
     else:
         progress = session.require_document().progress()
@@ -78,6 +82,7 @@ def ask_for_comment(window: MainWindow) -> None:
         lambda text: _annotate(window, "Comment", comment=text.strip()),
         comment,
         width=640,
+        keeps_text=True,
     )
     window.ask(question, at_selection=False)
 

@@ -96,7 +96,8 @@ def _replace(
     window: MainWindow, title: str, before: list[Sentence], after: list[Sentence], notices: tuple[str, ...]
 ) -> None:
     session = window.session
-    afresh = session.mode == "decode" and session.will_redecode
+    replaced = range(session.index, session.index + len(before))
+    afresh = session.will_redecode and not any(map(session.require_document().is_loaded_work, replaced))
     step = session.commit(title, [Change(session.index, before, after)])
     session.tell(" ".join(notices) or title, warning=bool(notices))
     for offset, sentence in enumerate(after):
@@ -116,7 +117,11 @@ def split_sentence(window: MainWindow) -> None:
         ]
         _replace(window, "Split the sentence", [sentence], halves, ())
         return
-    first, second = edits_sentences.split_sentence(session.tree, session.fixes, position)
+    document = session.require_document()
+    following = (document[at].tree for at in range(session.index + 1, len(document)))
+    first, second = edits_sentences.split_sentence(
+        session.tree, session.fixes, position, filter(None, following)
+    )
     halves = [edited(sentence, first), edited(Sentence.of(second.tree, origin=sentence.origin), second)]
     _replace(window, "Split the sentence", [sentence], halves, (*first.notices, *second.notices))
 
@@ -129,11 +134,16 @@ def merge_sentences(window: MainWindow) -> None:
     second = document[session.index + 1]
     if first.damage or second.damage:
         raise InputError("A damaged tree cannot be merged. Mend it first.")
+    work = [
+        each.origin for at, each in enumerate([first, second], session.index) if document.is_loaded_work(at)
+    ]
+    predicted = second.needs_parse or second.origin is Origin.PREDICTED
+    origin = work[0] if work else Origin.PREDICTED if predicted else first.origin
     both = replace(
         first,
         comment=" ".join(filter(None, [first.comment, second.comment])),
         notice=" ".join(filter(None, [first.notice, second.notice])),
-        origin=Origin.PREDICTED if second.needs_parse or second.origin is Origin.PREDICTED else first.origin,
+        origin=origin,
         status=Status.FLAGGED if second.status is Status.FLAGGED else first.status,
     )
     if first.needs_parse and second.needs_parse:
@@ -142,7 +152,8 @@ def merge_sentences(window: MainWindow) -> None:
         )
         return
     edit = edits_sentences.merge_sentences(session.tree, first.fixes, shown_tree(second), second.fixes)
-    _replace(window, "Merge sentences", [first, second], [edited(both, edit)], edit.notices)
+    merged = replace(edited(both, edit), origin=origin) if work else edited(both, edit)
+    _replace(window, "Merge sentences", [first, second], [merged], edit.notices)
 
 
 def delete_sentence(window: MainWindow) -> None:

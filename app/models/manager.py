@@ -15,6 +15,7 @@ from app.models.card_view import FactsView, card_facts
 from app.models.switching import current_model, switch_model
 from app.models.widgets import as_sentence, button, row, table, text_label
 from app.theme import current_theme
+from app.training import runs
 from app.views.dialogs import ask, choose_path, warn
 from parser_core import model_library, models
 from parser_core.errors import InputError
@@ -143,7 +144,7 @@ class ModelManager(QDialog):
 
     def _delete(self) -> None:
         def delete(folder: Path) -> None:
-            self._attempt(f"“{folder.name}” was not deleted.", partial(model_library.delete_model, folder))
+            self._attempt(f"“{folder.name}” was not deleted.", partial(runs.delete_unneeded_model, folder))
             self._refresh()
 
         if entry := self._chosen:

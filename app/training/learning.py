@@ -62,7 +62,7 @@ class Learning(QObject):
 
         def forget() -> None:
             with contextlib.suppress(InputError):
-                model_library.delete_model(model)
+                runs.delete_unneeded_model(model)
 
         switch_model(self._window, earlier, f"Rolled back to {earlier.name}.", forget)
 
@@ -115,7 +115,10 @@ class Learning(QObject):
             )
             self._window.attempt(
                 lambda: switch_model(
-                    self._window, model, message, lambda: learnt_models.delete_old_updates(model)
+                    self._window,
+                    model,
+                    message,
+                    lambda: learnt_models.delete_old_updates(model, runs.delete_unneeded_model),
                 )
             )
         elif result["after"]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from parser_core import folders
+from parser_core import folders, model_library
 from parser_core.corpus.saving import write_atomically
 from parser_core.errors import InputError
 from parser_core.training import workspace
@@ -97,3 +97,15 @@ def take_unfinished_run() -> Run | None:
                 return run
             run.put_down()
     return None
+
+
+def delete_unneeded_model(model: Path) -> None:
+    """A run that is going on, or can resume, reads its starting model again at its end."""
+    for job_file in _home().glob(f"*/{_JOB}"):
+        try:
+            job = read_job(job_file)
+        except (InputError, OSError):
+            continue
+        if any(name and Path(name).resolve() == model.resolve() for name in (job.start_from, job.baseline)):
+            raise InputError(f"the unfinished training of {Path(job.output).name} needs this model", model)
+    model_library.delete_model(model)

@@ -65,6 +65,7 @@ class ActionSet:
         return self._menus[path]
 
     def run(self, action_id: str) -> None:
+        self._window.prompt.keep_text()
         self._window.bracket_panel.apply_if_sound()
         self._window.attempt(partial(self.table[action_id].run, self._window))
 

@@ -148,8 +148,8 @@ class BracketPanel(QWidget):
         self.editor.setPlaceholderText("This is too long to edit here." if too_long else "No tree yet.")
         base = "" if too_long else base
         if base != self._base or self._document is not self._session.document:
-            if self.editor.hasFocus() and self._base in self._typing and self._same_place():
-                self._typing[base] = self._typing.pop(self._base)  # a re-decode landed while the user typed
+            if self._base in self._typing and self._same_place():
+                self._typing[base] = self._typing.pop(self._base)  # The tree has changed under the typing.
                 self._base = base
                 self._check()
                 return
@@ -157,11 +157,15 @@ class BracketPanel(QWidget):
             self._base, self._document = base, self._session.document
             self.editor.setPlainText(self._typing.get(base, base))
             self.editor.verticalScrollBar().setValue(place)
-        self._place = (self._session.document, self._session.index)
+        self._place = self._present_place()
         self._mark()
 
     def _same_place(self) -> bool:
-        return self._place == (self._session.document, self._session.index)
+        return self._place == self._present_place()
+
+    def _present_place(self) -> object:
+        """With the length, since a deletion or a merge puts another sentence at the same index."""
+        return self._session.document, self._session.index, len(self._session.document or ())
 
     def _read(self) -> list[Tree]:
         """The typed tree. Damage may turn out to have been several."""

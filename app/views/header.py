@@ -31,6 +31,8 @@ from parser_core.corpus.sentence import Origin, Status
 if TYPE_CHECKING:
     from app.main_window import MainWindow
 
+_SOURCES = {Origin.PREDICTED: "Predicted", Origin.REVIEWED: "Accepted before"}
+
 
 class Banner(QFrame):
     """A strip with a notice and its buttons. Unlike a dialog, it lets the work go on."""
@@ -131,19 +133,13 @@ class Header(QFrame):
         if sentence.damage:
             return f"Damaged, at line {sentence.damage.line:,} of the file"
         if sentence.tree is not None:
-            source = (
-                "Predicted"
-                if sentence.origin is Origin.PREDICTED
-                else "Draft"
-                if document.draft
-                else "From the file"
-            )
+            source = _SOURCES.get(sentence.origin) or ("Draft" if document.draft else "From the file")
         elif cause := self._window.lookahead.refusal(sentence.words):
             source = f"Not parsed: {cause}"
         else:
             source = "Not parsed" if session.client.state is State.FAILED else "Waiting for the parser"
         facts = [sentence.status.capitalize(), source, count_of(len(sentence.words), "word")]
-        if sentence.status is Status.ACCEPTED and sentence.origin is Origin.PREDICTED:
+        if sentence.status is Status.ACCEPTED and sentence.origin is not Origin.LOADED:
             del facts[1]
         return "  ·  ".join(facts)
 

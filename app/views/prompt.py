@@ -47,6 +47,7 @@ class Question:
     choices: Callable[[str], Sequence[Choice]] | None = None
     select_text: bool = False
     width: int = 400
+    keeps_text: bool = False  # Leaving by any way but Esc answers it.
 
 
 def plain_label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -152,6 +153,10 @@ class Prompt(QFrame):
                 self._return_focus.setFocus()
             self.hide()
 
+    def keep_text(self) -> None:
+        if self.question and self.question.keeps_text:
+            self._answer()
+
     def refresh(self) -> None:
         """Ask for the choices again, unless the user is moving through them."""
         if self.list.currentRow() <= 0 and self.error.isHidden():
@@ -207,6 +212,7 @@ class Prompt(QFrame):
                 Qt.FocusReason.ActiveWindowFocusReason,
                 Qt.FocusReason.PopupFocusReason,
             ):
+                self.keep_text()
                 self.dismiss()
         elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             key, row = event.key(), self.list.currentRow()

@@ -201,8 +201,13 @@ class Document:
 
     def is_loaded_work(self, index: int) -> bool:
         """Whether the tree is somebody's work, which a fix should disturb as little as it can."""
-        loaded = self._rows[index].annotation.origin is Origin.LOADED
-        return loaded and not self._draft and not self.needs_parse(index)
+        origin = self._rows[index].annotation.origin
+        is_work = origin is Origin.REVIEWED or (origin is Origin.LOADED and not self._draft)
+        return is_work and not self.needs_parse(index)
+
+    def is_unreviewed_prediction(self, index: int) -> bool:
+        annotation = self._rows[index].annotation
+        return annotation.origin is Origin.PREDICTED and annotation.status is not Status.ACCEPTED
 
     def line(self, index: int) -> int | None:
         """Where the sentence starts in the file as it was opened; None for a sentence added since."""

@@ -24,6 +24,7 @@ class Status(StrEnum):
 class Origin(StrEnum):
     LOADED = "loaded"
     PREDICTED = "predicted"
+    REVIEWED = "reviewed"  # a prediction or a draft that has once been accepted
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,16 @@ from __future__ import annotations
 import gc
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import count, groupby, islice
+from pathlib import Path
 
 from parser_core.batching import by_words
+from parser_core.corpus.document import Document
 from parser_core.corpus.reading import scan_trees
 from parser_core.corpus.sentence import is_placeholder
+from parser_core.corpus.state import state_path
 from parser_core.errors import InputError
 from parser_core.examples import Example
 from parser_core.limits import MAX_WORDS_TO_PARSE
@@ -32,6 +36,7 @@ class Data:
     too_long: int = 0
     unparsed: int = 0
     damage: tuple[str, ...] = ()
+    unreviewed: int = 0
 
     @property
     def examples(self) -> list[Example]:
@@ -75,21 +80,33 @@ def paper_preprocessed(example: Example) -> Example:
     return replace(example, labels=labels)
 
 
+def _unreviewed(file: Path) -> set[int]:
+    """The places of the file's trees that are still the parser's, by the state file beside it."""
+    if not state_path(file).exists():
+        return set()
+    with closing(Document.open(file)) as document:
+        return {at for at in range(len(document)) if document.is_unreviewed_prediction(at)}
+
+
 class _Reader:
     """Yields the trees that can be learnt from, and keeps count of the rest."""
 
     def __init__(self) -> None:
         self.damage: list[str] = []
-        self.unparsed = 0
+        self.unparsed = self.unreviewed = 0
 
     def trees(self, path: str) -> Iterator[Tree]:
-        for file, line, item in scan_trees(path):
-            if not isinstance(item, Tree):
-                self.damage.append(str(InputError(item.cause, file, line)))
-            elif is_placeholder(item):
-                self.unparsed += 1
-            else:
-                yield item
+        for file, items in groupby(scan_trees(path), lambda found: found[0]):
+            unreviewed = _unreviewed(file)
+            for at, (_, line, item) in enumerate(items):
+                if not isinstance(item, Tree):
+                    self.damage.append(str(InputError(item.cause, file, line)))
+                elif is_placeholder(item):
+                    self.unparsed += 1
+                elif at in unreviewed:
+                    self.unreviewed += 1
+                else:
+                    yield item
 
 
 def read_sound_trees(paths: Sequence[str]) -> list[Tree]:
@@ -130,6 +147,11 @@ def _read_data(job: Job) -> Data:
     sources = [[example for example in source if len(example.words) <= job.max_words] for source in sources]
     usable = sum(bool(example.labels) for source in sources for example in source)
     damage = f" (a damaged tree was left out: {reader.damage[0]})" if reader.damage else ""
+    damage += (
+        f" ({reader.unreviewed:,} predictions that are not accepted were left out)"
+        if reader.unreviewed
+        else ""
+    )
     if usable < LEAST_SENTENCES:
         amount = f"{usable} usable to train on" + ("" if job.dev else f" once {len(dev)} is held out")
         cause = f"too little data: at least {LEAST_SENTENCES} sentences with brackets are needed; {amount}"
@@ -139,4 +161,4 @@ def _read_data(job: Job) -> Data:
             f"the dev set has no sentence with brackets{damage}", (job.dev or [job.sources[0].path])[0]
         )
     weights = [source.weight for source in job.sources]
-    return Data(sources, weights, dev, too_long, reader.unparsed, tuple(reader.damage))
+    return Data(sources, weights, dev, too_long, reader.unparsed, tuple(reader.damage), reader.unreviewed)

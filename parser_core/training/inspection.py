@@ -58,6 +58,7 @@ def inspect_data(job: Job, start: Path | None, data: Data) -> dict[str, Any]:
         "overlap": sum(example.words in trained_on for example in dev),
         "too_long": data.too_long,
         "unparsed": data.unparsed,
+        "unreviewed": data.unreviewed,
         "damaged": len(data.damage),
         "damage": list(data.damage[:_MOST_DAMAGE_LISTED]),
     }
@@ -81,6 +82,7 @@ def _warnings(found: dict[str, Any], job: Job, start: Path | None) -> list[str]:
     warnings = [
         (found["damaged"], f"Left out as damaged: {_sentences(found['damaged'])}."),
         (found["unparsed"], f"Left out for want of a tree: {_sentences(found['unparsed'])}."),
+        (found["unreviewed"], f"Left out as predicted and not accepted: {_sentences(found['unreviewed'])}."),
         (
             found["too_long"],
             f"Left out as longer than {job.max_words} words: {_sentences(found['too_long'])}.",

@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import json
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -78,14 +79,14 @@ def model_before(model: Path) -> Path:
     return models.find_model(lineage.origin)
 
 
-def delete_old_updates(newest: Path) -> None:
+def delete_old_updates(newest: Path, delete: Callable[[Path], None] = model_library.delete_model) -> None:
     """Keeps the last few updates, since each is as large as the model. The origin is never touched."""
     model = newest
     with contextlib.suppress(InputError):
         for _ in range(_KEPT_UPDATES):
             model = model_before(model)
         if read_lineage(model):
-            model_library.delete_model(model)
+            delete(model)
 
 
 def fingerprint(tree: Tree) -> int:

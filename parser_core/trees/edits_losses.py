@@ -19,11 +19,12 @@ def describe(place: Located, words: Sequence[str]) -> str:
     return f"{category(label_of(place.node))} {quote(words[place.start : place.end])}".strip()
 
 
-def losses(before: Tree, after: Tree) -> list[str]:
+def losses(before: Tree, after: Tree, function_tags: bool = True) -> list[str]:
     """One message for each index, empty element or function tag that was dropped or had to move."""
     if before == after:
         return []
-    messages = [*index_losses(before, after), *_empty_elements(before, after), *_function_tags(before, after)]
+    messages = [*index_losses(before, after), *_empty_elements(before, after)]
+    messages += _function_tags(before, after) if function_tags else ()
     return list(dict.fromkeys(messages))
 
 

@@ -1,8 +1,8 @@
 """Splitting one sentence in two, and merging two into one."""
 
 import re
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterable, Sequence
+from itertools import count, islice
 
 from parser_core.errors import InputError
 from parser_core.trees.editing import Edit, finished, settle, without_indices
@@ -18,16 +18,22 @@ _INDEX = re.compile(r"(?<=.[-=])\d+(?![^-=])")
 # A tree has one ID. A merged sentence's own is kept in a note, from which a split takes it back.
 _FORMER_ID = re.compile(r"\{ID:(.+)\}")
 _SECOND_HALF = "b"
+_NEARBY = 100
 
 
-def split_sentence(tree: Tree, fixes: Sequence[Fix], position: int) -> tuple[Edit, Edit]:
-    """Two sentences, the second from the word at `position`. A bracket that holds words of both is cut."""
+def split_sentence(
+    tree: Tree, fixes: Sequence[Fix], position: int, following: Iterable[Tree] = ()
+) -> tuple[Edit, Edit]:
+    """Two sentences, the second from the word at `position`. A bracket that holds words of both is cut.
+
+    A new ID differs from those of earlier splits, which are among the first of the `following` trees.
+    """
     length = len(tree.words)
     if not 0 < position < length:
         raise InputError("a sentence can only be split between two of its words")
     places = {place.address: place for place in tree.locate()}
     first, second = _cut(places, (), position)
-    first, second, id_notices = _share_ids(first, second)
+    first, second, id_notices = _share_ids(first, second, following)
 
     def in_first(span: Span) -> Span | None:
         return span if span[1] <= position else None
@@ -115,14 +121,18 @@ def _contents(tree: Tree) -> tuple[list[Tree | Leaf], list[Leaf]]:
     return [child for child in tree.children if child not in ids], ids
 
 
-def _share_ids(first: Tree, second: Tree) -> tuple[Tree, Tree, list[str]]:
+def _share_ids(first: Tree, second: Tree, following: Iterable[Tree]) -> tuple[Tree, Tree, list[str]]:
     (left, left_ids), (right, right_ids) = _contents(first), _contents(second)
     if bool(left_ids) == bool(right_ids):
         return first, second, []
     ids = left_ids or right_ids
     note = right[0]
     former = _FORMER_ID.fullmatch(note.text) if isinstance(note, Leaf) and note.tag == "CODE" else None
-    name = former[1] if former else ids[0].text + _SECOND_HALF
+    taken = {leaf.text for tree in islice(following, _NEARBY) for leaf in _contents(tree)[1]}
+    endings = [_SECOND_HALF, *(f"{_SECOND_HALF}{number}" for number in range(2, len(taken) + 2))]
+    name = (
+        former[1] if former else next(ids[0].text + end for end in endings if ids[0].text + end not in taken)
+    )
     second = Tree(second.label, (*right[bool(former) :], Leaf("ID", name)))
     return Tree(first.label, (*left, *ids)), second, [f"The second sentence has the ID {name}."]
 

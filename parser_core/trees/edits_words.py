@@ -41,9 +41,19 @@ def merge_words(tree: Tree, fixes: Sequence[Fix], start: int, end: int, joiner: 
     for position in reversed(range(start + 1, end)):
         after = _without_word(after, position)
     address, leaf = _word(after, start)
-    after = with_node(after, address, _new_word(leaf.tag, joiner.join(tree.words[start:end])))
+    after = with_node(after, address, _new_word(leaf.tag, _joined(tree, start, end, joiner)))
     edges = _by_edges(lambda at: at if at <= start else max(start + 1, at - (end - start - 1)))
     return _reworded(tree, after, fixes, edges, start)
+
+
+def _joined(tree: Tree, start: int, end: int, joiner: str) -> str:
+    """Where every word is form-lemma, as in IcePaHC, the forms and the lemmas are joined apart."""
+    words = tree.words
+    has_id = any(isinstance(child, Leaf) and child.tag == "ID" for child in tree.children)
+    if not (has_id and all("-" in word[1:-1] for word in words)):
+        return joiner.join(words[start:end])
+    forms, _, lemmas = zip(*(word.rpartition("-") for word in words[start:end]), strict=True)
+    return f"{joiner.join(forms).replace('$$', '')}-{'+'.join(lemmas)}"  # $ marks where a word was split
 
 
 def insert_word(tree: Tree, fixes: Sequence[Fix], position: int, text: str, tag: str = UNKNOWN_TAG) -> Edit:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from parser_core.corpus.sentence import placeholder
+from parser_core.corpus.document import Document
+from parser_core.corpus.sentence import Origin, Status, placeholder
 from parser_core.errors import InputError
 from parser_core.training.data import read_data
 from parser_core.training.inspection import describe_data, inspect_data
@@ -72,3 +73,16 @@ def test_a_bad_job_file_is_refused_by_name(tmp_path, text, message):
     (tmp_path / "job.json").write_text(text)
     with pytest.raises(InputError, match=rf"job\.json.*{message}"):
         read_job(tmp_path / "job.json")
+
+
+def test_predictions_that_nobody_has_accepted_are_left_out(job, start, tmp_path):
+    document = Document.open(write_trees(tmp_path / "own.mrg", 12))
+    statuses = [Status.UNTOUCHED, Status.IN_PROGRESS, Status.ACCEPTED]
+    document.replace(
+        0, 3, [replace(document[at], origin=Origin.PREDICTED, status=statuses[at]) for at in range(3)]
+    )
+    document.save()
+    document.close()
+    job = replace(job, sources=(Source(str(document.path)),))
+    found = inspect_data(job, start, read_data(job))
+    assert found["sentences"] == 10 and "not accepted: 2 sentences" in " ".join(found["warnings"])
