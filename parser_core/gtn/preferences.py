@@ -16,7 +16,7 @@ from parser_core.trees.tree import Span
 
 _LEAST_BELIEF = -6.0
 _MOST_STAKE = 4.0
-_CALIBRATION = (0.06, 0.13, 0.62)  # a logistic regression on dev data
+_CALIBRATION = (-0.16, 0.12, 0.57)  # a logistic regression on dev data
 
 
 @dataclass(frozen=True)
