@@ -13,6 +13,8 @@ from parser_core.weights import SCALE_SUFFIX, expand
 
 Stored = Mapping[str, NDArray[Any]]
 
+LEAST_GELU = -0.17
+
 
 class Program:
     """A finished graph. Several threads may call it at once."""
@@ -48,7 +50,7 @@ class Program:
 
 
 class Layers(Graph):
-    """Each layer is named as in the network's state dictionary."""
+    """Each layer is named as in the network's state dictionary. States are [rows, width]."""
 
     def __init__(self, stored: Stored) -> None:
         super().__init__()
@@ -60,30 +62,41 @@ class Layers(Graph):
     def weight(self, name: str) -> str:
         return self.constant(expand(self._stored, name))
 
-    def product(self, states: str, name: str) -> str:
-        """The linear layer without its bias, for an operator that adds it as it reads the result."""
-        matrix = self.constant(self._stored[f"{name}.weight"].T)
+    def products(self, states: str, name: str, parts: int = 1, least: float | None = None) -> list[str]:
+        """A linear layer without its bias, its outputs in equal parts. No state is under `least`, if given."""
+        matrices = [self.constant(part.T) for part in np.split(self._stored[f"{name}.weight"], parts)]
         if f"{name}.weight{SCALE_SUFFIX}" not in self._stored:
-            return self.node("MatMul", states, matrix)
-        scales = self.weight(f"{name}.weight{SCALE_SUFFIX}")
-        step, tiny = (self.constant(np.array(value, np.float32)) for value in (1 / 127, 1e-12))
-        zero, last_axis = self.constant(np.array(128, np.uint8)), self.constant(np.array([-1]))
+            return [self.node("MatMul", states, matrix) for matrix in matrices]
+        scales = map(self.constant, np.split(self._stored[f"{name}.weight{SCALE_SUFFIX}"], parts))
+        one, step, floor = (
+            self.constant(np.array(value, np.float32)) for value in (1, 1 / 127, -(least or -1e-12))
+        )
+        zero, columns = self.constant(np.array(128, np.uint8)), self.constant(np.array([1]))
         # Each row has its own scale. One for the whole batch would spend int8's range on a few outliers,
         # and make a sentence's tree depend on the sentences beside it.
-        highest, lowest = self.node("ReduceMax", states, last_axis), self.node("ReduceMin", states, last_axis)
-        peak = self.node("Max", highest, self.node("Neg", lowest), tiny)
+        extremes = [self.node("ReduceMax", states, columns), floor]
+        if least is None:
+            extremes.append(self.node("Neg", self.node("ReduceMin", states, columns)))
+        row_scales = self.node("Mul", self.node("Max", *extremes), step)  # [rows, 1]
+        flat = self.node("Squeeze", row_scales, columns)
         small = self.node(
-            "QuantizeLinear", self.node("Mul", states, self.node("Reciprocal", peak)), step, zero
+            "QuantizeLinear", states, flat, self.node("Expand", zero, self.node("Shape", flat)), axis=0
         )
-        product = self.node("MatMulIntegerToFloat", small, matrix, step, scales, zero, domain=EXTENSIONS)
-        return self.node("Mul", product, peak)
+        return [
+            self.node(
+                "Mul",
+                self.node("MatMulIntegerToFloat", small, matrix, one, scale, zero, domain=EXTENSIONS),
+                row_scales,
+            )
+            for matrix, scale in zip(matrices, scales, strict=True)
+        ]
 
-    def linear(self, states: str, name: str) -> str:
-        return self.node("Add", self.product(states, name), self.weight(f"{name}.bias"))
+    def linear(self, states: str, name: str, least: float | None = None) -> str:
+        return self.node("Add", *self.products(states, name, least=least), self.weight(f"{name}.bias"))
 
     def linear_gelu(self, states: str, name: str) -> str:
         return self.node(
-            "BiasGelu", self.product(states, name), self.weight(f"{name}.bias"), domain=EXTENSIONS
+            "BiasGelu", *self.products(states, name), self.weight(f"{name}.bias"), domain=EXTENSIONS
         )
 
     def norm(self, states: str, name: str, epsilon: float = 1e-5) -> str:

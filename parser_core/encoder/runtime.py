@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from parser_core.batching import core_count
 from parser_core.encoder.onnx_graph import EXTENSIONS
-from parser_core.encoder.onnx_layers import Layers, Program, Stored
+from parser_core.encoder.onnx_layers import LEAST_GELU, Layers, Program, Stored
 from parser_core.encoder.shape import EncoderShape
 from parser_core.encoder.subwords import Window
 from parser_core.weights import SCALE_SUFFIX, expand
@@ -26,27 +26,34 @@ class _EncoderGraph(Layers):
     def __init__(self, shape: EncoderShape, stored: Stored) -> None:
         super().__init__(stored)
         self._shape = shape
-        self._embedded, self._mask = self.input("embedded", "float32"), self.input("mask", "int32")
+        self._mask = self.input("mask", "int32")  # [windows, longest]
 
-    def _residual(self, states: str, change: str, name: str) -> str:
-        weights = map(self.weight, (f"{name}_norm.weight", f"{name}_norm.bias", f"{name}.bias"))
-        inputs = (self.product(change, name), states, *weights)
-        return self.node("SkipLayerNormalization", *inputs, epsilon=self._shape.epsilon, domain=EXTENSIONS)
-
-    def _layer(self, states: str, name: str) -> str:
-        projected = self.product(states, f"{name}.attend")
-        parts = self.nodes("Split", [projected], 3, "", {"axis": -1, "num_outputs": 3})
-        bias, heads = self.weight(f"{name}.attend.bias"), self._shape.heads
+    def _attention(self, states: str, name: str) -> str:
+        width = self.constant(np.array([self._shape.width]))
+        windows = self.node("Concat", self.node("Shape", self._mask), width, axis=0)
+        parts = [self.node("Reshape", part, windows) for part in self.products(states, name, 3)]
+        bias, heads = self.weight(f"{name}.bias"), self._shape.heads
         attended = self.node(
             "MultiHeadAttention", *parts, bias, self._mask, num_heads=heads, domain=EXTENSIONS
         )
-        states = self._residual(states, attended, f"{name}.mix")
-        return self._residual(states, self.linear_gelu(states, f"{name}.expand"), f"{name}.reduce")
+        return self.node("Flatten", attended, axis=2)
+
+    def _residual(self, states: str, change: str, name: str, least: float | None = None) -> str:
+        # The runtime's SkipLayerNormalization takes twice as long as these operators.
+        summed = self.node("Add", self.linear(change, name, least), states)
+        return self.norm(summed, f"{name}_norm", self._shape.epsilon)
 
     def build(self) -> Program:
-        states = self.norm(self._embedded, "norm", self._shape.epsilon)
+        states = self.norm(self.input("embedded", "float32"), "norm", self._shape.epsilon)
+        wanted = self.input("wanted", "int64")
         for number in range(self._shape.layers):
-            states = self._layer(states, f"layers.{number}")
+            name = f"layers.{number}"
+            attended = self._attention(states, f"{name}.attend")
+            if number == self._shape.layers - 1:  # Nothing reads the other rows any more.
+                states, attended = self.rows(states, wanted), self.rows(attended, wanted)
+            states = self._residual(states, attended, f"{name}.mix")
+            wide = self.linear_gelu(states, f"{name}.expand")
+            states = self._residual(states, wide, f"{name}.reduce", LEAST_GELU)
         return self.program(states, min(core_count(), _MOST_THREADS))
 
 
@@ -75,9 +82,18 @@ class Runtime:
             embedded = self._pieces[pieces] * self._scales[pieces][:, :, None]
             embedded += self._positions[:longest]
             embedded += self._capitals[classes]
-            states = self._program.interruptibly(embedded=embedded, mask=mask)
-            for row, at in enumerate(group):
-                vectors[at] = states[row, windows[at].first] + states[row, windows[at].last]
+            edges = [
+                row * longest + np.array([windows[at].first, windows[at].last])
+                for row, at in enumerate(group)
+            ]
+            wanted, places = np.unique(np.concatenate(edges, 1).astype(np.int64).ravel(), return_inverse=True)
+            states = self._program.interruptibly(
+                embedded=embedded.reshape(mask.size, -1), mask=mask, wanted=wanted
+            )
+            first, last = places.reshape(2, -1)
+            ends = np.cumsum([len(windows[at].first) for at in group])
+            for at, words in zip(group, np.split(states[first] + states[last], ends[:-1]), strict=True):
+                vectors[at] = words
         return np.concatenate(vectors) / 2
 
 
