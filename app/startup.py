@@ -1,5 +1,6 @@
 """Opens the window. The parser takes longest to start, so its process is started before anything is built."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -10,6 +11,11 @@ from app.qt_check import window_problem
 def _refuse(cause: str) -> int:
     print(f"espalier: {cause}", file=sys.stderr)
     return 2
+
+
+def settle_memory() -> None:
+    """The modules and widgets last, and searching them for garbage would show as a pause after a key press."""
+    gc.freeze()
 
 
 def open_window(paths: list[str]) -> int:
@@ -50,6 +56,7 @@ def open_window(paths: list[str]) -> int:
 
     window = MainWindow(client, settings)
     error_reports.window = window
+    settle_memory()
     window.show()
     application.processEvents()  # the first paint does not wait for a large file
     window.files.start(requested)

@@ -18,7 +18,7 @@ from parser_core.encoder.subwords import Window
 from parser_core.weights import SCALE_SUFFIX, expand
 
 _MOST_THREADS = 4
-_GROUP_PIECES = 256
+_GROUP_PIECES = 96
 _MOST_PADDING = 4
 
 

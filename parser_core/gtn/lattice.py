@@ -18,6 +18,7 @@ from parser_core.gtn.history import BEGIN, END, INSIDE, OUTSIDE, SINGLE
 from parser_core.gtn.shortlist import Chunk as Chunk
 from parser_core.gtn.shortlist import Scores as Scores
 from parser_core.gtn.shortlist import Shortlist
+from parser_core.interruption import give_way
 
 # No search looks for a bracket with more children than this. The level loop builds a wider pin or root itself.
 WIDEST = 64
@@ -86,6 +87,7 @@ class Lattice:
         enter[:, 0] = self._initial
         active = len(rows)
         for unit in range(count):
+            give_way()
             while len(rows[active - 1].outside) <= unit:
                 active -= 1
             here = leave[:active, unit]

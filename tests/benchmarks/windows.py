@@ -35,12 +35,14 @@ def ready_window(model=None):
     from app.main_window import MainWindow
     from app.parser_client import ParserClient, State
     from app.settings import Settings
+    from app.startup import settle_memory
 
     application = QApplication.instance() or QApplication([])
     client = ParserClient()
     client.load(model)
     window = MainWindow(client, Settings())
     window.resize(1480, 880)
+    settle_memory()
     window.show()
     window.activateWindow()
     run_until(lambda: client.state is not State.LOADING)
