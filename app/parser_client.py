@@ -14,7 +14,6 @@ from parser_core.processes import espalier_command
 
 Reply = dict[str, Any]
 _RESTARTS = 3
-_BRIEFLY_MS = 10
 _log = logging.getLogger(__name__)
 
 
@@ -93,11 +92,6 @@ class ParserClient(QObject):
             QTimer.singleShot(0, self, self._refuse_waiting)
         self._send_next()
         return request
-
-    def await_reply_briefly(self) -> None:
-        """A reply that comes now is handled before the next repaint, which saves painting the tree twice."""
-        if self._process and self._sent and self.state is State.READY:
-            self._process.waitForReadyRead(_BRIEFLY_MS)
 
     def stop(self) -> None:
         self._waiting.clear()

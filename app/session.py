@@ -286,8 +286,6 @@ class Session(QObject):
             follow = partial(self.redecoder.follow, mode=mode, only_fixes=only_fixes)
         self.commit(title, [Change(self.index, [before], [after])], edit.focus, select, follow)
         self.tell(" ".join(edit.notices) or title + _replaced(before, after), warning=bool(edit.notices))
-        if follow:
-            self.client.await_reply_briefly()
 
     def replace_sentences(self, title: str, sentences: Mapping[int, Sentence]) -> Step:
         """Change any sentences of the document, by position, as one undo step."""
