@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from app.main_window import MainWindow
 
 DOCK = "second_opinion"
-_STARTED = "second_opinion_started"
 
 
 def _button(text: str) -> QPushButton:
@@ -61,7 +60,6 @@ class OpinionPanel(QWidget):
         self._build()
         self.opinion.changed.connect(self._take_proposals)
         self._advice.changed.connect(self._refresh)
-        window.session.client.loaded.connect(self._start_by_default)
         window.closing.connect(partial(self.opinion.switch, False))
 
     def _build(self) -> None:
@@ -108,18 +106,6 @@ class OpinionPanel(QWidget):
         dock = self._window.docks[DOCK]
         # A window that is closing hides its panels, and must not start a worker.
         self.opinion.switch(not dock.isHidden() and (self.opinion.is_on or dock.isVisible()))
-
-    def _start_by_default(self) -> None:
-        """Once, beside the GTN, whose errors it is known to find. From then on the panel stays as it is left."""
-        window = self._window
-        if window.session.client.info.get("architecture") == "gtn" and not window.settings.get(
-            _STARTED, False
-        ):
-            window.settings.set(_STARTED, True)
-            if window.docks[DOCK].isHidden():
-                window.docks[DOCK].show()
-                window.docks["text"].raise_()
-                self.follow_dock()
 
     def _open(self) -> None:
         self._window.docks[DOCK].show()

@@ -168,9 +168,9 @@ def test_another_model_can_be_chosen_after_one_fails_and_all_is_remembered(edito
     assert (again.panel.model_button.text(), len(again.marks)) == ("lc-discriminative", 2)
 
 
-def test_the_embedded_parser_starts_unasked_and_mends_a_flat_tree(start):
+def test_the_embedded_parser_starts_when_asked_and_mends_a_flat_tree(start):
     editor = start(None)
-    assert editor.panel.opinion.is_on
+    assert not editor.panel.opinion.is_on
     editor.press("Shift+F4")
     editor.hear()
     assert len(editor.panel.trees.choices) == 8
