@@ -31,9 +31,8 @@ class Architecture(NamedTuple):
     module: str
     class_name: str
     summary: str
-    runtime: str | None = (
-        None  # a module whose `load_parser` runs stored weights faster than the network does
-    )
+    # A module whose `load_parser` runs stored weights faster than the network does.
+    runtime: str | None = None
 
 
 # Named rather than imported, so that the window can list them without loading torch.

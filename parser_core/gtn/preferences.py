@@ -11,7 +11,7 @@ import numpy as np
 from parser_core.examples import Inventory
 from parser_core.gtn.lattice import Scores
 from parser_core.gtn.scope import Scope
-from parser_core.trees.fixes import Fix, Require, RequireTag, crosses
+from parser_core.trees.fixes import Fix, RequireTag, broken_by
 from parser_core.trees.tree import Span
 
 _LEAST_BELIEF = -6.0
@@ -63,10 +63,9 @@ def preferences(
             label = inventory.nearest_chain(chain)
             if not revised and label is not None:
                 bias[start, end - 1, label] += bonus
-    pins = [fix.span for fix in fixes if isinstance(fix, Require)]
-    return bias, {
-        span: stake for span, stake in stakes.items() if not any(crosses(span, pin) for pin in pins)
-    }
+    for span in broken_by(fixes, stakes):
+        del stakes[span]
+    return bias, stakes
 
 
 def calibrated(marginal: float, belief: float) -> float:

@@ -27,9 +27,8 @@ class Candidates:
     spans: list[Span]
     options: list[list[Chain]]  # empty where the span cannot be a bracket
     forced: dict[Span, Chain]  # the spans of fixes, which the reviser does not judge
-    heirs: dict[
-        Span, Chain
-    ]  # a lost bracket's label, at the spans where it would live on with one edge moved
+    # A lost bracket's label, at the spans where it would live on with one edge moved.
+    heirs: dict[Span, Chain]
     odds: Scores  # [first word, last word]: the span head's log-odds on a bracket
     ruled_out: np.ndarray  # [first word, last word]
 
@@ -49,10 +48,9 @@ def gather(
     heirs = _heirs(scope)
     fixed = {each.span for each in fixes if isinstance(each, Require | Forbid)}
     new = _promising(scope, odds, ruled_out, heirs) | (proposal.keys() - previous.keys())
-    old = {span for span in previous if scope.touches(span) or span not in proposal}
+    old = {span for span in previous if scope.touches(span) or previous[span] != proposal.get(span)}
     old |= {span for span in previous if any(crosses(span, other) for other in new)}
     old |= _children(previous, [fix, *scope.broken])
-    old |= {span for span in previous if previous[span] != proposal.get(span)}
     spans = sorted(new | old | {each.span for each in scope.unmet}, key=lambda span: (span[0], -span[1]))
     # Where an older fix leaves a choice, as a ban on one label does, the choice has been made.
     renewed = {*(each.span for each in scope.unmet), *scope.broken}

@@ -23,9 +23,7 @@ EMBEDDED = resources.FOLDER / "reviser.safetensors"
 
 # Both are in fixes, and were chosen on dev data.
 _CROSSING_COST = 0.3  # A bracket that crosses a right one goes with that one's pin, but misleads until then.
-_CHANGE_COST = (
-    0.2  # Without it, about as many fixes are saved, and half as many again right brackets are broken.
-)
+_CHANGE_COST = 0.2  # A smaller one saves no more fixes, and breaks more brackets that were right.
 
 
 def name_ids(names: Sequence[str]) -> dict[str, int]:
