@@ -47,10 +47,12 @@ class Pretrained:
     tokenizer_json: str
 
 
-def read_pretrained(name: str) -> Pretrained:
+def read_pretrained(name: str, most_layers: int | None = None) -> Pretrained:
     folder = Path(name) if Path(name).is_dir() else _download(name)
     try:
         config = _read_config(folder)
+        if most_layers:
+            config["num_hidden_layers"] = min(config["num_hidden_layers"], most_layers)
         weights = _rename(_read_weights(folder), config)
         shape = _shape(weights, config)
         return Pretrained(shape, weights, read_tokenizer(folder, config, shape.pieces))

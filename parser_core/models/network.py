@@ -25,6 +25,7 @@ class NetworkOptions:
     vectors: str | None = None  # a GloVe or word2vec text file, or an encoder whose embeddings to start from
     use_tags: bool = True
     hidden: int | None = None
+    encoder_layers: int | None = None
 
 
 class Network(nn.Module, ABC):

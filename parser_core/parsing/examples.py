@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from parser_core.basics.numbering import joined, numbered
-from parser_core.trees.labels import category, split_label
+from parser_core.trees.labels import category, is_stray, split_label
 from parser_core.trees.tree import Chain, Span, Tree
 
 # A chain of several labels, or a set of function tags, gets an output of its own only if it is this common.
@@ -79,7 +79,7 @@ class Inventory:
         return Inventory(
             joined(self.chains, [*common, *((name,) for name in names)]),
             joined(self.categories, names),
-            joined(self.tags, [tag for tag, _ in tags.most_common()]) or ("XX",),
+            joined(self.tags, [tag for tag, _ in tags.most_common() if not is_stray(tag, tags)]) or ("XX",),
             joined(self.suffixes, [suffix for suffix, count in suffixes.most_common() if count >= least / 3]),
             joined(self.conventions, [example.convention for example in examples if example.convention]),
         )

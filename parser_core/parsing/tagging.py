@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from parser_core.trees.labels import split_label
+from parser_core.trees.labels import is_stray
 
 _OPENING_TAG, _CLOSING_TAG = "``", "''"
 _OPENING = frozenset(["``", "`", "“", "‘", "„", "‚", "«", "‹"])
@@ -16,9 +16,7 @@ _NEVER = -1e4
 
 @lru_cache(maxsize=8)
 def _strays(tags: tuple[str, ...]) -> list[int]:
-    """A tag such as NNS-4 is another tag with a bracket's index on it."""
-    labels = map(split_label, tags)
-    return [at for at, it in enumerate(labels) if (it.index or it.gap_index) and it.category in tags]
+    return [at for at, tag in enumerate(tags) if is_stray(tag, tags)]
 
 
 def proposable(

@@ -43,6 +43,8 @@ class Job:
     max_words: int = 120
     variations: bool | None = None  # None: only when fine-tuning a pretrained encoder for the first time
     freeze_encoder: bool = False
+    encoder_layers: int | None = None  # only so many of a pretrained encoder are kept, from the bottom
+    frozen_layers: int = 0  # the lowest layers of the encoder, which then cost a third as much
     paper_preprocessing: bool = False
     fan_in_sgd: bool = False
     resume: bool = False

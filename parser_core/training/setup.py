@@ -19,7 +19,7 @@ from parser_core.training.new_labels import copy_nearest_weights
 
 ADAPTING_BATCH_WORDS = 160  # Minutes allow few steps, so they are made small.
 _LONG_RUN_BATCH_WORDS = 750  # An encoder's step has a fixed cost, which a batch of this size makes small.
-_LONG_RUN_STEPS = 600
+_LONG_RUN_STEPS = 1600
 _WORDS_A_MINUTE = 12_000  # roughly, for an encoder on a laptop
 _WARM_UP = 0.04
 _ADAPTING_WARM_UP = 0.2  # AdamW's first steps are blind, and a trained model has much to lose.
@@ -47,16 +47,26 @@ def build_network(job: Job, start: Path | None, examples: Sequence[Example]) -> 
         network, shapes = extend_model(start, examples)
     else:
         architecture = job.architecture or "gtn"
-        options = NetworkOptions(job.encoder, job.vectors, job.use_tags, job.hidden)
+        options = NetworkOptions(job.encoder, job.vectors, job.use_tags, job.hidden, job.encoder_layers)
         network, shapes = network_class(architecture).create(architecture, examples, options), {}
     if job.freeze_encoder:
         freeze_encoder(network)
+    elif job.frozen_layers:
+        _freeze_lowest(network, job.frozen_layers)
     return network.to(training_device().device), shapes
 
 
 def freeze_encoder(network: Network) -> None:
     for name, parameter in network.named_parameters():
         if name.startswith("encoder."):
+            parameter.requires_grad_(False)
+
+
+def _freeze_lowest(network: Network, layers: int) -> None:
+    """With the embeddings too, no gradient has to pass through them."""
+    for name, parameter in network.named_parameters():
+        is_above = name.startswith("encoder.layers.") and int(name.split(".")[2]) >= layers
+        if name.startswith("encoder.") and not is_above:
             parameter.requires_grad_(False)
 
 

@@ -1,6 +1,7 @@
 """The parts of a label such as NP-SBJ=1-3: category, function tags, gap index and index."""
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -46,6 +47,12 @@ def split_label(text: str) -> Label:
 
 def category(text: str) -> str:
     return split_label(text).category
+
+
+def is_stray(tag: str, tags: Container[str]) -> bool:
+    """A tag such as NNS-4 is another of the tags with a bracket's index on it."""
+    label = split_label(tag)
+    return bool(label.index or label.gap_index) and label.category in tags
 
 
 def split_trace(text: str) -> tuple[str, list[str]]:

@@ -108,7 +108,7 @@ class UnitScorer(Scorer):
         from parser_core.encoder.pretrained import read_pretrained
 
         name = options.encoder or DEFAULT_ENCODER
-        pretrained = read_pretrained(name)
+        pretrained = read_pretrained(name, options.encoder_layers)
         settings = {
             "encoder": name,
             "encoder_shape": asdict(pretrained.shape),
