@@ -42,7 +42,7 @@ def main() -> int:
     start.install_python_packages({"bundle"})
     start.install_system_packages(_LINUX_PROGRAMS)
     options = ["--folder-only"] * arguments.folder_only
-    return subprocess.call([start.PYTHON, "-m", "build_spec.assemble", *options], cwd=start.ROOT)
+    return subprocess.call([start.PYTHON, "-m", "build_spec.packaging.assemble", *options], cwd=start.ROOT)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from parser_core import cli
 from parser_core.basics.errors import InputError
 from parser_core.models import format as model_format
 
-RECIPES = Path(__file__).with_name("recipes")
+RECIPES = Path(__file__).with_name("models") / "recipes"
 _WSJ_SECTIONS = [f"{number:02}" for number in range(2, 24)]
 
 

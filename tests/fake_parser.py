@@ -14,7 +14,7 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.interruption import give_way
 from parser_core.edits.draft import Draft, PinnedDraft
 from parser_core.edits.fixing import apply_fix
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.completion import Completion, Offer
 from parser_core.parsing.examples import Inventory
 from parser_core.parsing.parser import Analysis, Parser, word_leaf

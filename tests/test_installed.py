@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 
 ROOT = Path(__file__).resolve().parents[1]
 WINDOW = """

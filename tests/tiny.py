@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from safetensors.torch import save_file
 
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.models.architectures import network_class, save_network
 from parser_core.models.network import NetworkOptions
 from parser_core.parsing.examples import Example

@@ -50,7 +50,7 @@ jobs:
 
       - name: Install and use it in a clean Debian root
         if: runner.os == 'Linux'
-        run: sudo .venv/bin/python -m build_spec.clean_root dist/*.tar.xz dist/*.deb
+        run: sudo .venv/bin/python -m build_spec.proofs.clean_root dist/*.tar.xz dist/*.deb
       - name: Install and try it on Windows
         if: runner.os == 'Windows'
         shell: pwsh
@@ -58,13 +58,13 @@ jobs:
           $place = "$env:RUNNER_TEMP\Espalier installed"
           # NSIS takes /D last and without quotes, even with a space in it.
           Start-Process (Get-Item dist\*-setup.exe).FullName -Wait -ArgumentList "/S /D=$place"
-          .venv\Scripts\python -m build_spec.smoke $place
+          .venv\Scripts\python -m build_spec.packaging.smoke $place
       - name: Mount and try it on macOS
         if: runner.os == 'macOS'
         run: |
           hdiutil attach dist/*.dmg -readonly -mountpoint "$RUNNER_TEMP/image"
           codesign --verify --deep "$RUNNER_TEMP/image/Espalier.app"
-          .venv/bin/python -m build_spec.smoke "$RUNNER_TEMP/image/Espalier.app/Contents/MacOS"
+          .venv/bin/python -m build_spec.packaging.smoke "$RUNNER_TEMP/image/Espalier.app/Contents/MacOS"
 
       - uses: actions/upload-artifact@v5
         with:

@@ -17,7 +17,7 @@ from app.canvas.tree_painter import TreePainter
 from app.canvas.views import lay_out
 from app.widgets.theme import LIGHT
 from parser_core.basics.errors import InputError
-from parser_core.corpus.saving import write_atomically
+from parser_core.basics.saving import write_atomically
 from parser_core.trees.tree import METADATA, Leaf, Tree
 
 FORMATS = {".svg": "SVG drawing", ".pdf": "PDF", ".png": "PNG image", ".tex": "LaTeX forest"}

@@ -18,11 +18,11 @@ from app.widgets.prompt import Choice, Question, matching
 from parser_core.basics.errors import InputError
 from parser_core.corpus.collection import Corpus
 from parser_core.corpus.document import Document
-from parser_core.corpus.recovery import Recoverable, recoverable
 from parser_core.corpus.sources import NotTextError
+from parser_core.corpus.storage.recovery import Recoverable, recoverable
 from parser_core.formats.encoding import encoding_name
 from parser_core.formats.names import IMPORTED_SUFFIXES, TREEBANK_SUFFIXES
-from parser_core.formats.raw_text import EndlessSentenceError
+from parser_core.formats.text.raw_text import EndlessSentenceError
 
 _SUFFIXES = sorted({*TREEBANK_SUFFIXES, *IMPORTED_SUFFIXES, ".txt"})
 _FILTERS = (f"Treebanks and text (*{' *'.join(_SUFFIXES)})", "All files (*)")

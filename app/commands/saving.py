@@ -12,9 +12,9 @@ from app.session.wording import count_of
 from app.widgets import dialogs
 from app.widgets.export_dialog import ExportDialog
 from parser_core.basics.errors import InputError
+from parser_core.basics.saving import FileChangedError
 from parser_core.corpus.document import Document
-from parser_core.corpus.saving import FileChangedError
-from parser_core.corpus.storage import stamp
+from parser_core.corpus.storage.on_disk import stamp
 from parser_core.formats.encoding import EncodingError
 from parser_core.formats.names import BRACKETS, FORMATS
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import settings_folder
-from parser_core.corpus.saving import write_atomically
+from parser_core.basics.saving import write_atomically
 
 VERSION = 1
 COMPLETING = "propose_empty_elements"

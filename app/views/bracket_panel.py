@@ -23,10 +23,10 @@ from parser_core.basics.errors import InputError
 from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Sentence
 from parser_core.edits.words import retype
-from parser_core.formats.bracket_errors import BracketError
-from parser_core.formats.reader import parse_tree
-from parser_core.formats.scanner import scan
-from parser_core.formats.writer import format_tree
+from parser_core.formats.brackets.errors import BracketError
+from parser_core.formats.brackets.reader import parse_tree
+from parser_core.formats.brackets.scanner import scan
+from parser_core.formats.brackets.writer import format_tree
 from parser_core.parsing.route import advance
 from parser_core.trees.tree import Tree
 

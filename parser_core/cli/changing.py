@@ -4,11 +4,11 @@ import sys
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
+from parser_core.basics.saving import check_writable, write_atomically
 from parser_core.cli.common import names_folder
 from parser_core.cli.overwriting import keep_copies
 from parser_core.corpus.document import Document
 from parser_core.corpus.reading import treebank_files
-from parser_core.corpus.saving import check_writable, write_atomically
 from parser_core.formats.names import require_bracket_name
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from parser_core.basics.errors import InputError
+from parser_core.checks.report import Warnings
 from parser_core.corpus.reading import scan_trees
-from parser_core.formats.reader import TOO_DEEP
-from parser_core.formats.scanner import Damage
-from parser_core.quality.checks.report import Warnings
+from parser_core.formats.brackets.reader import TOO_DEEP
+from parser_core.formats.brackets.scanner import Damage
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from parser_core.basics.errors import InputError
-from parser_core.corpus.project import SCHEMES, find_project
 from parser_core.corpus.reading import scan_trees
 from parser_core.formats.names import FILE_SUFFIXES, FORMATS
 from parser_core.models.format import DEFAULT_MODEL
 from parser_core.parsing.parser import check_words
 from parser_core.parsing.word_forms import plain_form
+from parser_core.project.file import SCHEMES, find_project
 from parser_core.trees.tree import Tree
 
 if TYPE_CHECKING:

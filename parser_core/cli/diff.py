@@ -4,8 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
+from parser_core.agreement.comparison import FIGURES, compare, credit
 from parser_core.cli.common import printable
-from parser_core.quality.agreement.comparison import FIGURES, compare, credit
 
 _LISTS = {
     "differing": "Differing sentences (numbered as in A)",

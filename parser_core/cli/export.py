@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
+from parser_core.basics.saving import check_writable, write_atomically
 from parser_core.cli.common import add_format_option, add_output_option, names_folder
 from parser_core.cli.overwriting import input_files, keep_copies
 from parser_core.corpus.exporting import STYLES, export_rows, exported_rows
 from parser_core.corpus.original import OriginalTrees
 from parser_core.corpus.reading import tree_source, treebank_files
 from parser_core.corpus.rows import original_rows
-from parser_core.corpus.saving import check_writable, write_atomically
 from parser_core.corpus.sources import blaming, kind_at
-from parser_core.formats.exported import Exported
+from parser_core.formats.brackets.scanner import describe_damage
+from parser_core.formats.exchange.exported import Exported
 from parser_core.formats.kinds import Kind
 from parser_core.formats.names import BRACKETS, FORMATS, format_for, written
-from parser_core.formats.scanner import describe_damage
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
+from parser_core.basics.saving import check_writable, unused_path
 from parser_core.cli.common import names_folder
 from parser_core.corpus.reading import treebank_files
-from parser_core.corpus.saving import check_writable, unused_path
 from parser_core.corpus.sources import STANDARD_INPUT, read_bytes
-from parser_core.corpus.state_file import state_path
-from parser_core.corpus.storage import OnDisk
+from parser_core.corpus.state.file import state_path
+from parser_core.corpus.storage.on_disk import OnDisk
 from parser_core.models.format import copy_model
 
 

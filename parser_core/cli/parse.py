@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from parser_core.basics.errors import InputError
+from parser_core.basics.saving import atomic_writer
 from parser_core.cli.common import (
     add_format_option,
     add_model_options,
@@ -21,15 +22,14 @@ from parser_core.cli.common import (
     with_progress,
 )
 from parser_core.cli.overwriting import also_inputs, keep_copies
-from parser_core.corpus.project import find_project
 from parser_core.corpus.reading import DamageWarning, InputSentence, sentence_sources, sentences_of
-from parser_core.corpus.saving import atomic_writer
 from parser_core.corpus.sources import Source
-from parser_core.formats.exported import Exported
+from parser_core.formats.exchange.exported import Exported
 from parser_core.formats.names import format_for, written
-from parser_core.formats.words_1995 import CUTS
+from parser_core.formats.text.words_1995 import CUTS
 from parser_core.parsing.parser import Parser
 from parser_core.parsing.schemes import in_scheme
+from parser_core.project.file import find_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

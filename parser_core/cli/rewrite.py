@@ -12,9 +12,9 @@ from parser_core.cli.changing import open_trees, write_documents
 from parser_core.cli.common import add_output_option
 from parser_core.cli.overwriting import input_files
 from parser_core.corpus.document import Document
-from parser_core.quality.search.files import read_script
-from parser_core.quality.search.rewriting import broken_fixes, with_tree
-from parser_core.quality.search.tsurgeon import RuleError, Script, ScriptError
+from parser_core.search.files import read_script
+from parser_core.search.rewriting import broken_fixes, with_tree
+from parser_core.search.tsurgeon import RuleError, Script, ScriptError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

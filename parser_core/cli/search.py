@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.formats.scanner import describe_damage
-from parser_core.quality.search.files import Stored, search, stored_trees
-from parser_core.quality.search.queries import read_query
-from parser_core.quality.search.reports import FEATURES, frequencies, match_table, matched_text
-from parser_core.quality.spreadsheets import csv_text
+from parser_core.basics.spreadsheets import csv_text
+from parser_core.formats.brackets.scanner import describe_damage
+from parser_core.search.files import Stored, search, stored_trees
+from parser_core.search.queries import read_query
+from parser_core.search.reports import FEATURES, frequencies, match_table, matched_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

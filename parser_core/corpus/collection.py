@@ -10,7 +10,7 @@ from parser_core.basics.files import real_path
 from parser_core.corpus.document import Document
 from parser_core.corpus.reading import PathName, files_and_notice
 from parser_core.corpus.sentence import Progress
-from parser_core.corpus.storage import stamp
+from parser_core.corpus.storage.on_disk import stamp
 
 
 class Corpus:

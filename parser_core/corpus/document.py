@@ -12,21 +12,21 @@ from pathlib import Path
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import real_path
 from parser_core.basics.limits import MAX_FILE_BYTES
+from parser_core.basics.saving import SaveError, unused_path, write_atomically
 from parser_core.corpus import rows as row_form
 from parser_core.corpus.exporting import export_rows, exported_rows
-from parser_core.corpus.ledger import Ledger
-from parser_core.corpus.locking import Lock, document_lock
 from parser_core.corpus.original import OriginalText, original_of
 from parser_core.corpus.reading import PathName
-from parser_core.corpus.recovery import Journal, Record, Recoverable
 from parser_core.corpus.rows import Row
-from parser_core.corpus.saving import SaveError, unused_path, write_atomically
 from parser_core.corpus.sentence import Origin, Progress, Sentence, Status
 from parser_core.corpus.slots import SlotChooser
 from parser_core.corpus.sources import named_encoding_for, read_bytes, source_as_first_released, source_of
-from parser_core.corpus.state import Annotation
-from parser_core.corpus.state_file import read_state_bytes, state_path
-from parser_core.corpus.storage import Known, OnDisk, digest_of, stamp
+from parser_core.corpus.state.file import read_state_bytes, state_path
+from parser_core.corpus.state.ledger import Ledger
+from parser_core.corpus.state.record import Annotation
+from parser_core.corpus.storage.locking import Lock, document_lock
+from parser_core.corpus.storage.on_disk import Known, OnDisk, digest_of, stamp
+from parser_core.corpus.storage.recovery import Journal, Record, Recoverable
 from parser_core.formats.encoding import Encoding, EncodingError
 from parser_core.formats.kinds import Kind
 from parser_core.formats.names import BRACKETS, format_for, require_bracket_name, written

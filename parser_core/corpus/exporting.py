@@ -6,13 +6,13 @@ from parser_core.basics.errors import InputError
 from parser_core.corpus.offsets import offsets_of
 from parser_core.corpus.original import OriginalText, OriginalTrees
 from parser_core.corpus.rows import Row, pieces, render, text_of, to_sentence
+from parser_core.formats.brackets.layout import PennLayout
+from parser_core.formats.brackets.reader import parse_tree
+from parser_core.formats.brackets.writer import format_like
+from parser_core.formats.brackets.writer import strip as strip_tree
 from parser_core.formats.encoding import Encoding
-from parser_core.formats.exported import Exported
-from parser_core.formats.layout import PennLayout
-from parser_core.formats.reader import parse_tree
-from parser_core.formats.tokenizing import Word
-from parser_core.formats.writer import format_like
-from parser_core.formats.writer import strip as strip_tree
+from parser_core.formats.exchange.exported import Exported
+from parser_core.formats.text.tokenizing import Word
 
 STYLES = ("keep", "penn", "line")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from parser_core.formats.tokenizing import Word
+from parser_core.formats.text.tokenizing import Word
 from parser_core.trees.tree import Span
 
 Offsets = list[Span | None]

@@ -10,14 +10,14 @@ from functools import cached_property
 from parser_core.basics.errors import InputError
 from parser_core.corpus.sentence import PLACEHOLDER_LABEL, placeholder
 from parser_core.corpus.sources import Source, blaming, line_end_of
+from parser_core.formats.brackets.layout import Layout, Spelled, advance, spell
+from parser_core.formats.brackets.scanner import scan, scan_as_first_released
+from parser_core.formats.brackets.writer import format_like, format_tree, rewrite
 from parser_core.formats.encoding import WESTERN, Encoding
 from parser_core.formats.kinds import Kind
-from parser_core.formats.layout import Layout, Spelled, advance, spell
-from parser_core.formats.raw_text import placed_words, sentence_texts, sentences_as_first_released
-from parser_core.formats.scanner import scan, scan_as_first_released
-from parser_core.formats.tokenizing import Word
-from parser_core.formats.words_1995 import CUTS
-from parser_core.formats.writer import format_like, format_tree, rewrite
+from parser_core.formats.text.raw_text import placed_words, sentence_texts, sentences_as_first_released
+from parser_core.formats.text.tokenizing import Word
+from parser_core.formats.text.words_1995 import CUTS
 from parser_core.trees.tree import Tree
 
 _PLACEHOLDER = rf"\(TOP\s*\({PLACEHOLDER_LABEL}\s"

@@ -12,12 +12,12 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.files import extended, reachable
 from parser_core.corpus.sentence import given_tags
 from parser_core.corpus.sources import STANDARD_INPUT, Source, blaming, kind_at, read_source
+from parser_core.formats.brackets.reader import parse_tree
+from parser_core.formats.brackets.scanner import Damage, describe_damage
 from parser_core.formats.kinds import Kind
 from parser_core.formats.names import IMPORTED_SUFFIXES, TREEBANK_SUFFIXES
-from parser_core.formats.raw_text import placed_words, sentence_texts
-from parser_core.formats.reader import parse_tree
-from parser_core.formats.scanner import Damage, describe_damage
-from parser_core.formats.tokenizing import Word, place_words
+from parser_core.formats.text.raw_text import placed_words, sentence_texts
+from parser_core.formats.text.tokenizing import Word, place_words
 from parser_core.trees.tree import Span, Tree
 
 PathName = str | os.PathLike[str]

@@ -9,15 +9,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from parser_core.basics.errors import InputError
-from parser_core.corpus.former_words import recounted
 from parser_core.corpus.original import PLACEHOLDER_TEXT, OriginalTrees
 from parser_core.corpus.sentence import Sentence, given_tags, is_placeholder, pinned_tags, placeholder
-from parser_core.corpus.state import BLANK, Annotation
-from parser_core.formats.conflicts import MARKER_LINE
+from parser_core.corpus.state.record import BLANK, Annotation
+from parser_core.corpus.storage.former_words import recounted
+from parser_core.formats.brackets.conflicts import MARKER_LINE
+from parser_core.formats.brackets.reader import parse_tree
+from parser_core.formats.brackets.scanner import describe_damage
+from parser_core.formats.brackets.writer import read_back
 from parser_core.formats.encoding import Encoding, EncodingError
-from parser_core.formats.reader import parse_tree
-from parser_core.formats.scanner import describe_damage
-from parser_core.formats.writer import read_back
 from parser_core.trees.fixes import RequireTag
 from parser_core.trees.tree import Tree, tree_from_json, tree_to_json
 

@@ -8,8 +8,8 @@ from enum import StrEnum
 from itertools import zip_longest
 from typing import Any
 
-from parser_core.formats.imported import NO_TAG
-from parser_core.formats.scanner import Damage
+from parser_core.formats.brackets.scanner import Damage
+from parser_core.formats.exchange.imported import NO_TAG
 from parser_core.trees.fixes import Fix, RequireTag
 from parser_core.trees.tree import Leaf, Tree
 

@@ -15,11 +15,11 @@ from typing import BinaryIO
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import reachable
 from parser_core.basics.limits import MAX_FILE_BYTES
-from parser_core.corpus.project import find_project
 from parser_core.corpus.sentence import placeholder
-from parser_core.formats.balance import balanced_extents
+from parser_core.formats.brackets.balance import balanced_extents
+from parser_core.formats.brackets.scanner import scan
 from parser_core.formats.encoding import WESTERN, Encoding, encoding_name, encoding_of
-from parser_core.formats.imported import Imported
+from parser_core.formats.exchange.imported import Imported
 from parser_core.formats.kinds import (
     HEAD_BYTES,
     Kind,
@@ -29,7 +29,7 @@ from parser_core.formats.kinds import (
     refuse_documents,
 )
 from parser_core.formats.names import TREEBANK_SUFFIXES
-from parser_core.formats.scanner import scan
+from parser_core.project.file import find_project
 from parser_core.trees.tree import Tree
 
 STANDARD_INPUT = Path("-")
@@ -167,17 +167,17 @@ def _imported(
 ) -> Iterable[Imported]:
     """Each format's libraries are imported only when it is met."""
     if kind is Kind.TIGER:
-        from parser_core.formats import tiger
+        from parser_core.formats.exchange import tiger
 
         return tiger.read(data if encoding.name == WESTERN and not named else encoding.decode(content))
     if kind is Kind.CONLLU:
-        from parser_core.formats.conll_u import read
+        from parser_core.formats.exchange.conll_u import read
     elif kind is Kind.CONLL2012:
-        from parser_core.formats.conll_2012 import read
+        from parser_core.formats.exchange.conll_2012 import read
     elif kind is Kind.NEGRA:
-        from parser_core.formats.negra import read
+        from parser_core.formats.exchange.negra import read
     else:
-        from parser_core.formats.tagged_text import read
+        from parser_core.formats.exchange.tagged_text import read
     return read(encoding.decode(content))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_DEPTH
 from parser_core.edits.graft import inherited
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.labels import category, is_writable
 from parser_core.trees.tree import METADATA, Address, Leaf, Located, Tree
 

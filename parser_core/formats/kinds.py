@@ -5,8 +5,8 @@ from enum import Enum
 from itertools import islice
 
 from parser_core.basics.errors import InputError
-from parser_core.formats.scanner import scan
-from parser_core.formats.tagged_text import is_tagged_text
+from parser_core.formats.brackets.scanner import scan
+from parser_core.formats.exchange.tagged_text import is_tagged_text
 
 HEAD_BYTES = 1 << 16
 

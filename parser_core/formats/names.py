@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from parser_core.basics.errors import InputError
-from parser_core.formats.exported import Exported
+from parser_core.formats.exchange.exported import Exported
 
 
 class Format(NamedTuple):
@@ -71,11 +71,11 @@ def written(sentences: Iterable[Exported], format: str) -> Iterator[bytes]:
     if format == BRACKETS:
         return (f"{sentence.tree}\n".encode() for sentence in sentences)
     if format == "jsonl":
-        from parser_core.formats.jsonl import write
+        from parser_core.formats.exchange.jsonl import write
     elif format == "conllu":
-        from parser_core.formats.conll_u import write
+        from parser_core.formats.exchange.conll_u import write
     elif format == "conll2012":
-        from parser_core.formats.conll_2012 import write
+        from parser_core.formats.exchange.conll_2012 import write
     else:
-        from parser_core.formats.tiger import write
+        from parser_core.formats.exchange.tiger import write
     return (text.encode(errors="replace") for text in write(sentences))

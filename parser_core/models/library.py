@@ -11,7 +11,7 @@ from pathlib import Path
 
 from parser_core.basics import folders
 from parser_core.basics.errors import InputError
-from parser_core.corpus.saving import atomic_writer
+from parser_core.basics.saving import atomic_writer
 from parser_core.models import format as model_format
 from parser_core.models.format import ARCHITECTURES
 

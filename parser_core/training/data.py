@@ -16,7 +16,7 @@ from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.corpus.document import Document
 from parser_core.corpus.reading import scan_trees
 from parser_core.corpus.sentence import is_placeholder
-from parser_core.corpus.state_file import state_path
+from parser_core.corpus.state.file import state_path
 from parser_core.parsing.examples import Example
 from parser_core.training.job import Job
 from parser_core.training.variations import is_question

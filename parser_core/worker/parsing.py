@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
 from parser_core.basics.errors import InputError
+from parser_core.checks.review import Suspicion, rejections
 from parser_core.corpus.sentence import Sentence
 from parser_core.edits.annotation import added_subtrees
 from parser_core.edits.fixing import Edit
@@ -16,7 +17,6 @@ from parser_core.parsing.completion import Offer
 from parser_core.parsing.parser import Analysis, Parser
 from parser_core.parsing.route import Mode, advance, predicted
 from parser_core.parsing.schemes import in_scheme, names_in_scheme
-from parser_core.quality.checks.review import Suspicion, rejections
 from parser_core.trees.fixes import Fix
 from parser_core.trees.tree import Address, Chain, Span, Tree
 from parser_core.trees.wordless import Wordless, wordless_subtrees

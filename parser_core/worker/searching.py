@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from parser_core.basics.errors import InputError
+from parser_core.basics.saving import write_atomically
+from parser_core.basics.spreadsheets import write_csv
 from parser_core.corpus.original import PLACEHOLDER_TEXT
-from parser_core.corpus.saving import write_atomically
-from parser_core.quality.search.files import search
-from parser_core.quality.search.found import Found
-from parser_core.quality.search.queries import Language, Query, read_query
-from parser_core.quality.search.reports import Feature, frequencies, match_table, match_trees
-from parser_core.quality.search.rewriting import changes_in
-from parser_core.quality.spreadsheets import write_csv
+from parser_core.search.files import search
+from parser_core.search.found import Found
+from parser_core.search.queries import Language, Query, read_query
+from parser_core.search.reports import Feature, frequencies, match_table, match_trees
+from parser_core.search.rewriting import changes_in
 from parser_core.trees.tree import Leaf, Tree
 from parser_core.worker.protocol import Request
 from parser_core.worker.survey import Source, Summary, Surveyor, describe_place
@@ -104,7 +104,7 @@ class Rewrite(Request[Surveyor, Summary]):
     script: str
 
     def answer(self, surveyor: Surveyor) -> Summary:
-        from parser_core.quality.search.tsurgeon import RuleError, Script, ScriptError  # These load numpy.
+        from parser_core.search.tsurgeon import RuleError, Script, ScriptError  # These load numpy.
 
         notes: list[str] = []
         trees = (each for each in surveyor.texts(self.sources, notes) if not PLACEHOLDER_TEXT.match(each[1]))

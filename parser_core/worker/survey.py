@@ -12,19 +12,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypedDict
 
+from parser_core.agreement.comparison import Disagreement, compare
 from parser_core.basics.errors import InputError
-from parser_core.corpus.project import PROJECT_FILE, Project, find_project
+from parser_core.checks.consistency import Concordance
+from parser_core.checks.guidelines import GuidelineChecker
+from parser_core.checks.names import known_schemes
+from parser_core.checks.problem import Problem
+from parser_core.checks.problems import Checker
+from parser_core.checks.review import Suspicion, classified, inconsistency
 from parser_core.edits.links import label_of
-from parser_core.formats.reader import parse_tree
-from parser_core.quality.agreement.comparison import Disagreement, compare
-from parser_core.quality.checks.consistency import Concordance
-from parser_core.quality.checks.guidelines import GuidelineChecker
-from parser_core.quality.checks.names import known_schemes
-from parser_core.quality.checks.problem import Problem
-from parser_core.quality.checks.problems import Checker
-from parser_core.quality.checks.review import Suspicion, classified, inconsistency
-from parser_core.quality.search.files import stored_trees
-from parser_core.quality.search.queries import read_query
+from parser_core.formats.brackets.reader import parse_tree
+from parser_core.project.file import PROJECT_FILE, Project, find_project
+from parser_core.search.files import stored_trees
+from parser_core.search.queries import read_query
 from parser_core.trees.tree import Address, Leaf, Span, Tree
 from parser_core.worker.protocol import Interim, Reply, Request
 

@@ -1,5 +1,5 @@
 from parser_core import load_parser
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from tests.benchmarks.window_annotator import compare
 
 # Analyses that no parser would guess, so that bans, pins, relabellings and unary chains are all needed.

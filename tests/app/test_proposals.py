@@ -5,9 +5,9 @@ import json
 import pytest
 
 from app.commands import opening, saving
-from app.features.quality.proposals_dialog import ProposalsDialog
-from parser_core.corpus.project import find_project
+from app.features.checks.proposals_dialog import ProposalsDialog
 from parser_core.corpus.sentence import Status
+from parser_core.project.file import find_project
 from parser_core.trees.fixes import RequireEmpty
 
 TEXT = "So the pear was eaten today\n\nWe said so twice"

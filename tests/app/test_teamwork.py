@@ -1,10 +1,10 @@
 """Saves that wait, banners, names and comments: nothing is dropped in silence."""
 
 from app.commands import opening, saving
-from app.features.quality.progress_dialog import ProgressDialog
+from app.features.progress.dialog import ProgressDialog
 from parser_core.corpus.document import Document
 from parser_core.corpus.reading import read_trees
-from parser_core.corpus.recovery import recoverable
+from parser_core.corpus.storage.recovery import recoverable
 from tests.corpus.bracket_samples import line, write_trees
 
 

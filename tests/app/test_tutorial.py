@@ -1,7 +1,7 @@
 from app.commands import opening
 from parser_core import read_trees
+from parser_core.checks.guidelines import guideline_problems
 from parser_core.corpus.sentence import Status
-from parser_core.quality.checks.guidelines import guideline_problems
 from parser_core.trees.fixes import Require, RequireEmpty
 from parser_core.trees.wordless import empty_leaves, wordless_subtrees
 from tests.app.tutorial import play

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from parser_core.basics import disk
-from parser_core.corpus.saving import SaveError, write_atomically
+from parser_core.basics.saving import SaveError, write_atomically
 from parser_core.models.format import write_folder
 
 F_FULLFSYNC = 51

@@ -4,9 +4,9 @@ import threading
 import pytest
 
 from parser_core.basics import files
+from parser_core.basics.saving import FileChangedError, SaveError, write_atomically
 from parser_core.corpus.collection import Corpus
 from parser_core.corpus.document import Document
-from parser_core.corpus.saving import FileChangedError, SaveError, write_atomically
 from tests.corpus.bracket_samples import change, line, set_word
 
 windows_only = pytest.mark.skipif(os.name != "nt", reason="only Windows refuses to replace an open file")

@@ -4,7 +4,7 @@ import argparse
 import time
 
 from parser_core.edits.graft import graft
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.tree import build_tree
 
 CLAUSE = "(S (NP-SBJ-1 (DT the) (NN gate)) (VP (VBD was) (VP (VBN shut) (NP (-NONE- *-1)))) (, ,))"

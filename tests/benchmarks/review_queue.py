@@ -10,10 +10,10 @@ from collections import Counter
 from pathlib import Path
 
 from parser_core import load_parser, read_trees
+from parser_core.checks.consistency import Concordance
+from parser_core.checks.review import inconsistency, merged, rejections
 from parser_core.edits.brackets import move_nodes, move_targets
 from parser_core.edits.fixing import apply_fix
-from parser_core.quality.checks.consistency import Concordance
-from parser_core.quality.checks.review import inconsistency, merged, rejections
 from parser_core.trees.fixes import Require
 from parser_core.trees.tree import Tree
 

@@ -16,8 +16,8 @@ from pathlib import Path
 from nltk import ParentedTree, tgrep
 
 from parser_core.basics.processes import espalier_command
-from parser_core.formats.reader import parse_tree
-from parser_core.quality.search.files import stored_trees
+from parser_core.formats.brackets.reader import parse_tree
+from parser_core.search.files import stored_trees
 from parser_core.worker.protocol import Envelope, decode, encode
 from parser_core.worker.searching import Search, Searched
 from parser_core.worker.survey import Prepare

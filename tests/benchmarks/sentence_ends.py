@@ -7,7 +7,7 @@ import re
 from itertools import accumulate
 
 from parser_core import read_trees
-from parser_core.formats.raw_text import sentence_texts, sentences_as_first_released
+from parser_core.formats.text.raw_text import sentence_texts, sentences_as_first_released
 from parser_core.trees.tree import unescape_word
 from tests.benchmarks.corpora import benchmark_options
 

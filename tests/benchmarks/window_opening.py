@@ -10,8 +10,8 @@ from pathlib import Path
 
 import psutil
 
-from build_spec.smoke import MODEL_READY, end, log_holds
-from build_spec.walkthrough import WRONG, active_title, virtual_screen
+from build_spec.packaging.smoke import MODEL_READY, end, log_holds
+from build_spec.proofs.walkthrough import WRONG, active_title, virtual_screen
 
 
 def open_once(command, environment):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from build_spec.smoke import practice_trees
+from build_spec.packaging.smoke import practice_trees
 from parser_core import cli, load_parser
 from parser_core.basics.errors import InputError
 from parser_core.cli.installing import ensure_torch

@@ -4,8 +4,8 @@ import pytest
 
 from parser_core.cli import main
 from parser_core.corpus.document import Document
-from parser_core.corpus.recovery import recovery_folder
 from parser_core.corpus.sentence import Status
+from parser_core.corpus.storage.recovery import recovery_folder
 from parser_core.trees.fixes import Require
 
 TEXT = """\

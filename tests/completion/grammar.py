@@ -4,7 +4,7 @@ import random
 import re
 from pathlib import Path
 
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.tree import Leaf, build_tree
 from tests.tiny import NOUNS
 

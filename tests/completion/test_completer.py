@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parser_core import InputError, Require, RequireTag, load_parser
+from parser_core.checks.problems import structure_problems
 from parser_core.edits.links import marks
-from parser_core.formats.reader import parse_tree
-from parser_core.quality.checks.problems import structure_problems
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import RequireEmpty, RequireFunctionTags, empty_pins
 from parser_core.trees.tree import Leaf, build_tree
 from parser_core.trees.wordless import NodeName, wordless_subtrees

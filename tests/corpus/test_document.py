@@ -8,8 +8,8 @@ from parser_core.corpus.collection import Corpus
 from parser_core.corpus.document import Document
 from parser_core.corpus.reading import read_trees, treebank_files
 from parser_core.corpus.sentence import Origin, Progress, Sentence, Status
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.encoding import EncodingError
-from parser_core.formats.reader import parse_tree
 from parser_core.trees.tree import Leaf, Tree, build_tree
 from tests.corpus.bracket_samples import (
     BRACKET_CASES,

@@ -6,8 +6,8 @@ from parser_core.basics.errors import InputError
 from parser_core.cli import main
 from parser_core.corpus.document import Document
 from parser_core.corpus.reading import read_trees
-from parser_core.corpus.recovery import recoverable
 from parser_core.corpus.sentence import Status
+from parser_core.corpus.storage.recovery import recoverable
 from tests.corpus.bracket_samples import MORE, change, line, set_word, with_word
 
 WORDS = {

@@ -1,7 +1,7 @@
 """Trees and look-ups shared by the tests of edits."""
 
 from parser_core.edits.links import label_of
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.tree import METADATA, Leaf
 
 PASSIVE = parse_tree(

@@ -4,7 +4,7 @@ import pytest
 
 from parser_core.edits.draft import PinnedDraft
 from parser_core.edits.words import delete_word, insert_word
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import (
     RequireEmpty,
     RequireFunctionTags,

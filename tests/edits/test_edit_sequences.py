@@ -13,7 +13,7 @@ from parser_core.edits import labels as label_edits
 from parser_core.edits import sentences as sentence_edits
 from parser_core.edits import words as word_edits
 from parser_core.edits.links import marks
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import Forbid, Require, RequireTag, holds, resolve
 from parser_core.trees.tree import Leaf
 from tests.edits.editing_examples import EXAMPLES, GAPPED

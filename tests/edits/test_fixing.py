@@ -2,7 +2,7 @@ import pytest
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.fixing import accept_level, add_fixes, apply_fix, losses
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import Forbid, Require, RequireTag
 from tests.edits.editing_examples import ATTACHMENT, PASSIVE
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.graft import graft
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import crosses
 from parser_core.trees.tree import Leaf, build_tree
 from tests.edits.editing_examples import EXAMPLES, HISTORICAL, PASSIVE, wordless_leaves

@@ -4,7 +4,7 @@ from parser_core.basics.errors import InputError
 from parser_core.edits.historical import correct_form, correct_lemma, insert_code, set_id, toggle_extensions
 from parser_core.edits.sentences import ids_of, split_sentence
 from parser_core.edits.words import merge_words
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.lemmas import split_lemma
 
 TREE = parse_tree("( (IP-MAT (NP (N-N hest$-hestur) (D-N $inn-hinn)) (VBDI hljóp-hlaupa)) (ID SAGA.1))")

@@ -4,7 +4,7 @@ from parser_core.basics.errors import InputError
 from parser_core.edits.fixing import with_pinned_labels
 from parser_core.edits.labels import coindex, gap_coindex, remove_index, set_index, toggle_function_tag
 from parser_core.edits.links import links
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from tests.edits.editing_examples import ATTACHMENT, GAPPED, PASSIVE, find
 
 

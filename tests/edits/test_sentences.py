@@ -3,7 +3,7 @@ import pytest
 from parser_core.basics.errors import InputError
 from parser_core.edits.links import links
 from parser_core.edits.sentences import merge_sentences, split_sentence
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import Require
 from tests.edits.editing_examples import ATTACHMENT, GAPPED, HISTORICAL, PASSIVE
 

@@ -2,7 +2,7 @@ import pytest
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.words import correct_word, delete_word, insert_word, merge_words, retype, split_word
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import Forbid, Require, RequireTag
 from tests.edits.editing_examples import HISTORICAL, PASSIVE
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from parser_core import Forbid, InputError, Require, RequireTag, load_parser
 from parser_core.basics.limits import MAX_DEPTH
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.alternatives import alternatives
 from parser_core.training.evaluation import evaluate
 from parser_core.training.simulation import simulate_sentence

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from build_spec import calibrate
+from build_spec.models import calibrate
 from parser_core import Require, load_parser
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from tests.tiny import tiny_trees, write_model, write_trees
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parser_core import Forbid, Require, RequireTag, load_parser
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.gtn.revision.reviser import best_nesting
 from parser_core.trees.fixes import crosses
 from parser_core.trees.tree import Leaf, build_tree

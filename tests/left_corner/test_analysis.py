@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from parser_core import Forbid, Require, RequireTag, load_parser
 from parser_core.basics.limits import MAX_DEPTH, MAX_WORDS_TO_PARSE
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.left_corner import tagging
 from parser_core.left_corner.rules import Rules
 from parser_core.models import format as model_format

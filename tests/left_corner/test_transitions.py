@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 
 from parser_core import read_trees
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.left_corner.transitions import (
     ATTACH,
     MODIFY,

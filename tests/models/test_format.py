@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from parser_core import Forbid, InputError, Require, load_parser
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.models import format as model_format
 from parser_core.models.architectures import load_network
 from parser_core.parsing.examples import Example

@@ -6,7 +6,7 @@ from parser_core.corpus.sentence import Origin, Sentence
 from parser_core.edits.annotation import function_tags, with_heirs_pinned
 from parser_core.edits.fixing import add_fixes
 from parser_core.edits.words import retype
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.route import advance, as_prediction, unchanged
 from parser_core.trees.fixes import Forbid
 from tests.fake_parser import open_model

@@ -6,7 +6,7 @@ from parser_core import Forbid, InputError, Require, RequireTag
 from parser_core.corpus.sentence import Origin, Sentence, Status, shown_tree
 from parser_core.edits import brackets, words
 from parser_core.edits.fixing import Edit, add_fixes
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.route import advance, replayed
 from parser_core.trees.fixes import unmet
 from tests.edits.editing_examples import ATTACHMENT, EXAMPLES, HISTORICAL, PASSIVE, find

@@ -2,7 +2,7 @@ import json
 
 from parser_core import Require, RequireTag, load_parser
 from parser_core.cli import main
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.completion import Completion, Offer
 from parser_core.parsing.schemes import in_scheme
 from tests.fake_parser import FakeParser

@@ -1,6 +1,6 @@
 """The small grammar's trees in other schemes."""
 
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from tests.tiny import tiny_trees
 
 

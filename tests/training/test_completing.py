@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from parser_core import InputError, load_parser
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.models import format as model_format
 from parser_core.training.job import Job, Source
 from parser_core.training.learning import update_model

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from parser_core import cli, load_parser
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.models.architectures import save_network
 from parser_core.parsing.examples import Example
 from parser_core.training import setup

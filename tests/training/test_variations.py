@@ -1,6 +1,6 @@
 import random
 
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.examples import Example
 from parser_core.training.variations import fragment, lower_case, with_whole_hyphens, without_final_stop
 

@@ -1,6 +1,6 @@
 import pytest
 
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.completion_scores import CompletionEdits, EmptyScore, count_edits, score_empty_elements
 
 GOLD = "(S (NP-SBJ-1 (NN goat)) (VP (VBN fed) (NP (-NONE- *-1)) (NP-TMP-LOC (NN noon))))"

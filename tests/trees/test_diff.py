@@ -1,4 +1,4 @@
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.diff import tree_diff
 
 BEFORE = parse_tree("( (S (NP (DT the) (NN goat)) (VP (VBD saw) (NP (NN heron)) (ADVP (RB today)))))")

@@ -2,7 +2,7 @@ from collections import ChainMap
 
 from hypothesis import given
 
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import contains
 from parser_core.trees.levels import iobes_tags, span_levels, to_levels
 from parser_core.trees.tree import Leaf, build_tree

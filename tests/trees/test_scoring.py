@@ -1,5 +1,5 @@
 from parser_core import read_trees
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.scoring import Score, score_labels, score_sentence
 
 GOLD = parse_tree("( (S (NP-SBJ (NML (NN oak) (NN tree)) (NNS roots)) (VP (VBD gave) (PRT (RP up))) (. .)))")

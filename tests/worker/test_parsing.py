@@ -9,7 +9,7 @@ from parser_core.basics.limits import MAX_DEPTH
 from parser_core.cli.worker import open_model
 from parser_core.corpus.sentence import Sentence
 from parser_core.edits.fixing import add_fixes
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.worker.parsing import Advance, Assess, BestTrees, FindAlternatives, Load, Parse, Rank, Worker
 from parser_core.worker.protocol import Envelope, Failure, decode, encode, serve
 from parser_core.worker.survey import Prepare

@@ -5,7 +5,7 @@ from functools import partial
 from app.commands.editor import Action, Editor
 from app.session.session import Session
 from parser_core.basics.errors import InputError
-from parser_core.corpus.project import SCHEMES, Project, find_project, set_scheme
+from parser_core.project.file import SCHEMES, Project, find_project, set_scheme
 
 _SCHEME_NAMES = {"current": "Current Penn conventions", "ptb1995": "Conventions of the 1995 Penn Treebank"}
 

@@ -7,7 +7,7 @@ from app.commands.editor import Editor
 from app.widgets.dialogs import Dialog
 from app.widgets.parts import Label, table
 from parser_core.basics.errors import InputError
-from parser_core.corpus.project import Project, set_names
+from parser_core.project.file import Project, set_names
 
 
 class LabelsDialog(Dialog):

@@ -11,7 +11,7 @@ def tools(editor: Editor) -> Tools:
 
 
 def _propose_for_file(editor: Editor) -> None:
-    from app.features.quality.proposals_dialog import ProposalsDialog
+    from app.features.checks.proposals_dialog import ProposalsDialog
 
     require_completion(editor)
     editor.assistant.redecoder.when_settled(lambda: ProposalsDialog(editor).open())

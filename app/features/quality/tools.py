@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, QTimer
 
 from app.commands.editor import Editor
-from app.features.quality.pace import PaceRecorder
-from app.features.quality.problems_panel import ProblemsPanel
-from app.features.quality.results_panel import ResultsPanel
-from app.features.quality.review_panel import ReviewPanel
-from app.features.quality.search_panel import SearchPanel
+from app.features.checks.problems_panel import ProblemsPanel
+from app.features.checks.review_panel import ReviewPanel
+from app.features.progress.pace import PaceRecorder
+from app.features.search.panel import SearchPanel
+from app.views.results.panel import ResultsPanel
 from app.widgets.dialogs import ask, present
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import adjudications_folder
-from parser_core.corpus.recovery import Recoverable, recoverable
-from parser_core.quality.search.queries import pattern_like
+from parser_core.corpus.storage.recovery import Recoverable, recoverable
+from parser_core.search.queries import pattern_like
 
 _TITLES = {"search": ("Search", ""), "problems": ("Problems", ""), "review": ("Likely errors", "Errors")}
 
@@ -71,7 +71,7 @@ class Tools(QObject):
         self._latest.step(direction)
 
     def compare(self, unsaved: Recoverable | None = None) -> None:
-        from app.features.quality.comparison_window import ComparisonWindow
+        from app.features.comparison.comparison_window import ComparisonWindow
 
         present(window := self._editor.part(ComparisonWindow))
         if unsaved:
@@ -93,12 +93,12 @@ class Tools(QObject):
                 return
 
     def settle_conflict(self) -> None:
-        from app.features.quality.conflict_window import ConflictWindow
+        from app.features.comparison.conflict_window import ConflictWindow
 
         present(self._editor.part(ConflictWindow))
 
     def show_progress(self) -> None:
-        from app.features.quality.progress_dialog import ProgressDialog
+        from app.features.progress.dialog import ProgressDialog
 
         ProgressDialog(self._editor, self.pace.activity).open()
 

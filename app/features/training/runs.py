@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from parser_core.basics import folders
 from parser_core.basics.errors import InputError
-from parser_core.corpus.saving import write_atomically
+from parser_core.basics.saving import write_atomically
 from parser_core.models import library
 from parser_core.training import workspace
 from parser_core.training.job import Job, Source, read_job

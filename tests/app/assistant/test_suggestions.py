@@ -1,5 +1,5 @@
 from app.assistant.suggestions import describe_alternative
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.alternatives import Alternative
 from parser_core.trees.fixes import Forbid
 

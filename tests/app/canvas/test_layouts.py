@@ -7,7 +7,7 @@ from app.canvas.layout import clashes
 from app.canvas.look import Mark
 from app.canvas.scene import Kind, Options, Rect, around
 from app.canvas.views import VIEWS, lay_out
-from parser_core.formats.reader import parse_tree
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.levels import span_levels
 
 TREE = parse_tree(

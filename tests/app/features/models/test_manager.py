@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMessageBox, QPushButton
 from app.features.models.labels_dialog import LabelsDialog
 from app.features.models.manager import ModelManager
 from parser_core.basics import folders
-from parser_core.corpus.project import find_project
 from parser_core.models import format as model_format
+from parser_core.project.file import find_project
 from tests.tiny import write_model
 
 LEFT = Qt.MouseButton.LeftButton

@@ -1,0 +1,1 @@
+"""Problems, likely errors and missing empty elements."""

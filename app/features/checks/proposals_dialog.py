@@ -1,0 +1,132 @@
+"""The preview of the empty elements that the model proposes for a whole file."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialogButtonBox, QSplitter
+
+from app.assistant.changes import empty_element_changes
+from app.assistant.suggestions import describe_proposal
+from app.canvas.look import Look
+from app.commands.editor import Editor
+from app.processes.client import Ticket
+from app.session.history import Change
+from app.session.wording import count_of
+from app.views.preview import Preview
+from app.widgets import parts
+from app.widgets.dialogs import Dialog
+from app.widgets.parts import Label
+from app.widgets.tables import Column, RowsModel, RowsView
+from parser_core.corpus.sentence import Sentence, Status
+from parser_core.edits.annotation import in_step
+from parser_core.edits.fixing import Edit
+from parser_core.parsing.route import advance
+from parser_core.worker.parsing import AddMissing, Proposal
+from parser_core.worker.protocol import Failure
+
+
+class ProposalsDialog(Dialog):
+    """The list fills while the model reads. Nothing changes until Add."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor.window, "Propose empty elements", 1100, 660)
+        self._editor, self._document = editor, editor.session.require_document()
+        self._read = self._refused = 0
+        self._ticket: Ticket | None = None
+        columns = [
+            Column("Sentence", lambda row: row["index"] + 1, 104),
+            Column("Proposed", lambda row: describe_proposal(row["proposal"])),
+            Column("Words", lambda row: " ".join(row["before"].words), 320),
+        ]
+        self.model = RowsModel(columns, self, ticked=True)
+        self.view = RowsView(self.model, "Proposals")
+        self.canvas = Preview(editor.session, "The sentence with its proposals")
+        self.summary = Label(role="muted", wrap=True)
+        buttons = self.button_box(QDialogButtonBox.StandardButton.Cancel)
+        self.add_button = buttons.addButton("Add", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.add_button.setDefault(True)
+        self._lay_out(buttons)
+        buttons.accepted.connect(lambda: editor.attempt(self._add))
+        self.finished.connect(lambda: self._ticket and self._ticket.cancel())
+        self.model.dataChanged.connect(self._count)
+        self.view.selectionModel().currentRowChanged.connect(self._show_tree)
+        self.view.setFocus()
+        self._ask()
+
+    def _lay_out(self, buttons: QDialogButtonBox) -> None:
+        halves = QSplitter(Qt.Orientation.Vertical)
+        halves.addWidget(self.view)
+        halves.addWidget(self.canvas)
+        halves.setSizes([200, 400])
+        ticks = [
+            parts.button(text, partial(self._tick, on))
+            for text, on in (("Tick all", True), ("Tick none", False))
+        ]
+        self.fill(halves, parts.row(self.summary, *ticks, buttons, grows=self.summary))
+
+    def _ask(self) -> None:
+        self._ticket = None
+        while self._ticket is None and self._read < len(self._document):
+            index, self._read = self._read, self._read + 1
+            sentence = None if self._document.needs_parse(index) else self._document[index]
+            if sentence and sentence.tree and sentence.words:
+                take, request = (
+                    partial(self._take, index, sentence),
+                    AddMissing(sentence.tree, sentence.fixes),
+                )
+                self._ticket = self._editor.session.client.request(request, take, take)
+        self._count()
+
+    def _take(self, index: int, before: Sentence, reply: Proposal | Failure) -> None:
+        if isinstance(reply, Failure):
+            self._refused += 1
+        elif reply.confidence:
+            row = {"index": index, "before": before, "proposal": reply}
+            self.model.add_rows([row | {"ticked": before.status is not Status.ACCEPTED}])
+            if self.view.current_row() is None:
+                self.view.make_current(0)
+        self._ask()
+
+    def _show_tree(self) -> None:
+        row = self.view.current_row()
+        tree, confidence = row["proposal"]
+        added = empty_element_changes(row["before"].tree, tree)
+        self.canvas.set_tree(tree)
+        self.canvas.set_look(Look(changed=added, proposed=added, empty_confidence=confidence))
+        self.canvas.show_spans(sorted(added))
+
+    def _tick(self, ticked: bool) -> None:
+        for row in self.model.rows:
+            row["ticked"] = ticked
+        self.model.refresh()
+
+    def _count(self) -> None:
+        rows = self.model.rows
+        ticked = sum(row["ticked"] for row in rows)
+        self.add_button.setEnabled(ticked > 0)
+        if rows:
+            facts = [f"{ticked:,} of {count_of(len(rows), 'sentence')} will change, as one undo step."]
+        else:
+            facts = [] if self._ticket else ["The model finds no empty element missing in this file."]
+        if self._ticket:
+            facts.append(f"Reading… {self._read:,} of {len(self._document):,}.")
+        if any(row["before"].status is Status.ACCEPTED and not row["ticked"] for row in rows):
+            facts.append("Accepted sentences start unticked.")
+        if self._refused:
+            facts.append(f"The model could not read {count_of(self._refused, 'sentence')}.")
+        self.summary.setText(" ".join(facts))
+
+    def _add(self) -> None:
+        changes = []
+        for row in self.model.rows:
+            before, tree = row["before"], row["proposal"].tree
+            if row["ticked"] and self._document[row["index"]] == before:
+                after = advance(before, Edit(tree, in_step(tree, before.fixes), by_hand=False))
+                # Nobody has read an untouched sentence yet.
+                status = before.status if before.status is Status.UNTOUCHED else after.status
+                changes.append(Change.of(self._document, row["index"], replace(after, status=status)))
+        if changes:
+            self._editor.session.commit("Add proposed empty elements", changes)
+        self._editor.tell(f"Added empty elements to {count_of(len(changes), 'sentence')}.")
+        self.accept()

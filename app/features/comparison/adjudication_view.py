@@ -1,0 +1,327 @@
+"""Both annotators' trees with their differences marked, and the tree that the choices so far give."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from app.canvas.look import Look
+from app.commands import viewing
+from app.commands.editor import Editor
+from app.features.comparison.result_window import ResultWindow, side_canvas
+from app.processes.client import Ticket
+from app.session.vocabulary import Vocabulary
+from app.views.preview import Preview
+from app.views.sentence_text import SentenceText
+from app.widgets.parts import Label, button, column, page, pane, row, split
+from app.widgets.tables import Column, RowsModel, RowsView
+from parser_core.agreement.adjudication import NEITHER, Adjudication
+from parser_core.agreement.comparison import Disagreement
+from parser_core.agreement.pairing import Decision, Pairing
+from parser_core.agreement.proceedings import Proceedings
+from parser_core.corpus.sentence import Sentence
+from parser_core.edits.fixing import Edit
+from parser_core.trees.fixes import Require
+from parser_core.trees.tree import Address, Span, Tree
+from parser_core.trees.wordless import wordless_subtrees
+from parser_core.worker.parsing import Advance
+
+SIDES = "AB"
+Marks = list[tuple[Decision, list[Span]]]  # each with its spans in one tree
+
+
+class AdjudicationView(QWidget):
+    decided = Signal()
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor, self._session = editor, editor.session
+        self._request: Ticket | None = None
+        self._names: Sequence[str] = ()
+        self.proceedings: Proceedings | None = None
+        self.case: Adjudication | None = None
+        self._unedited: Adjudication | None = None  # the case as it was when the result was opened
+        self.result_window: ResultWindow | None = None
+        columns = [
+            Column("No.", self._number, 52),
+            Column("Open", self._state, 52),
+            Column("Words", self._words),
+        ]
+        self.sentences = RowsView(RowsModel(columns, self), "Sentences that differ")
+        columns = [
+            Column("Difference", self._subject, 270),
+            *(Column(SIDES[side], partial(self._side_of, side)) for side in (0, 1)),
+        ]
+        self.differences = RowsView(RowsModel(columns, self), "Differences")
+        self.canvases = [side_canvas(editor.session, name) for name in (*SIDES, "Result")]
+        self.titles = [Label(title, "title") for title in (*SIDES, "Result")]
+        self.text = SentenceText(fewest_lines=1, most_lines=2)
+        self.note = Label(role="muted", wrap=True)
+        self.canvases[2].placeholder = "The sentence is left out."
+        self._lay_out()
+        self.setFocusProxy(self.differences)
+        self.sentences.selectionModel().currentRowChanged.connect(self._open_sentence)
+        self.differences.selectionModel().currentRowChanged.connect(self._show_difference)
+        self.differences.doubleClicked.connect(
+            lambda index: self.choose(index.column() - 1 if index.column() else None)
+        )
+
+    def _lay_out(self) -> None:
+        buttons = row()
+        commands: list[tuple[str, str, Callable[[], object]]] = [
+            ("Take A", "A", partial(self.choose, 0)),
+            ("Take B", "B", partial(self.choose, 1)),
+            ("Reopen", "Backspace", partial(self.choose, None)),
+            ("Rest from A", "Shift+A", partial(self.choose_rest, 0)),
+            ("Rest from B", "Shift+B", partial(self.choose_rest, 1)),
+            ("Edit the result…", "E", self.edit_result),
+            ("Next view", "V", partial(viewing.show_next_view, self._editor)),
+            ("Next sentence", "N", self.next_open),
+        ]
+        for text, key, command in commands:
+            buttons.addWidget(made := button(f"{text}  ({key})", command, focus=False))
+            # A button's own shortcut clicks it after a delay, which a quick hand would outrun.
+            QShortcut(QKeySequence(key), self).activated.connect(made.click)
+        choices = pane(Label("Differences", "title"), self.differences, self.note)
+        first, second, result = map(pane, self.titles, self.canvases)
+        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        listing = pane(Label("Sentences that differ", "title"), self.sentences)
+        below = split(across, listing, split(across, choices, result, ratio=0.7), ratio=5.2)
+        both = split(down, split(across, first, second), below)
+        self._panes = page(column(row(self.text, margins=(4, 2, 4, 0)), both, buttons, grows=both, spacing=2))
+        self.setLayout(row(self._panes, margins=(6, 6, 6, 6)))
+
+    def begin(self, proceedings: Proceedings, names: Sequence[str]) -> None:
+        self.halt()
+        self.proceedings, self._names, self.case = proceedings, names, None
+        self.differences.rows_model.set_rows([])
+        self.sentences.rows_model.set_rows(proceedings.disagreements)
+        self.sentences.make_current(0)
+        if self.case and self.case.is_settled:
+            self.next_open()
+
+    def case_of(self, disagreement: Disagreement) -> Adjudication:
+        assert self.proceedings
+        return self.proceedings.case_of(disagreement)
+
+    def choose(self, side: int | None) -> None:
+        """Take a side of the current difference, and move to the next that is open."""
+        if (case := self.case) is None:
+            return
+        number = max(self.differences.currentIndex().row(), 0)
+        case.choose(number, side)
+        following = [at % case.count for at in range(number, number + case.count)]
+        self.differences.make_current(next((at for at in following if at not in case.choices), number))
+        self._redecode()
+
+    def choose_rest(self, side: int) -> None:
+        if case := self.case:
+            for number in range(case.count):
+                if number not in case.choices:
+                    case.choose(number, side)
+            self._redecode()
+
+    def next_open(self) -> None:
+        rows, start = self.sentences.rows_model.rows, self.sentences.currentIndex().row()
+        following = (at % len(rows) for at in range(start + 1, start + len(rows)))
+        self.sentences.make_current(
+            next((at for at in following if not self.case_of(rows[at]).is_settled), start)
+        )
+
+    def edit_result(self) -> None:
+        """The choices wait while the result is open, and each edit is taken in as it is made."""
+        if not (self.case and (sentences := self.case.sentences())):
+            self.note.setText("Take a side that has the sentence first.")
+            return
+        self.halt()
+        if self.result_window is None:
+            self.result_window = ResultWindow(self._editor, self)
+            self.result_window.changed.connect(self._take_edit)
+            self.result_window.closed.connect(self._end_editing)
+        self._unedited = replace(self.case, choices=dict(self.case.choices))
+        self._panes.setEnabled(False)
+        for side, canvas in enumerate(self.result_window.sides):
+            self.result_window.titles[side].setText(self.titles[side].text())
+            canvas.set_tree(self.case.trees[side])
+            self._mark(canvas, side)
+        self.result_window.edit(sentences, self._place())
+
+    def _take_edit(self, sentences: list[Sentence]) -> None:
+        """Always from the case as it was, so that an undo opens a difference again."""
+        case, before = self.case, self._unedited
+        assert case and before
+        case.choices, case.edited, case.decoded = dict(before.choices), before.edited, before.decoded
+        if sentences != before.sentences():
+            case.edit(sentences)
+        self._note_change()
+
+    def _end_editing(self, accepted: bool) -> None:
+        if accepted and self.case:
+            self.case.settle_as_shown()
+            self._note_change()
+        self._panes.setEnabled(True)
+        self.activateWindow()
+        self.setFocus()
+
+    def halt(self) -> None:
+        if self._request:
+            self._request.cancel()
+        if self.result_window:
+            self.result_window.session.drop_typing()
+            self.result_window.close()
+
+    def _note_change(self) -> None:
+        assert self.proceedings
+        self.proceedings.record(self.sentences.current_row())
+        self._show_result()
+        self.decided.emit()
+
+    def _redecode(self) -> None:
+        case = self.case
+        assert case is not None
+        self._note_change()
+        self.halt()
+        if case.needs_parser and (tree := case.result()) and self._model_knows(tree):
+            edit = Edit(tree, tuple(case.parser_fixes()), redecode=True)
+            request = Advance(Sentence.of(tree), edit, "fresh")
+            self._request = self._session.client.request(request, partial(self._take_decoded, case))
+
+    def _model_knows(self, tree: Tree) -> bool:
+        known = set(self._session.client.info.get("tags", tree.tags))
+        return 2 * sum(tag in known for tag in tree.tags) > len(tree.tags)
+
+    def _take_decoded(self, case: Adjudication, reply: Sentence) -> None:
+        case.decoded = reply.tree
+        if case is self.case:
+            self._show_result()
+
+    def _place(self) -> Span | None:
+        """Of the current difference, in the result."""
+        case, number = self.case, self.differences.currentIndex().row()
+        if not (case and case.pairing and number >= 0):
+            return None
+        return _extent(case.decisions[number], case.spans_in_result()[number])
+
+    def _open_sentence(self) -> None:
+        if (disagreement := self.sentences.current_row()) is None:
+            return
+        self.case = case = self.case_of(disagreement)
+        for side, (name, annotator) in enumerate(zip(self._names, disagreement.annotators, strict=True)):
+            self.titles[side].setText(f"{SIDES[side]}: {name}" + (annotator and f", accepted by {annotator}"))
+        for canvas, tree in zip(self.canvases, (*case.trees, case.result()), strict=True):
+            canvas.set_tree(tree)
+        self.differences.rows_model.set_rows(list(range(case.count)))
+        self.differences.make_current(next((at for at in range(case.count) if at not in case.choices), 0))
+        self._show_result()
+
+    def _show_result(self) -> None:
+        case = self.case
+        assert case is not None
+        self.canvases[2].set_tree(case.result(), keep_place=case.pairing is not None)
+        parts = len(case.edited or ())
+        self.titles[2].setText(
+            "Result"
+            + ", edited" * (case.edited is not None)
+            + f", the first of {parts} sentences" * (parts > 1)
+        )
+        self.sentences.rows_model.refresh()
+        self.differences.rows_model.refresh()
+        lost = [f"{element} has lost its antecedent." for element in case.orphans()]
+        rest = "your edit" if case.edited else "the parser" if case.decoded else "A" if case.trees[0] else "B"
+        state = (
+            "Settled. N goes to the next sentence."
+            if case.is_settled
+            else f"Press A or B, or E if both are wrong. What is open follows {rest}."
+        )
+        self.note.setText(" ".join([*lost, state]))
+        self._show_difference()
+
+    def _show_difference(self) -> None:
+        if self.case and self.differences.currentIndex().row() >= 0:
+            for at, canvas in enumerate(self.canvases):
+                self._mark(canvas, at)
+            tree = self.case.result() or next(filter(None, self.case.trees))
+            place = self._place()
+            words = [*map(Vocabulary([tree]).running_text, tree.words)]
+            self.text.show_words(words, place and _with_a_word(place))
+
+    def _mark(self, canvas: Preview, at: int) -> None:
+        """`at` is a side, or 2 for the result, in which only what is open is marked."""
+        case, number = self.case, self.differences.currentIndex().row()
+        assert case is not None
+        if case.pairing is None or canvas.tree_layout is None:
+            canvas.set_look(Look())
+            return
+        spans = (
+            case.spans_in_result()
+            if at == 2
+            else [case.pairing.spans_in(at, each) for each in case.decisions]
+        )
+        marks = list(zip(case.decisions, spans, strict=True))
+        shown = [mark for n, mark in enumerate(marks) if at < 2 or n not in case.choices]
+        fixes = [fix for sentence in case.sentences()[:1] for fix in sentence.fixes] if at == 2 else []
+        pinned = {fix.span for fix in fixes if isinstance(fix, Require)}
+        canvas.set_look(_look(canvas.tree_layout.tree, case.pairing, shown, marks[number], pinned))
+        canvas.show_spans(spans[number])
+
+    def _number(self, disagreement: Disagreement) -> str:
+        first, second = disagreement.pair
+        return f"B {(second or 0) + 1}" if first is None else str(first + 1)
+
+    def _state(self, disagreement: Disagreement) -> object:
+        case = self.case_of(disagreement)
+        return "✓" if case.is_settled else case.count - len(case.choices)
+
+    def _words(self, disagreement: Disagreement) -> str:
+        return " ".join(next(filter(None, self.case_of(disagreement).trees)).words[:30])
+
+    def _subject(self, number: int) -> str:
+        case = self.case
+        assert case is not None
+        whole = "The whole tree" if all(case.trees) else "Extra sentence"
+        subject = case.pairing.subject(case.decisions[number]) if case.pairing else whole
+        return subject + " (edited)" * (case.choices.get(number) == NEITHER)
+
+    def _side_of(self, side: int, number: int) -> str:
+        case = self.case
+        assert case is not None
+        if case.pairing:
+            text = case.pairing.describe(case.decisions[number], side)
+        else:
+            text = " ".join(tree.words) or str(tree) if (tree := case.trees[side]) else "leave it out"
+        return f"{'●' if case.choices.get(number) == side else '○'}  {text}"
+
+
+def _extent(decision: Decision, spans: list[Span]) -> Span:
+    """Of its words, if it is about words."""
+    spans = spans[: len(decision.words)] or spans
+    return min((span[0] for span in spans), default=0), max((span[1] for span in spans), default=0)
+
+
+def _look(
+    tree: Tree, pairing: Pairing, shown: Marks, current: tuple[Decision, list[Span]], pinned: set[Span]
+) -> Look:
+    def disputed(decision: Decision, spans: list[Span]) -> set[Address]:
+        """Other empty elements may stand between the same two words."""
+        shapes = pairing.shapes_of(decision)
+        return {at for at, each in wordless.items() if (each.position,) * 2 in spans and each.shape in shapes}
+
+    wordless = wordless_subtrees(tree)
+    brackets = {span for each, spans in shown if each.point is None for span in spans[len(each.words) :]}
+    words = {at for each, spans in shown for span in spans[: len(each.words)] for at in range(*span)}
+    look = Look(
+        pinned=frozenset(pinned - brackets),
+        changed=frozenset(brackets),
+        changed_tags=frozenset(words),
+        changed_nodes=frozenset(address for mark in shown for address in disputed(*mark)),
+        selected=frozenset(disputed(*current)),
+    )
+    return look if look.selected else replace(look, selected_span=_with_a_word(_extent(*current)))
+
+
+def _with_a_word(span: Span) -> Span:
+    """For a place between words, the word before it."""
+    return span if span[0] < span[1] else (max(span[0] - 1, 0), max(span[0], 1))

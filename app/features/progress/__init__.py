@@ -1,0 +1,1 @@
+"""The corpus's progress, and the annotator's own pace."""

@@ -1,0 +1,56 @@
+"""Recording the annotator's own activity, for the progress view."""
+
+import logging
+from datetime import datetime
+
+from PySide6.QtCore import QObject, QTimer
+
+from app.commands.editor import Editor
+from app.session.history import Step
+from parser_core.basics.errors import InputError
+from parser_core.corpus.activity import Activity
+from parser_core.corpus.sentence import Status
+
+_log = logging.getLogger(__name__)
+
+
+class PaceRecorder(QObject):
+    """A fix is an edit that changes a tree. A sentence's words count when it is first accepted."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor.window)
+        self.activity, self._session = Activity(), editor.session
+        self._accepted: set[tuple[str, int, tuple[str, ...]]] = set()
+        self._saving = QTimer(self, singleShot=True, interval=15_000)
+        self._saving.timeout.connect(self._save)
+        self._session.edited.connect(self._count)
+        self._session.selection_changed.connect(self._record)
+        self._session.sentence_changed.connect(self._record)
+        editor.closing.connect(self._save)
+
+    def _count(self, step: Step) -> None:
+        sentences, words, fixed = 0, 0, False
+        for change in step.changes:
+            fixed |= [each.tree for each in change.before] != [each.tree for each in change.after]
+            was_accepted = any(each.status is Status.ACCEPTED for each in change.before)
+            for sentence in () if was_accepted else change.after:
+                key = (change.document.name, change.start, sentence.words)
+                if sentence.status is Status.ACCEPTED and key not in self._accepted:
+                    self._accepted.add(key)
+                    sentences, words = sentences + 1, words + len(sentence.words)
+        self._record(sentences, words, int(fixed))
+
+    def _record(self, sentences: int = 0, words: int = 0, fixes: int = 0) -> None:
+        if self._session.document is not None:
+            self.activity.record(
+                self._session.document.name, datetime.now().astimezone(), sentences, words, fixes
+            )
+            if not self._saving.isActive():
+                self._saving.start()
+
+    def _save(self) -> None:
+        self._saving.stop()
+        try:
+            self.activity.save()
+        except InputError as error:
+            _log.warning("Activity was not recorded: %s", error)

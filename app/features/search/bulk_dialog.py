@@ -1,0 +1,87 @@
+"""Changing the labels of many matches, with a preview of each."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+from app.commands.editor import Editor
+from app.features.search.bulk_change import BulkChange
+from app.session.wording import count_of
+from app.widgets.parts import named, row
+from app.widgets.tables import WORDS, Column
+from parser_core.basics.errors import InputError
+from parser_core.search.relabelling import LabelChange
+from parser_core.trees.labels import WRAPPERS
+from parser_core.trees.tree import METADATA, Tree
+from parser_core.worker.survey import Row
+
+_KINDS = {"relabel": "Relabel as", "add": "Add the function tag", "remove": "Remove the function tag"}
+_new_label = lru_cache(maxsize=1024)(LabelChange.new_label)
+
+
+class BulkDialog(BulkChange):
+    def __init__(self, editor: Editor, results: Sequence[Row], chosen: Sequence[int] | None) -> None:
+        """The `chosen` results start ticked; by default, all."""
+        columns = [
+            Column("Now", lambda match: match["label"], 120),
+            Column("Becomes", self._becomes, 130),
+            WORDS,
+        ]
+        super().__init__(editor, "Change labels", (960, 540), columns)
+        self._change: LabelChange | None = None
+        ticked = set(range(len(results)) if chosen is None else chosen)
+        self.model.set_rows([match | {"ticked": at in ticked} for at, match in enumerate(results)])
+        self.operation = named("Change", QComboBox())
+        for kind, text in _KINDS.items():
+            self.operation.addItem(text, kind)
+        self.name = named("Label or function tag", QLineEdit())
+        self.name.setMaximumWidth(200)
+        top = row(self.operation, self.name, None, *self.ticks)
+        self.fill(top, self.view, row(self.summary, self.buttons, grows=self.summary))
+        self.operation.currentIndexChanged.connect(self._preview)
+        self.name.textChanged.connect(self._preview)
+        self._preview()
+        self.name.setFocus()
+
+    def step_title(self) -> str:
+        assert self._change is not None
+        return f"{self.operation.currentText()} {self._change.name}"
+
+    def changing(self) -> list[Row]:
+        return [match for match in self.model.rows if self._label_for(match) != match["label"]]
+
+    def outcome(self, tree: Tree, rows: list[Row]) -> Tree:
+        assert self._change is not None
+        return self._change.apply(tree, [match["address"] or () for match in rows])
+
+    def count(self) -> None:
+        super().count()
+        count, matches = len(self.changing()), count_of(len(self.model.rows), "match", "matches")
+        self.apply_button.setEnabled(count > 0)
+        self.summary.say(self._problem or f"{count:,} of {matches} will change, as one undo step.")
+
+    def _label_for(self, match: Row) -> str:
+        label = match["label"]
+        is_fixed = (
+            label in (*METADATA, "-NONE-") or match["is_run"] or (label in WRAPPERS and not match["is_word"])
+        )
+        if is_fixed or not (self._change and match["ticked"]):
+            return label
+        return _new_label(self._change, label, match["is_word"])
+
+    def _becomes(self, match: Row) -> str:
+        label = self._label_for(match)
+        return "unchanged" if label == match["label"] else f"→ {label}"
+
+    def _preview(self) -> None:
+        kind, name = self.operation.currentData(), self.name.text().strip()
+        if kind != "relabel":
+            name = self.session.vocabulary.spell("function_tags", name.lstrip("-"))
+        elif name:
+            name = self.session.vocabulary.spell("tags" if self.model.rows[0]["is_word"] else "labels", name)
+        try:
+            self._change, self._problem = LabelChange(kind, name), ""
+        except InputError as error:
+            self._change, self._problem = None, str(error) if name else "Type a name to see the change."
+        self.model.refresh()

@@ -1,0 +1,81 @@
+"""A search's matches, or one of its named nodes, counted by label, words or file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QComboBox, QDialogButtonBox
+
+from app.commands.editor import Editor
+from app.processes.survey import Survey
+from app.session.wording import count_of
+from app.views.results.scope import Scope
+from app.widgets import dialogs, parts
+from app.widgets.tables import Column, RowsModel, RowsView
+from parser_core.basics.spreadsheets import write_csv
+from parser_core.search.reports import FEATURES
+from parser_core.worker.searching import Count, Search
+
+
+class FrequencyDialog(dialogs.Dialog):
+    def __init__(self, editor: Editor, search: Search, names: Sequence[str]) -> None:
+        super().__init__(editor.window, "Frequencies", 620, 560)
+        self._editor, self._scope, self._search, self._total = editor, Scope(editor), search, 0
+        self.survey = Survey(self)
+        self.node, self.feature = parts.named("Count", QComboBox()), parts.named("By", QComboBox())
+        self.node.addItem("the matches", "")
+        for name in names:
+            self.node.addItem(f"the nodes named {name}", name)
+        self.node.setCurrentIndex(len(names))
+        self.feature.addItems(FEATURES)
+        self.feature.setCurrentText("words")
+        columns = [
+            Column("Value", lambda row: row[0]),
+            Column("Count", lambda row: row[1], 90, True),
+            Column("Percent", lambda row: round(100 * row[1] / self._total, 1), 90, True),
+        ]
+        self.model = RowsModel(columns, self)
+        self.summary = parts.Label(role="muted").clipped()
+        buttons = self.button_box()
+        self.export_button = buttons.addButton("Export CSV…", QDialogButtonBox.ButtonRole.ActionRole)
+        self.export_button.clicked.connect(self._choose_file)
+        self.fill(
+            parts.Label(search.text, "title").clipped(),
+            parts.row(parts.Label("Count"), self.node, parts.Label("by"), self.feature, None),
+            RowsView(self.model, "Frequencies"),
+            parts.row(self.summary, buttons, grows=self.summary),
+        )
+        self.node.currentIndexChanged.connect(self._count)
+        self.feature.currentIndexChanged.connect(self._count)
+        self.survey.progressed.connect(lambda share: self.summary.say(f"Counting… {share:.0%}"))
+        self.survey.failed.connect(self.summary.complain)
+        self.finished.connect(self.survey.stop)
+        self._count()
+
+    def _count(self) -> None:
+        self.model.set_rows([])
+        self.export_button.setEnabled(False)
+        self.summary.say("Counting…")
+        feature = FEATURES[self.feature.currentIndex()]
+        request = Count(self._search, self._scope.names, self.node.currentData(), feature)
+        self.survey.run(request, lambda _: None, self._show)
+
+    def _show(self, table: list[tuple[str, int]]) -> None:
+        self._total = sum(count for _, count in table)
+        self.model.set_rows(table)
+        self.export_button.setEnabled(bool(table))
+        self.summary.say(f"{self._total:,} in all, with {count_of(len(table), 'different value')}.")
+
+    def _choose_file(self) -> None:
+        def export(path: Path) -> None:
+            self._scope.refuse_own(path)
+            write_csv(path, self.model.table())
+            self._editor.tell(f"Exported {path.name}.")
+
+        dialogs.choose_path(
+            self,
+            "Export CSV",
+            lambda path: dialogs.guarded(self, "The table could not be exported.", lambda: export(path)),
+            "save",
+            self._editor.settings.usual_folder() / "frequencies.csv",
+            ["CSV (*.csv)"],
+        )

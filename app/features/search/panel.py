@@ -1,0 +1,238 @@
+"""Search by words or by pattern, with results that arrive while the search goes on."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QComboBox, QLineEdit, QMenu, QPushButton
+
+from app.commands.editor import Editor
+from app.session.wording import count_of
+from app.views.results.panel import ResultsPanel
+from app.widgets import dialogs, parts
+from app.widgets.prompt import Question
+from app.widgets.tables import WORDS, Column
+from parser_core.basics.errors import InputError
+from parser_core.corpus.sentence import Sentence
+from parser_core.edits.links import label_of
+from parser_core.project.file import Rule, add_rule, find_project
+from parser_core.search.queries import Language
+from parser_core.worker.searching import Export, ExportKind, Search, Searched
+from parser_core.worker.survey import Place, Row, tree_stamp
+
+MOST_RESULTS = 50_000
+_LANGUAGES: dict[Language, tuple[str, str]] = {
+    "words": ("Words", "Words in a row, such as: out of"),
+    "tgrep": ("tgrep", "A tgrep pattern, such as: /^NP/ < (PP < (IN < of))"),
+    "tregex": ("Tregex", "A Tregex pattern, such as: @VP <# /^VB/=verb < @NP"),
+}
+_EXPORTS: dict[ExportKind, tuple[str, str, str]] = {
+    "table": ("A table of the matches (CSV)…", "matches.csv", "CSV (*.csv)"),
+    "nodes": ("The matching nodes as trees…", "matches.mrg", "Bracket files (*.mrg)"),
+    "sentences": ("Their whole sentences as trees…", "sentences.mrg", "Bracket files (*.mrg)"),
+}
+
+
+class SearchPanel(ResultsPanel):
+    introduction = "Type, then press Enter. In a pattern, A < B finds an A with a child B."
+    rule_added = Signal()
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor, "Search results", [Column("Label", lambda row: row["label"], 120), WORDS])
+        self._shown: tuple[Search, Searched] | None = None  # the finished search whose results are on show
+        self.mode = parts.named("Search by", QComboBox())
+        for language, (name, _) in _LANGUAGES.items():
+            self.mode.addItem(name, language)
+        self.query = parts.named("Search for", QLineEdit(clearButtonEnabled=True))
+        self.only_this_file = QCheckBox("This file only")
+        self.problem = parts.Label(role="warning", wrap=True)
+        line = parts.row(self.mode, self.only_this_file, None, self.button("Search", self.start))
+        self.controls.addLayout(parts.column(self.query, line, self.problem, margins=(10, 2, 10, 8)))
+        self.count_button = self.button("Frequencies…", self.show_frequencies)
+        self.export_button = self._menu(
+            "Export", {_EXPORTS[kind][0]: partial(self.export, kind) for kind in _EXPORTS}
+        )
+        self.rule_button = self.button("Save as rule…", self.save_rule)
+        self.change_button = self.button("Change labels…", self.change_labels)
+        self.script_button = self.button("Rewrite…", self.rewrite, "Change the trees with a Tsurgeon script")
+        for button in (
+            self.count_button,
+            self.export_button,
+            self.rule_button,
+            self.change_button,
+            self.script_button,
+        ):
+            self.footer.addWidget(button)
+        self.view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.setFocusProxy(self.query)
+        self.mode.setCurrentIndex(max(self.mode.findData(editor.settings.get("search_by", "")), 0))
+        self.mode.currentIndexChanged.connect(self._follow_mode)
+        self.query.returnPressed.connect(lambda: editor.attempt(self.start))
+        self.query.textEdited.connect(self.survey.prepare)
+        self._follow_mode()
+
+    def _menu(self, text: str, commands: dict[str, Callable[[], object]]) -> QPushButton:
+        button, menu = QPushButton(text), QMenu(self)
+        for name, command in commands.items():
+            menu.addAction(name, partial(self.editor.attempt, command))
+        button.setMenu(menu)
+        return button
+
+    def _follow_mode(self) -> None:
+        self.query.setPlaceholderText(_LANGUAGES[self.mode.currentData()][1])
+        self.problem.hide()
+
+    def search_for(self, text: str, words: bool) -> None:
+        """A pattern must read the same in tgrep and Tregex."""
+        if words or self.mode.currentData() == "words":
+            self.mode.setCurrentIndex(self.mode.findData("words" if words else "tgrep"))
+        self.query.setText(text)
+        self.start()
+
+    def start(self) -> None:
+        search = Search(
+            self.scope.sources(self.only_this_file.isChecked()),
+            self.query.text(),
+            self.mode.currentData(),
+            MOST_RESULTS,
+        )
+        self.editor.settings.set("search_by", search.language)
+        self._clear()
+        self.survey.run(search, self._add, partial(self._finish, search))
+        self.show_progress(0)
+        self.say("Searching…")
+
+    def reset(self) -> None:
+        self._clear()
+        super().reset()
+
+    def _clear(self) -> None:
+        self._shown = None
+        self.model.set_rows([])
+        self.problem.hide()
+
+    def update_controls(self) -> None:
+        super().update_controls()
+        self.only_this_file.setVisible(self.scope.size > 1)
+        has_rows = bool(self.model.rows) and not self.is_busy
+        self.change_button.setEnabled(has_rows)
+        for button in (self.count_button, self.export_button):
+            button.setEnabled(has_rows and self._shown is not None)
+        self.rule_button.setEnabled(
+            bool(self._shown and self._shown[0].language != "words" and self.session.path)
+        )
+
+    def cancel(self) -> None:
+        super().cancel()
+        if self._shown:
+            self.say("Stopped. Nothing was exported.")
+
+    def fail(self, cause: str, column: int = 0) -> None:
+        self.problem.complain(cause)
+        self.say("Nothing was exported." if self._shown else "The search was not made.")
+        if column:
+            self.query.setFocus()
+            self.query.setSelection(len(self.query.text()[: column - 1].encode("utf-16-le")) // 2, 1)
+
+    def _repeated(self) -> Search:
+        """The search on show, over the trees as they are now."""
+        assert self._shown is not None
+        search, sources = self._shown[0], self.scope.sources()
+        return Search(
+            [now if then else [] for now, then in zip(sources, search.sources, strict=True)],
+            search.text,
+            search.language,
+        )
+
+    def show_frequencies(self) -> None:
+        from app.features.search.frequency_dialog import FrequencyDialog
+
+        assert self._shown is not None
+        FrequencyDialog(self.editor, self._repeated(), self._shown[1].names).open()
+
+    def export(self, kind: ExportKind) -> None:
+        search, (_, name, name_filter) = self._repeated(), _EXPORTS[kind]
+
+        def write(path: Path) -> None:
+            def finish(count: int) -> None:
+                what = (
+                    count_of(count, "sentence")
+                    if kind == "sentences"
+                    else count_of(count, "match", "matches")
+                )
+                self.say(f"Exported {what} to {path.name}.")
+
+            if dialogs.guarded(
+                self, "The matches could not be exported.", lambda: self.scope.refuse_own(path)
+            ):
+                self.survey.run(Export(search, self.scope.names, kind, path), lambda _: None, finish)
+                self.say("Exporting…")
+
+        start = self.editor.settings.usual_folder() / name
+        dialogs.choose_path(self, "Export the matches", write, "save", start, [name_filter])
+
+    def change_labels(self) -> None:
+        from app.features.search.bulk_dialog import BulkDialog
+
+        chosen = sorted(index.row() for index in self.view.selectionModel().selectedRows())
+        dialog = BulkDialog(self.editor, self.model.rows, chosen if len(chosen) > 1 else None)
+        dialog.applied.connect(self._relabelled)
+        dialog.open()
+
+    def rewrite(self) -> None:
+        from app.features.search.script_dialog import ScriptDialog
+
+        is_tregex = self.is_shown and self.mode.currentData() == "tregex"
+        ScriptDialog(self.editor, self.query.text() if is_tregex else "").open()
+
+    def save_rule(self) -> None:
+        assert self._shown is not None and self._shown[0].language != "words"
+        pattern, language, path = self._shown[0].text, self._shown[0].language, self.session.path
+        assert path is not None
+
+        def save(name: str) -> None:
+            if not name.strip():
+                raise InputError("Say what is wrong with these matches.")
+            project = add_rule(
+                find_project(self.session.folder or path), Rule(name.strip(), pattern, language)
+            )
+            self.session.tell(f"The rule is in {project.path}. Its matches are listed under Problems.")
+            self.rule_added.emit()
+
+        self.editor.ask(
+            Question("Name the rule: what is wrong with its matches?", save, width=520), at_selection=False
+        )
+
+    def _relabelled(self, changed: dict[Place, list[Sentence]], message: str) -> None:
+        """The results are brought up to date, ready for another change."""
+        for row in self.model.rows:
+            for sentence in changed.get((row["source"], row["sentence"]), ()):
+                assert sentence.tree is not None
+                row.update(stamp=tree_stamp(sentence.tree), label=label_of(sentence.tree.at(row["address"])))
+        self.model.refresh()
+        self.say(message)
+
+    def _add(self, rows: list[Row]) -> None:
+        self.model.add_rows(rows)
+        self.say(f"Searching… {count_of(len(self.model.rows), 'match', 'matches')} so far.")
+
+    def _finish(self, search: Search, end: Searched) -> None:
+        self._shown = search, end
+        if end.remarks:
+            self.problem.complain("\n⚠ ".join(map(parts.as_sentence, end.remarks[:3])))
+        notes = [f"Not searched: {note}." for note in end.notes]
+        if end.matches > len(self.model.rows):
+            notes.insert(0, f"The first {len(self.model.rows):,} are listed.")
+        if not end.matches and search.language == "words" and set(search.text) & set("<>/"):
+            notes.append("To search with a pattern, choose tgrep or Tregex.")
+        found = f"{count_of(end.matches, 'match', 'matches')} in {count_of(end.sentences, 'sentence')}."
+        self.say(" ".join([found if end.matches else "No matches.", *notes]), warning=bool(end.notes))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Down and self.query.hasFocus() and self.model.rows:
+            self.step(1)
+            self.view.setFocus()
+        else:
+            super().keyPressEvent(event)

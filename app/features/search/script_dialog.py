@@ -1,0 +1,201 @@
+"""A Tsurgeon script, and each tree that it would change, before and after."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase, QKeySequence, QShortcut, QTextCursor
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
+
+from app.canvas.look import Look
+from app.commands.editor import Editor
+from app.features.search.bulk_change import BulkChange
+from app.processes.survey import Survey
+from app.session.wording import count_of
+from app.views.preview import Preview
+from app.widgets import dialogs, parts
+from app.widgets.tables import WORDS, Column
+from parser_core.basics.errors import InputError
+from parser_core.basics.saving import write_atomically
+from parser_core.formats.brackets.reader import parse_tree
+from parser_core.search.files import read_script
+from parser_core.search.rewriting import broken_fixes, changes_in
+from parser_core.trees.tree import Tree
+from parser_core.worker.searching import Rewrite
+from parser_core.worker.survey import Row, Summary
+
+_EXAMPLE = "A Tregex pattern, a blank line, then operations. For example:\n\nTO=to > @PP\n\nrelabel to IN"
+
+
+class ScriptDialog(BulkChange):
+    def __init__(self, editor: Editor, pattern: str = "") -> None:
+        """It opens with the last script, unless there is a `pattern` that the script does not use yet."""
+        columns = [WORDS, Column("Notes", lambda row: row["message"], 170)]
+        super().__init__(editor, "Rewrite with a script", (1180, 760), columns)
+        self.survey, self._is_complete = Survey(self), False
+        self.script = parts.named("Script", QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True))
+        self.script.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.script.setPlainText(editor.settings.get("script", ""))
+        self.script.moveCursor(QTextCursor.MoveOperation.End)
+        if pattern not in self.script.toPlainText():
+            self.script.selectAll()  # Replaced as an edit, so that Undo brings the last script back.
+            self.script.insertPlainText(pattern.replace("%", r"\%") + "\n\n")
+        self.only_this_file = QCheckBox("This file only")
+        self.preview_button = parts.button("Preview", self.preview, "Ctrl+Enter")
+        self.problem, self.notes = (
+            parts.Label(role="warning", wrap=True),
+            parts.Label(role="warning", wrap=True),
+        )
+        self.canvases = [Preview(editor.session, title) for title in ("Before", "After")]
+        self._lay_out()
+        self.only_this_file.setVisible(self.scope.size > 1)
+        for key in ("Ctrl+Return", "Ctrl+Enter"):
+            QShortcut(QKeySequence(key), self).activated.connect(self.preview)
+        self.script.textChanged.connect(self._forget)
+        self.script.textChanged.connect(self.survey.prepare)
+        self.only_this_file.toggled.connect(self._forget)
+        self.view.selectionModel().currentRowChanged.connect(self._show_trees)
+        self.survey.progressed.connect(self._show_progress)
+        self.survey.failed.connect(self._fail)
+        self.finished.connect(self._leave)
+        self._forget()
+        self.script.setFocus()
+
+    def _lay_out(self) -> None:
+        files = (parts.button("Open…", self._open), parts.button("Save…", self._save))
+        below_script = parts.row(*files, None, self.only_this_file, self.preview_button)
+        script = parts.pane(parts.Label("Script", "title"), self.script, self.problem, below_script)
+        title = parts.Label("Trees that would change", "title")
+        listing = parts.pane(title, self.view, parts.row(None, *self.ticks))
+        before, after = (parts.pane(parts.Label(it.accessibleName(), "title"), it) for it in self.canvases)
+        across = Qt.Orientation.Horizontal
+        top, bottom = parts.split(across, script, listing, 1.5), parts.split(across, before, after)
+        whole = parts.split(Qt.Orientation.Vertical, top, bottom, 1.5)
+        self.fill(whole, self.notes, parts.row(self.summary, self.buttons, grows=self.summary), grows=whole)
+
+    def preview(self) -> None:
+        """While it runs, the same button stops it."""
+        was_busy = self.survey.is_busy
+        self._forget()
+        if not was_busy:
+            self.editor.settings.set("script", self.script.toPlainText())
+            sources = self.scope.sources(self.only_this_file.isChecked())
+            self.survey.run(
+                Rewrite(sources, self.scope.names, self.script.toPlainText()), self._add, self._finish
+            )
+            self.count()
+
+    def step_title(self) -> str:
+        return "Rewrite with a script"
+
+    def changing(self) -> list[Row]:
+        return [row for row in self.model.rows if row["ticked"]]
+
+    def outcome(self, tree: Tree, rows: list[Row]) -> Tree | None:
+        return parse_tree(result) if (result := rows[0]["result"]) else None
+
+    def count(self) -> None:
+        super().count()
+        ticked, trees = self.changing(), count_of(len(self.model.rows), "tree")
+        self.apply_button.setEnabled(self._is_complete and bool(ticked))
+        self.preview_button.setText("Stop" if self.survey.is_busy else "Preview")
+        if not self._is_complete:
+            self.summary.say(
+                "Running…" if self.survey.is_busy else "Nothing changes until you have seen the preview."
+            )
+        elif not self.model.rows:
+            self.summary.say("The script changes no tree.")
+        else:
+            message = f"{len(ticked):,} of {trees} will change, as one undo step."
+            broken = sum(row["broken"] for row in ticked)
+            self.summary.say(
+                message + f" That breaks {count_of(broken, 'fix', 'fixes')}." * bool(broken), bool(broken)
+            )
+
+    def _forget(self) -> None:
+        if self.survey.is_busy:
+            self.survey.stop()
+        self._is_complete = False
+        self.model.set_rows([])
+        self.problem.hide()
+        self._show_trees()
+        self.count()
+
+    def _add(self, rows: list[Row]) -> None:
+        for row in rows:
+            try:
+                sentence = self.sentence_of(row)
+            except InputError:
+                sentence = None  # Changing it will say why.
+            notices = []
+            if sentence and sentence.tree and sentence.fixes:
+                notices = broken_fixes(sentence, self.outcome(sentence.tree, [row]))
+            message = " ".join([*notices, row["message"]]).strip()
+            row.update({"ticked": True, "broken": len(notices), "message": message})
+        self.model.add_rows(rows)
+        if rows and self.view.current_row() is None:
+            self.view.make_current(0)
+
+    def _show_progress(self, share: float) -> None:
+        self.summary.say(f"Running… {share:.0%}")
+
+    def _finish(self, summary: Summary) -> None:
+        self._is_complete = True
+        self.problem.say("\n".join(map(parts.as_sentence, summary.notes[:5])), warning=True)
+        self.problem.setVisible(bool(summary.notes))
+        self.count()
+        if self.model.rows:
+            self.view.setFocus()
+
+    def _fail(self, cause: str, column: int) -> None:
+        """`column` counts through the whole script."""
+        self._forget()
+        self.problem.complain(cause)
+        self.script.setFocus()
+        if column:
+            cursor = self.script.textCursor()
+            cursor.setPosition(len(self.script.toPlainText()[: column - 1].encode("utf-16-le")) // 2)
+            cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, QTextCursor.MoveMode.KeepAnchor)
+            self.script.setTextCursor(cursor)
+
+    def _show_trees(self) -> None:
+        row = self.view.current_row()
+        sentence = self.sentence_of(row) if row else None
+        before = sentence.tree if sentence else None
+        after = self.outcome(before, [row]) if before else None
+        self.notes.setText(row["message"] if row else "")
+        self.canvases[1].placeholder = "The sentence is deleted." if before else ""
+        for canvas, tree, other in zip(self.canvases, (before, after), (after, before), strict=True):
+            spans, words = changes_in(tree, other) if tree and other else ([], [])
+            canvas.set_tree(tree)
+            canvas.set_look(Look(changed=frozenset(spans), changed_tags=frozenset(words)))
+            canvas.show_spans([*spans[:1], (row["span"][0],) * 2] if row else [])
+
+    def _open(self) -> None:
+        def load(path: Path) -> None:
+            text = read_script(path)
+            self.script.selectAll()
+            self.script.insertPlainText(text)
+
+        dialogs.choose_path(
+            self,
+            "Open a script",
+            lambda path: dialogs.guarded(self, "The script could not be opened.", lambda: load(path)),
+            start=self.editor.settings.usual_folder(),
+        )
+
+    def _save(self) -> None:
+        def save(path: Path) -> None:
+            self.scope.refuse_own(path)
+            write_atomically(path, self.script.toPlainText().encode(errors="replace"))
+
+        dialogs.choose_path(
+            self,
+            "Save the script",
+            lambda path: dialogs.guarded(self, "The script could not be saved.", lambda: save(path)),
+            "save",
+            self.editor.settings.usual_folder() / "rules.tsurgeon",
+        )
+
+    def _leave(self) -> None:
+        self.survey.stop()
+        self.editor.settings.set("script", self.script.toPlainText())

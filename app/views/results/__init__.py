@@ -1,0 +1,1 @@
+"""What the panels that list places in the corpus share."""

@@ -1,0 +1,104 @@
+"""Tries a bundle on any system.
+
+python -m build_spec.packaging.smoke FOLDER, the folder that holds the executables.
+"""
+
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+
+from build_spec.packaging.desktop import WINDOW_EXECUTABLE
+from parser_core.basics.errors import InputError
+from parser_core.basics.processes import CONSOLE_EXECUTABLE
+from parser_core.models import format as model_format
+from parser_core.version import VERSION
+
+PATIENCE = 600  # seconds
+MODEL_READY = "The model is ready"
+
+
+def practice_trees(count: int) -> str:
+    """Made from a pattern. No embedded model knows the label WHEN, so training always has something to learn."""
+    animals = ["heron", "otter", "gardener", "fox", "child", "wren", "badger"]
+    verbs, times = ["saw", "followed", "heard", "startled", "fed"], ["today", "yesterday", "tonight"]
+    trees = (
+        f"(S (NP-SBJ (DT The) (NN {one})) (VP (VBD {verb}) (NP (DT the) (NN {other})) (WHEN (NN {when}))) (. .))\n"
+        for one, other, verb, when in itertools.product(animals, animals, verbs, times)
+    )
+    return "".join(itertools.islice(trees, count))
+
+
+def wait_for(what: str, has_happened: Callable[[], object], window: subprocess.Popen[bytes]) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while not has_happened():
+        if window.poll() is not None or time.monotonic() > deadline:
+            raise InputError(f"waited in vain for {what}")
+        time.sleep(0.2)
+
+
+def log_holds(log: Path, words: str) -> bool:
+    text = log.read_text("utf-8", "replace") if log.exists() else ""
+    if "Unexpected error" in text or "Traceback" in text:
+        raise InputError(f"the window's log holds an error:\n{text}")
+    return words in text
+
+
+def end(process: subprocess.Popen[bytes]) -> None:
+    """With its children, which would keep files open."""
+    if process.poll() is None:
+        family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+        for member in family:
+            if member.is_running():
+                member.kill()
+        process.wait()
+        psutil.wait_procs(family[1:], timeout=2)
+
+
+def _try_commands(executable: Path, home: Path, environment: dict[str, str]) -> None:
+    def expect(words: str, *arguments: str) -> None:
+        print("Trying espalier", *arguments, file=sys.stderr)
+        command = [str(executable), *arguments]
+        output = subprocess.check_output(
+            command, cwd=home, env=environment, encoding="utf-8", timeout=PATIENCE
+        )
+        if words not in output:
+            raise InputError(f"espalier {arguments[0]} printed {output!r}, without {words!r}")
+
+    (home / "text.txt").write_text("The heron left the café.", "utf-8")
+    (home / "trees.mrg").write_text(practice_trees(30), "utf-8")
+    expect(VERSION, "--version")
+    for model in model_format.available_models():
+        if model.embedded:
+            expect(" café)", "parse", "text.txt", "--model", model.name)
+    expect("60", "search", "/^NP/", "trees.mrg", "--count")
+    expect("", "train.py", "trees.mrg", "-o", "model", "--arch", "gtn-window", "--epochs", "1")
+    expect("gtn-window", "info", "--model", "model")
+
+
+def try_bundle(folder: Path) -> None:
+    ending = ".exe" if sys.platform == "win32" else ""
+    with tempfile.TemporaryDirectory(prefix="espalier é ", ignore_cleanup_errors=True) as home:
+        environment = os.environ | {"ESPALIER_HOME": home, "HF_HUB_OFFLINE": "1"}
+        if sys.platform == "linux" and "DISPLAY" not in environment:
+            environment["QT_QPA_PLATFORM"] = "offscreen"
+        _try_commands(folder.absolute() / f"{CONSOLE_EXECUTABLE}{ending}", Path(home), environment)
+        print("Trying the window", file=sys.stderr)
+        window = subprocess.Popen([folder.absolute() / f"{WINDOW_EXECUTABLE}{ending}"], env=environment)
+        try:
+            wait_for("the parser", lambda: log_holds(Path(home, "logs", "espalier.log"), MODEL_READY), window)
+        finally:
+            end(window)
+
+
+if __name__ == "__main__":
+    try:
+        try_bundle(Path(sys.argv[1]))
+    except (InputError, OSError, subprocess.SubprocessError) as error:
+        sys.exit(f"espalier: {error}")

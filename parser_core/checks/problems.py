@@ -1,0 +1,137 @@
+"""Warnings about trees that read well but are probably wrong. None of them stops a file being saved."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Generic, TypeVar
+
+from parser_core.basics.errors import InputError
+from parser_core.checks.names import ESTABLISHED, KINDS, KnownNames, Name, Scheme, names_in
+from parser_core.checks.problem import Problem
+from parser_core.edits.empty_elements import NEED_ANTECEDENTS, is_historical
+from parser_core.edits.links import Mark, label_of, marks, split_trace
+from parser_core.project.file import Project, Rule
+from parser_core.search.conditions import PatternError
+from parser_core.search.queries import Query, read_query
+from parser_core.trees.labels import category
+from parser_core.trees.tree import Address, Leaf, Tree
+
+Key = TypeVar("Key")
+
+
+def structure_problems(tree: Tree) -> list[Problem]:
+    """Traces without antecedents, clashing indices and repeated brackets."""
+    found = marks(tree)
+    groups: dict[str, list[Mark]] = defaultdict(list)
+    for mark in found:
+        groups[mark.index].append(mark)
+    problems = list(_node_problems(tree, (), {mark.place.address for mark in found}))
+    for group in groups.values():
+        problems += _index_problems(tree, group)
+    return problems
+
+
+def _node_problems(tree: Tree, address: Address, indexed: set[Address]) -> Iterator[Problem]:
+    alone = len(tree.children) == 1
+    for position, child in enumerate(tree.children):
+        if isinstance(child, Tree):
+            if alone and not tree.is_wrapper and category(child.label) == category(tree.label):
+                yield Problem(
+                    "repeated-bracket", f"{tree.label} holds nothing but another {child.label}", address
+                )
+            yield from _node_problems(child, (*address, position), indexed)
+        elif child.text in NEED_ANTECEDENTS and child.is_empty_element:
+            here = (*address, position)
+            if here not in indexed and not (alone and address in indexed):
+                yield Problem(
+                    "no-antecedent", f"the trace {child.text} has no index, and so no antecedent", here
+                )
+
+
+def _bare_trace(mark: Mark) -> str:
+    """The trace of (NP-1 (-NONE- *T*)), as CRAFT writes it; "" for a node that can be an antecedent."""
+    node = mark.place.node
+    node = node.children[0] if isinstance(node, Tree) and len(node.children) == 1 else node
+    is_trace = isinstance(node, Leaf) and node.is_empty_element and node.text.startswith("*")
+    return node.text if isinstance(node, Leaf) and is_trace and not split_trace(node.text)[1] else ""
+
+
+def _index_problems(tree: Tree, group: Sequence[Mark]) -> Iterator[Problem]:
+    index = group[0].index
+    labels = [mark for mark in group if mark.kind == "label"]
+    antecedents = [mark for mark in labels if not _bare_trace(mark)]
+    # Historical treebanks coindex an expletive and its clause with no trace between them.
+    if len(antecedents) > 1 and (len(antecedents) < len(group) or not is_historical(tree)):
+        names = " and ".join(label_of(mark.place.node) for mark in antecedents)
+        yield Problem("clashing-index", f"index {index} is on both {names}", antecedents[1].place.address)
+    for mark in group:
+        node, address = mark.place[:2]
+        if mark.kind == "trace" and not labels and isinstance(node, Leaf):
+            yield Problem("no-antecedent", f"the trace {node.text} has no antecedent", address)
+        elif len(group) == 1 and mark.kind == "gap":
+            yield Problem("no-antecedent", f"the gap index of {label_of(node)} has no counterpart", address)
+        elif len(group) == 1 and _bare_trace(mark) in NEED_ANTECEDENTS:
+            yield Problem("no-antecedent", f"the trace under {label_of(node)} has no antecedent", address)
+
+
+def _unknown(name: Name, address: Address) -> Problem:
+    kind = KINDS[name[0]]
+    return Problem("unknown-" + kind.replace(" ", "-"), f"unknown {kind} {name[1]}", address, name[1])
+
+
+class Checker(Generic[Key]):
+    """Checks a corpus in one pass. Whether a name is unknown shows only when all trees have been added."""
+
+    def __init__(self, project: Project, schemes: Sequence[Scheme]) -> None:
+        self._project, self._schemes = project, schemes
+        self._counts: Counter[Name] = Counter()
+        self._uses: dict[Name, list[tuple[Key, Address]]] = defaultdict(list)
+        self._closed = KnownNames(project, [], Counter()) if project.closed else None
+        self._rules: dict[Rule, Query] = {}
+        self.bad_rules: list[InputError] = []
+        for rule in project.rules:
+            try:
+                self._rules[rule] = query = read_query(rule.pattern, rule.language)
+            except PatternError as error:
+                self._give_up(rule.name, error)
+            else:
+                self.bad_rules += [
+                    InputError(f"the rule “{rule.name}”: {it}", project.path) for it in query.remarks
+                ]
+
+    def add(self, key: Key, tree: Tree) -> list[Problem]:
+        """Count the tree's names, and return its other problems."""
+        counts = self._counts
+        for name, address in names_in(tree):
+            counts[name] += 1
+            if counts[name] < ESTABLISHED or (self._closed is not None and name not in self._closed):
+                self._uses[name].append((key, address))
+        return structure_problems(tree) + self._broken_rules(tree)
+
+    def unknown_names(self) -> list[tuple[Key, Problem]]:
+        known = KnownNames(self._project, self._schemes, self._counts)
+        unknown = ((name, uses) for name, uses in self._uses.items() if name not in known)
+        return [(key, _unknown(name, address)) for name, uses in unknown for key, address in uses]
+
+    def check(self, tree: Tree) -> list[Problem]:
+        """All the problems of one tree, such as one just edited, judged by the corpus added so far."""
+        names = list(names_in(tree))
+        known = KnownNames(self._project, self._schemes, self._counts or Counter(name for name, _ in names))
+        unknown = [_unknown(name, address) for name, address in names if name not in known]
+        return unknown + structure_problems(tree) + self._broken_rules(tree)
+
+    def _broken_rules(self, tree: Tree) -> list[Problem]:
+        found = []
+        for rule, query in list(self._rules.items()):
+            try:
+                found += [
+                    Problem("rule", rule.name, match.address, rule.name) for match in query.matches(tree)
+                ]
+            except PatternError as error:
+                del self._rules[rule]
+                self._give_up(rule.name, error)
+        return found
+
+    def _give_up(self, name: str, error: Exception) -> None:
+        self.bad_rules.append(InputError(f"the rule “{name}” was not run: {error}", self._project.path))

@@ -1,0 +1,1 @@
+"""Statuses, comments and fixes, and how they find their sentences."""

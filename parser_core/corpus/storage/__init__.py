@@ -1,0 +1,1 @@
+"""Opening, saving, locks and the journal."""

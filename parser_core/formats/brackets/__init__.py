@@ -1,0 +1,1 @@
+"""Scanning, reading and writing Penn brackets."""

@@ -1,0 +1,1 @@
+"""Other tools' formats: CoNLL, TIGER-XML, Negra, JSON Lines and tagged text."""

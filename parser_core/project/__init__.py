@@ -1,0 +1,1 @@
+"""What a treebank project has settled: its file, and its scheme."""

@@ -1,1 +1,0 @@
-"""Search, checks and agreement over a corpus."""

@@ -1,0 +1,97 @@
+"""What a pattern of either language comes to: conditions on one node."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from parser_core.basics.errors import InputError
+
+if TYPE_CHECKING:
+    from parser_core.search.relations import Relation
+
+
+class PatternError(InputError):
+    """`column` counts from 1, and is None for a fault that has no one place."""
+
+    def __init__(self, fault: str, column: int | None = None) -> None:
+        super().__init__(f"bad pattern{f' at column {column}' if column else ''}: {fault}")
+        self.fault, self.column = fault, column
+
+
+# Conditions are told apart by identity, which makes them cheap keys.
+@dataclass(eq=False)
+class Describes:
+    """The node's label, tag or word passes the test."""
+
+    test: Callable[[str], bool]
+
+
+@dataclass(eq=False)
+class Binds:
+    """The name stands for this node or, with `part`, for that part of its label, here and everywhere else."""
+
+    name: str
+    part: Callable[[str], str] | None = None
+
+
+@dataclass(eq=False)
+class RefersTo:
+    """This is the named node or, with `part`, has that part of its label in common with it."""
+
+    name: str
+    part: Callable[[str], str] | None = None
+
+
+@dataclass(eq=False)
+class Link:
+    """Some related node meets `target`. The relation may be taken again from each node that meets `through`."""
+
+    relation: Relation
+    target: Condition
+    through: Condition | None = None
+
+
+@dataclass(eq=False)
+class AllOf:
+    parts: list[Condition]
+
+
+@dataclass(eq=False)
+class AnyOf:
+    parts: list[Condition]
+
+
+@dataclass(eq=False)
+class Not:
+    part: Condition
+
+
+@dataclass(eq=False)
+class Maybe:
+    """Always holds, and binds the names of `part` where that holds."""
+
+    part: Condition
+
+
+Condition = Describes | Binds | RefersTo | Link | AllOf | AnyOf | Not | Maybe
+ANYTHING = AllOf([])
+
+
+def all_of(*parts: Condition) -> AllOf:
+    return AllOf([each for part in parts for each in (part.parts if isinstance(part, AllOf) else [part])])
+
+
+def mentions(condition: Condition) -> list[str]:
+    """Every name and variable, as often as it stands in the condition. A variable's name starts with %."""
+    match condition:
+        case Binds(name) | RefersTo(name):
+            return [name]
+        case Link(_, target, through):
+            return mentions(target) + mentions(through or ANYTHING)
+        case AllOf(parts) | AnyOf(parts):
+            return [name for part in parts for name in mentions(part)]
+        case Not(part) | Maybe(part):
+            return mentions(part)
+    return []

@@ -1,0 +1,158 @@
+"""A tree that Tsurgeon's operations change in place. Between them it need not be a well-formed tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from parser_core.basics.errors import InputError
+from parser_core.basics.limits import MAX_DEPTH
+from parser_core.edits.links import label_of
+from parser_core.formats.brackets.reader import TOO_DEEP, parse_tree
+from parser_core.trees.labels import is_writable
+from parser_core.trees.tree import Leaf, Tree
+
+FOOT = "@"
+_INDEX = re.compile(r"(?<=.)[-=]([0-9]{1,9})(?=[-=]|$)")
+
+
+@dataclass(eq=False)
+class Node:
+    """A bracket, a tag or a word. Only the nodes of a script's own trees have `names`; FOOT is one."""
+
+    label: str
+    is_word: bool = False
+    source: Tree | Leaf | None = None
+    names: tuple[str, ...] = ()
+    parent: Node | None = field(default=None, repr=False)
+    children: list[Node] = field(default_factory=list)
+
+    def walk(self) -> Iterator[tuple[Node, int]]:
+        """Itself and its descendants with their depths, parents first."""
+        waiting = [(self, 0)]
+        while waiting:
+            yield (found := waiting.pop())
+            waiting += [(child, found[1] + 1) for child in reversed(found[0].children)]
+
+    def lies_in(self, other: Node) -> bool:
+        node: Node | None = self
+        while node and node is not other:
+            node = node.parent
+        return node is other
+
+    def copy(self, named: dict[str, Node]) -> Node:
+        """The copies of named nodes are entered in `named`."""
+        copies: dict[Node | None, Node] = {}
+        for node, depth in self.walk():
+            copies[node] = Node(node.label, node.is_word, node.source)
+            named.update(dict.fromkeys(node.names, copies[node]))
+            if depth:
+                copies[node.parent].adopt([copies[node]])
+        return copies[self]
+
+    def adopt(self, nodes: Iterable[Node], at: int | None = None) -> Node:
+        """Take nodes from wherever they are, as the last children or from a position on."""
+        nodes = list(nodes)
+        for node in nodes:
+            node.delete()
+            node.parent = self
+        at = len(self.children) if at is None else at
+        self.children[at:at] = nodes
+        return self
+
+    def place(self) -> tuple[Node, int]:
+        if self.parent is None:
+            raise InputError(f"an earlier operation has taken {self.label} out of the tree")
+        return self.parent, self.parent.children.index(self)
+
+    def delete(self) -> None:
+        if self.parent:
+            self.parent.children.remove(self)
+            self.parent = None
+
+    def prune(self) -> None:
+        node = self
+        while node.parent and node.parent.parent and len(node.parent.children) == 1:
+            node = node.parent
+        node.delete()
+
+    def give_way_to(self, nodes: Sequence[Node]) -> None:
+        parent, at = self.place()
+        self.delete()
+        parent.adopt(nodes, at)
+
+
+class Patient:
+    """One tree under a script. `top` stands above the root, so that the root can be changed like any node."""
+
+    def __init__(self, tree: Tree) -> None:
+        def leaf(source: Leaf) -> Node:
+            word = Node(source.word, True, source)
+            return Node(source.tag, source=source).adopt([word]) if source.tag else word
+
+        root = tree.fold(leaf, lambda source, children: Node(source.label, source=source).adopt(children))
+        self.before, self.top = tree, Node("").adopt([root])
+
+    def nodes(self) -> list[tuple[Node, int]]:
+        """As the matcher numbers them, with their depths. There are none once the tree has been deleted."""
+        if len(self.top.children) > 1:
+            raise InputError("it would leave the tree with several roots")
+        nodes = [found for root in self.top.children for found in root.walk()]
+        if any(depth > MAX_DEPTH + 1 for _, depth in nodes):
+            raise InputError(TOO_DEEP)
+        return nodes
+
+    def fresh_index(self) -> int:
+        used = (int(index) for node, _ in self.top.walk() for index in _INDEX.findall(node.label))
+        return max(used, default=0) + 1
+
+    def result(self) -> tuple[Tree | None, list[str]]:
+        """The tree, if any of it is left, and the labels of the brackets that went because they were empty."""
+        built: dict[Node, Tree | Leaf] = {}
+        emptied: list[str] = []
+        for node, _ in reversed(self.nodes()):
+            kept = [child for child in node.children if child in built]
+            if node.is_word and not node.children:
+                built[node] = _word(node)
+            elif kept:
+                built[node] = _bracket(node, kept, [built[child] for child in kept])
+            else:
+                emptied.insert(0, node.label)
+        root = built.get(self.top.children[0]) if self.top.children else None
+        if root is None:
+            return None, emptied
+        if isinstance(root, Tree) and all(root.tags):
+            return root, emptied
+        # Bracket text has its own reading of words without tags, and the file will be read that way.
+        return parse_tree(str(root) if isinstance(root, Tree) or root.tag else f"( {root})"), emptied
+
+
+def _word(node: Node) -> Leaf:
+    if not node.label.strip():
+        raise InputError("it would leave an empty word")
+    return (
+        replace(node.source, tag="", text=node.label)
+        if isinstance(node.source, Leaf)
+        else Leaf("", node.label)
+    )
+
+
+def _bracket(node: Node, children: list[Node], built: list[Tree | Leaf]) -> Tree | Leaf:
+    was_labelled = node.source is not None and label_of(node.source)
+    if (node.label or was_labelled) and not is_writable(node.label) and not _is_bare_wrapper(node):
+        raise InputError(f"{node.label!r} cannot be a label: it must be text without spaces or brackets")
+    word, was = built[0], children[0].source
+    if len(built) > 1 or not isinstance(word, Leaf) or word.tag or not node.label:
+        return Tree(node.label, tuple(built))
+    if isinstance(was, Leaf) and not was.tag and isinstance(node.source, Tree):  # a tree that has no tags
+        return Tree(node.label, (word,))
+    return (
+        was
+        if isinstance(was, Leaf) and (was.tag, was.word) == (node.label, word.text)
+        else replace(word, tag=node.label)
+    )
+
+
+def _is_bare_wrapper(node: Node) -> bool:
+    return not node.label and node.parent is not None and node.parent.parent is None

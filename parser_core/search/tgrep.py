@@ -1,0 +1,146 @@
+"""Reading tgrep patterns: the language of TGrep2 (Rohde 2005), with NLTK's spellings and its N(0,1)."""
+
+import re
+
+from parser_core.search.conditions import (
+    ANYTHING,
+    AnyOf,
+    Condition,
+    Describes,
+    Link,
+    Not,
+    PatternError,
+    all_of,
+)
+from parser_core.search.expressions import BETWEEN_SLASHES
+from parser_core.search.grammar import NO_NODE, ROOT, Grammar
+from parser_core.search.relations import RELATIONS, parent_of_nth
+
+_NAME = r"[^\]\[\s;:.,&|<>()$!@%'^=]+"
+_QUOTED = r'"((?:\\.|[^"\\\n])*)"'
+_SYMBOL = r"(?:[$%,.<>][%,.<>0-9':-]*(?:`(?!`))?|~)"
+_ONLY_TREGEX = r"<<<|<\.\.\.|[<>]+#|[<>.,]\+\(|\$(?:\+|--?\s)|=="
+_USE_TREGEX = "is Tregex, not tgrep: choose Tregex (--tregex, or [tregex_rules] in a project)"
+# One statement, up to a semicolon that is not inside a name or a comment.
+_STATEMENT = rf"(?:{_QUOTED}|/{BETWEEN_SLASHES}/|#.*|{_NAME}|[^;])*;?"
+
+
+class Tgrep(Grammar):
+    SPACE = r"(?:\s|(?<!\S)#(?!\d+%).*)*"
+    OPTIONAL = r"\?(?!\s)"  # On its own, it is a word.
+    RELATION_START = r"[<>$%.,~]|=(?![A-Za-z0-9])"
+    NAMING = r"=([A-Za-z0-9]\w*)"
+    QUOTING = (
+        'a name with stars, dots or other symbols needs quotes, as in "*T*-1", or slashes, as in /^\\*T/'
+    )
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._macros: dict[str, int] = {}  # where each one's text starts
+        self._expanding: list[str] = []
+
+    def whole(self) -> Condition:
+        starts = []
+        while not self.sees("$"):  # A macro may be defined after its use.
+            if macro := self.take(rf"@\s+({_NAME})"):
+                self._macros[macro[1]] = self.at
+            elif not self.sees(";"):
+                starts.append(self.at)
+            self.take(_STATEMENT)
+        if not starts:
+            raise PatternError("a pattern must follow the macros, after a semicolon", len(self.text.rstrip()))
+        choices = []
+        for self.at in starts:
+            self.in_scope = set()
+            choices.append(self._statement())
+        self.at = len(self.text)
+        return AnyOf(choices) if len(choices) > 1 else choices[0]
+
+    def subpattern(self) -> Condition:
+        return self.expression()
+
+    def _statement(self) -> Condition:
+        parts = [self.expression()]
+        while self.take(":"):
+            parts.append(Link(RELATIONS[":"], self.expression()))
+        if not self.sees(";|$"):
+            raise self.unreadable()
+        return all_of(*parts)
+
+    def unreadable(self) -> PatternError:
+        if self.sees(r"#\d+%"):
+            return PatternError(f"a variable group {_USE_TREGEX}", self.at + 1)
+        return super().unreadable()
+
+    def target(self, symbol: re.Match[str]) -> Condition:
+        comment = re.compile(r"\s+#").match(self.text, self.at)
+        if comment and self.sees(NO_NODE):
+            raise PatternError('# starts a comment; the tag or word needs quotes: "#"', comment.end())
+        return super().target(symbol)
+
+    def description(self) -> Condition:
+        if mark := self.take(r"'|`(?=[\w/\"(@*!])"):
+            self.remark(
+                mark.start(), f"the print mark {mark[0]} is ignored: the match is always the first node"
+            )
+            return self.node()
+        negated, choices = self.take("!"), [self._name()]
+        naming = self.take(rf"{self.NAMING}(?=\|)", glued=True)  # NLTK names the first choice: A=a|B.
+        while not self.at_relation(after=r"\|") and self.take(r"\|(?!\s*[(!])"):
+            choices.append(self._name())
+        condition = AnyOf(choices) if len(choices) > 1 else choices[0]
+        return all_of(Not(condition) if negated else condition, self.bind(naming) if naming else ANYTHING)
+
+    def _name(self) -> Condition:
+        if found := self.take(self.NAMING):
+            return self.reference(found)
+        if found := self.take(rf"@({_NAME})"):
+            return self._expand(found)
+        if found := self.take(r"N\(([\d,\s]*)\)"):
+            place: Condition = ROOT
+            for digits in re.findall(r"\d{1,9}", found[1]):
+                place = Link(parent_of_nth(int(digits) + 1), place)
+            return place
+        ignore_case = self.take("i@") is not None
+        if expression := self.slashes(java=False, ignore_case=ignore_case):
+            return Describes(expression.is_in)
+        if self.take(rf"(?:\*|__(?!{_NAME}))"):
+            return ANYTHING
+        if found := self.take(_QUOTED):
+            name = re.sub(r'\\(["\\])', r"\1", found[1])
+        elif self.sees('"'):
+            raise PatternError(r'the closing " is missing; the sign itself is "\""', self.at + 1)
+        elif found := self.take(_NAME):
+            name = found[0]
+            self.literal(found)
+        elif self.sees(r"[$.,:%^]"):
+            raise PatternError(f"a label or word must stand here; {self.QUOTING}", self.at + 1)
+        else:
+            raise self.unreadable()
+        return Describes((lambda other: other.lower() == name.lower()) if ignore_case else name.__eq__)
+
+    def _expand(self, use: re.Match[str]) -> Condition:
+        name, column = use[1], use.start() + 1
+        if name not in self._macros:
+            raise PatternError(f"@{name} is used but never defined; as a category, it {_USE_TREGEX}", column)
+        if name in self._expanding:
+            raise PatternError(f"the macro {name} is defined by itself", column)
+        self._expanding.append(name)
+        self.at = self._macros[name]
+        condition = self._statement()
+        self.at = use.end()
+        self._expanding.pop()
+        return condition
+
+    def link(self) -> Condition:
+        if found := self.sees(_ONLY_TREGEX):
+            raise PatternError(f"the operator {found[0].strip()} {_USE_TREGEX}", self.at + 1)
+        # An equals sign also lets the node itself match: A <<= B, or just A = B.
+        found = self.take(rf"(?={self.RELATION_START})({_SYMBOL}?)(=(?![A-Za-z0-9]))?")
+        if not found:
+            raise self.unreadable()
+        symbol, target = "<<," if found[1] == "<<1" else found[1], self.target(found)
+        if not symbol:
+            return target
+        link = self.simple_link(symbol, target, found.start() + 1)
+        return AnyOf([target, link]) if found[2] else link

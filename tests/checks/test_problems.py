@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import pytest
+
+from parser_core.checks.names import known_schemes
+from parser_core.checks.problems import Checker, structure_problems
+from parser_core.formats.brackets.reader import parse_tree
+from parser_core.project.file import Project, Rule
+from tests.edits.editing_examples import GAPPED, HISTORICAL, PASSIVE
+
+ODD = parse_tree("(S (NPP-SBX (DT a) (NNX b)) (VP (VBD c) (DT d)))")
+
+
+def messages(trees, **settings):
+    checker = Checker(Project(Path("espalier.toml"), **settings), known_schemes())
+    found = [problem for at, tree in enumerate(trees) for problem in checker.add(at, tree)]
+    found += [problem for _, problem in checker.unknown_names()]
+    return [problem.message for problem in found] + [error.cause for error in checker.bad_rules]
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        PASSIVE,
+        GAPPED,
+        HISTORICAL,
+        parse_tree("(S (NP-1 (NN a)) (VP (VBN b) (NP-1 (-NONE- *T*))) (NP=2 (NN c)) (NP=2 (NN d)))"),
+        parse_tree("(IP-MAT (NP-SBJ-1 (ES það)) (VBD a) (CP-THT-1 (C b)))"),
+    ],
+)
+def test_sound_indexing_in_any_convention_passes(tree):
+    assert structure_problems(tree) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("(S (NP (NN a)) (NP (-NONE- *-1)))", "no-antecedent"),
+        ("(S (NP (NN a)) (NP (-NONE- *T*)))", "no-antecedent"),
+        ("(S (NP (NN a)) (NP-1 (-NONE- *T*)))", "no-antecedent"),
+        ("(S (NP (NN a)) (NP=1 (NN b)))", "no-antecedent"),
+        ("(S (NP-1 (NN a)) (NP-1 (NN b)))", "clashing-index"),
+        ("(S (NP-SBJ (NP (NN a))) (VB b))", "repeated-bracket"),
+    ],
+)
+def test_each_fault_of_structure_is_found(text, kind):
+    assert [problem.kind for problem in structure_problems(parse_tree(text))] == [kind]
+
+
+def test_names_are_known_from_the_scheme_the_project_or_use():
+    assert messages([ODD]) == ["unknown label NPP", "unknown function tag SBX", "unknown tag NNX"]
+    assert messages([ODD], labels=("NPP",), tags=("NNX",)) == ["unknown function tag SBX"]
+    assert messages([ODD] * 5) == []
+
+
+def test_a_closed_list_is_all_there_is():
+    assert messages([PASSIVE] * 6, labels=("NP", "VP"), closed=True) == ["unknown label S"] * 6
+
+
+def test_another_scheme_is_judged_by_its_own_habits():
+    usual, slip = (parse_tree(f"(SENT ({label} (DET le) (NC chat)) (VN (V dort)))") for label in ("GN", "GM"))
+    assert messages([usual, slip]) == []
+    assert messages([usual] * 700 + [slip]) == ["unknown label GM"]
+
+
+def test_rules_are_run_and_a_bad_one_is_named():
+    found = messages([ODD] * 5, rules=(Rule("stray determiner", "DT > VP"), Rule("broken", "DT >")))
+    assert found[:-1] == ["stray determiner"] * 5
+    assert "“broken”" in found[-1]

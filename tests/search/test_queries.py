@@ -1,0 +1,24 @@
+import pytest
+
+from parser_core.formats.brackets.reader import parse_tree
+from parser_core.search.patterns import PatternQuery
+from parser_core.search.queries import WordQuery, pattern_like
+from tests.edits.editing_examples import HISTORICAL, PASSIVE
+from tests.search.matching import matches
+
+
+@pytest.mark.parametrize("language", ["tgrep", "tregex"])
+@pytest.mark.parametrize("tree", [PASSIVE, HISTORICAL, parse_tree('(S (`` ") (NN a/b) ($ $) (CD 3-))')])
+def test_a_pattern_built_from_a_node_finds_it(tree, language):
+    for node, address, _, _ in tree.locate():
+        query = PatternQuery(pattern_like(node), language)
+        assert address in [match.address for match in query.matches(tree)]
+        assert not query.remarks
+
+
+def test_words_match_whole_in_any_case_and_across_empty_elements():
+    [match] = WordQuery("PAINTED .").find([str(PASSIVE)])[0].matches
+    assert (match.start, match.end) == (3, 5)
+    assert matches("paint", str(PASSIVE), "words") == []
+    assert matches("fly", "(IP (VBD flew-fly))", "words") == ["flew-fly"]
+    assert matches("(", "(X (-LRB- -LRB-))", "words") == ["-LRB-"]
