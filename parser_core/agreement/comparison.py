@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from parser_core.agreement.pairing import Pairing
+from parser_core.agreement.sentence_pairs import Pair, align
 from parser_core.basics.errors import InputError
 from parser_core.corpus.document import Document
 from parser_core.corpus.reading import PathName
@@ -22,19 +22,10 @@ from parser_core.search.files import Stored, stored_trees
 from parser_core.trees.diff import changed_spans
 from parser_core.trees.labels import split_trace
 from parser_core.trees.scoring import Score, score_sentence
-from parser_core.trees.tree import Leaf, Tree
+from parser_core.trees.tree import Leaf, Tree, unescape_word
 from parser_core.trees.wordless import empty_leaves, shape_of
 
 NO_BRACKET = "(none)"
-_SIMILAR_WORDS = 0.6
-_LOOK_AHEAD = 20
-
-
-class Pair(NamedTuple):
-    """Sentence positions from 0 in each corpus. One is None for a sentence that only the other side has."""
-
-    first: int | None
-    second: int | None
 
 
 class Disagreement(NamedTuple):
@@ -59,6 +50,7 @@ class Disagreement(NamedTuple):
 class Comparison:
     score: Score = field(default_factory=Score)
     lengths: tuple[int, int] = (0, 0)
+    same_order: bool = True
     disagreements: list[Disagreement] = field(default_factory=list)
     different_words: list[int] = field(default_factory=list)
     confusions: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -81,6 +73,7 @@ class Comparison:
             "annotators_a": dict(self.annotators[0].most_common()),
             "annotators_b": dict(self.annotators[1].most_common()),
             "compared": score.sentences,
+            "same_order": self.same_order,
             "recall": agreement(score.matched, score.gold),
             "precision": agreement(score.matched, score.predicted),
             "f1": agreement(2 * score.matched, score.gold + score.predicted),
@@ -138,25 +131,19 @@ def credit(annotators: Mapping[str, int]) -> str:
 def compare(first: PathName, second: PathName) -> Comparison:
     """Two files, or two folders, whose files are paired by name where the names allow it."""
     sides = [_read(first), _read(second)]
-    words = [[tuple(parse_tree(stored.text).words) for stored in side] for side in sides]
     comparison = Comparison(lengths=(len(sides[0]), len(sides[1])))
     names = [_annotators(side) for side in sides]
     for counts, own_names in zip(comparison.annotators, names, strict=True):
         counts.update(own_names.values())
-    for file, ours, theirs in _paired_files(sides, Path(first), Path(second)):
-        number = 0
-        for left, right in align([words[0][at] for at in ours], [words[1][at] for at in theirs]):
-            pair = Pair(None if left is None else ours[left], None if right is None else theirs[right])
-            own, other = (None if at is None else side[at] for side, at in zip(sides, pair, strict=True))
-            texts = (own.text if own else "", other.text if other else "")
-            if own:
-                file, number = own.path, own.number
-            if differs(comparison, pair, *texts):
-                by = names[0].get(pair.first, ""), names[1].get(pair.second, "")
-                comparison.disagreements.append(
-                    Disagreement(pair, texts, str(file.relative_to(first)), number, by)
-                )
-            number += own is not None
+    pairs = list(_paired(sides, [Path(first), Path(second)]))
+    partners = [pair.second for _, _, pair in pairs if pair.first is not None and pair.second is not None]
+    comparison.same_order = partners == sorted(partners)
+    for file, number, pair in pairs:
+        ours, theirs = ("" if at is None else side[at].text for side, at in zip(sides, pair, strict=True))
+        if differs(comparison, pair, ours, theirs):
+            by = names[0].get(pair.first, ""), names[1].get(pair.second, "")
+            name = str(file.relative_to(first))
+            comparison.disagreements.append(Disagreement(pair, (ours, theirs), name, number, by))
     return comparison
 
 
@@ -166,7 +153,7 @@ def differs(comparison: Comparison, pair: Pair, first_text: str, second_text: st
         return True
     first = parse_tree(first_text)
     second = first if second_text == first_text else parse_tree(second_text)
-    same_words = first.words == second.words
+    same_words = [*map(unescape_word, first.words)] == [*map(unescape_word, second.words)]
     if same_words:
         comparison.count(first, second)
     else:
@@ -205,54 +192,34 @@ def _read(path: PathName) -> list[Stored]:
     return side
 
 
-def _paired_files(sides: Sequence[list[Stored]], *roots: Path) -> list[tuple[Path, list[int], list[int]]]:
-    """The runs of sentences to align, each with the file of A in which it starts."""
+def _laid_out(sides: Sequence[list[Stored]], roots: Sequence[Path]) -> list[list[int | Path]]:
+    """Each side's positions. Where the files' names allow it, both list the same files, each after its name."""
     files: list[dict[Path, list[int]]] = [{}, {}]
     for side, root, named in zip(sides, roots, files, strict=True):
-        for at, stored in enumerate(side):
-            named.setdefault(stored.path, []).append(at)
-        for path in list(named):
-            named[path.relative_to(root)] = named.pop(path)
+        for path, own in groupby(enumerate(side), lambda entry: entry[1].path):
+            named[path.relative_to(root)] = [at for at, _ in own]
     ours, theirs = files
-    common = ours.keys() & theirs.keys()
-    if len(common) < min(len(ours), len(theirs)) or not all(root.is_dir() for root in roots):
-        return [(sides[0][0].path, list(range(len(sides[0]))), list(range(len(sides[1]))))]
-    return [(roots[0] / name, ours.get(name, []), theirs.get(name, [])) for name in ours | theirs]
+    if len(ours.keys() & theirs.keys()) < min(len(ours), len(theirs)) or not all(map(Path.is_dir, roots)):
+        return [[*range(len(side))] for side in sides]
+    return [[each for name in ours | theirs for each in (name, *named.get(name, ()))] for named in files]
 
 
-def align(first: Sequence[tuple[str, ...]], second: Sequence[tuple[str, ...]]) -> Iterator[Pair]:
-    """Pairs in order: sentences with the same words, then those between them that are nearly the same."""
-    for same, start, end, other_start, other_end in _blocks(first, second):
-        if same:
-            yield from map(Pair, range(start, end), range(other_start, other_end))
-            continue
-        for at in range(start, end):
-            near = range(other_start, min(other_end, other_start + _LOOK_AHEAD))
-            twin = next((other for other in near if _similar(first[at], second[other])), None)
-            if twin is not None:
-                yield from (Pair(None, other) for other in range(other_start, twin))
-                other_start = twin + 1
-            yield Pair(at, twin)
-        yield from (Pair(None, other) for other in range(other_start, other_end))
-
-
-def _blocks(
-    first: Sequence[Hashable], second: Sequence[Hashable]
-) -> Iterator[tuple[bool, int, int, int, int]]:
-    """The common beginning and end are set aside first: difflib is slow on sentences that repeat."""
-    shorter = min(len(first), len(second))
-    head = next((at for at in range(shorter) if first[at] != second[at]), shorter)
-    tail = next((at for at in range(shorter - head) if first[-1 - at] != second[-1 - at]), shorter - head)
-    end, other_end = len(first) - tail, len(second) - tail
-    yield True, 0, head, 0, head
-    matcher = SequenceMatcher(None, first[head:end], second[head:other_end], autojunk=end - head > 2000)
-    for operation, *edges in matcher.get_opcodes():
-        yield operation == "equal", head + edges[0], head + edges[1], head + edges[2], head + edges[3]
-    yield True, end, len(first), other_end, len(second)
-
-
-def _similar(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
-    if "".join(first) == "".join(second):
-        return True
-    matcher = SequenceMatcher(None, first, second, autojunk=False)
-    return matcher.quick_ratio() >= _SIMILAR_WORDS and matcher.ratio() >= _SIMILAR_WORDS
+def _paired(sides: Sequence[list[Stored]], roots: Sequence[Path]) -> Iterator[tuple[Path, int, Pair]]:
+    """Each pair, with its file and number in A."""
+    layouts = _laid_out(sides, roots)
+    # A file's name is paired like a sentence that each side has once, and so holds its sentences together.
+    headings = {name: f"(FILE \0{at})" for at, name in enumerate(layouts[0]) if isinstance(name, Path)}
+    texts = (
+        [side[each].text if isinstance(each, int) else headings[each] for each in layout]
+        for side, layout in zip(sides, layouts, strict=True)
+    )
+    file, number = sides[0][0].path, 0
+    for places in align(*texts):
+        ours, theirs = (None if at is None else it[at] for it, at in zip(layouts, places, strict=True))
+        if isinstance(ours, Path):
+            file, number = roots[0] / ours, 0
+        elif not isinstance(theirs, Path):
+            if ours is not None:
+                file, number = sides[0][ours].path, sides[0][ours].number
+            yield file, number, Pair(ours, theirs)
+            number += ours is not None

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from parser_core.agreement.comparison import Comparison, Disagreement, align, differs
+from parser_core.agreement.comparison import Comparison, Disagreement, differs
 from parser_core.agreement.proceedings import Proceedings
+from parser_core.agreement.sentence_pairs import align
 from parser_core.basics.errors import InputError
 from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.formats.brackets.conflicts import Conflict
-from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.scanner import scan
 
 
@@ -37,7 +37,7 @@ class Merge:
         (ours, our_comments), (theirs, their_comments) = _cut(conflict.ours), _cut(conflict.theirs)
         self._comments = list(dict.fromkeys(our_comments + their_comments))
         self._pairs: list[Disagreement] = []
-        for pair in align(*([tuple(parse_tree(text).words) for text in side] for side in (ours, theirs))):
+        for pair in align(ours, theirs):
             texts = (
                 "" if pair.first is None else ours[pair.first],
                 "" if pair.second is None else theirs[pair.second],

@@ -12,7 +12,7 @@ from parser_core.agreement.wordless_pairs import InSlot, Name, Source, pair_indi
 from parser_core.edits.differences import Difference
 from parser_core.edits.losses import quote
 from parser_core.trees.diff import TreeDiff, changed_spans, reading_order
-from parser_core.trees.tree import Leaf, Span, Tree
+from parser_core.trees.tree import Leaf, Span, Tree, unescape_word
 from parser_core.trees.wordless import empty_leaves, label_of, name_wordless, shape_of
 
 Kind = Literal["words", "brackets", "tag", "function tags", "empty element", "antecedent"]
@@ -52,11 +52,11 @@ class Decision:
 
 
 def _with_lemmas(tree: Tree) -> list[str]:
-    return [f"{leaf.word} {leaf.lemma}" if leaf.lemma else leaf.word for leaf in tree.word_leaves()]
+    return [unescape_word(f"{leaf.word} {leaf.lemma}".strip()) for leaf in tree.word_leaves()]
 
 
 class Pairing:
-    """Both trees must have words. Wrappers, notes and the numbers chosen for indices make no difference."""
+    """Both trees must have words. Wrappers, notes, escapes and the numbers chosen for indices make no difference."""
 
     def __init__(self, first: Tree, second: Tree) -> None:
         extents, self.runs = align_words(_with_lemmas(first), _with_lemmas(second))

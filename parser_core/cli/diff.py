@@ -29,6 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
         print(json.dumps(report))
     else:
         print("Sentences: {sentences_a} in A, {sentences_b} in B, {compared} compared".format(**report))
+        if not report["same_order"]:
+            print("B has some of them in another order.")
         for side in "AB":
             if names := report[f"annotators_{side.lower()}"]:
                 print(printable(f"Accepted in {side} by {credit(names)}"))
