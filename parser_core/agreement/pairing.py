@@ -56,7 +56,7 @@ def _with_lemmas(tree: Tree) -> list[str]:
 
 
 class Pairing:
-    """Both trees must have words. Wrappers, notes, escapes and the numbers chosen for indices make no difference."""
+    """Both trees must have words. Wrappers, notes, escapes and the indices' numbers make no difference."""
 
     def __init__(self, first: Tree, second: Tree) -> None:
         extents, self.runs = align_words(_with_lemmas(first), _with_lemmas(second))
