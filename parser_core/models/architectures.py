@@ -34,10 +34,11 @@ def network_class(name: str) -> type[Network]:
 def save_network(network: Network, folder: Path, card: Mapping[str, Any]) -> None:
     from safetensors.numpy import save
 
-    from parser_core.models.weights import quantize
+    from parser_core.models.weights import in_parts, quantize
 
     weights = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
-    files = {model_format.WEIGHTS: save(quantize(weights))}
+    parts = enumerate(in_parts(quantize(weights)), 1)
+    files = {model_format.weights_file(number): save(part) for number, part in parts}
     files |= {name: text.encode() for name, text in network.files.items()}
     manifest = {
         "format_version": model_format.FORMAT_VERSION,
@@ -66,7 +67,9 @@ def _load(folder: Path, for_training: bool) -> Any:
     build: Any = importlib.import_module(runtime).load_parser if runtime else network_class(name)
     completion = {name: files.pop(name) for name in model_format.COMPLETION_FILES if name in files}
     try:
-        stored = load(files.pop(model_format.WEIGHTS))
+        stored = {}
+        for file in list(filter(model_format.holds_weights, files)):
+            stored |= load(files.pop(file))
         texts = {file: data.decode() for file, data in files.items()}
         parts = (name, Inventory.from_json(manifest["inventory"]), manifest["settings"], texts)
         if runtime:

@@ -2,11 +2,13 @@
 
 A model is a folder: model.json (format version, architecture, inventory, settings and checksums),
 weights.safetensors, card.json, and any text files that its architecture needs. From version 2 it may also
-hold a completion: completion.json and completion.safetensors.
+hold a completion: completion.json and completion.safetensors. From version 3 the weights may go on in
+weights-2.safetensors and further files.
 """
 
 import json
 import os
+import re
 import shutil
 import tempfile
 import zlib
@@ -19,7 +21,7 @@ from parser_core.basics import disk, folders, torch_setup
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import real_path, rename
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 DEFAULT_MODEL = "gtn"
 MANIFEST = "model.json"
 CARD = "card.json"
@@ -67,6 +69,14 @@ class ModelEntry(NamedTuple):
     name: str
     path: Path
     embedded: bool
+
+
+def weights_file(number: int) -> str:
+    return WEIGHTS if number == 1 else f"weights-{number}.safetensors"
+
+
+def holds_weights(name: str) -> bool:
+    return re.fullmatch(r"weights(-\d+)?\.safetensors", name) is not None
 
 
 def available_models() -> list[ModelEntry]:
@@ -193,6 +203,10 @@ def check_replaceable(folder: Path) -> None:
         raise InputError("this exists and is not a model, so it is left alone; choose another name", folder)
 
 
+def _replaced_files(_: str, names: list[str]) -> list[str]:
+    return [name for name in names if holds_weights(name) or name in COMPLETION_FILES]
+
+
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Writes a model whole or not at all. Other files that a user keeps in its folder stay there."""
     folder = real_path(folder)
@@ -202,7 +216,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     fresh, old = staging / "new", staging / "old"
     try:
         if folder.exists():
-            shutil.copytree(folder, fresh, symlinks=True, ignore=lambda _, __: [WEIGHTS, *COMPLETION_FILES])
+            shutil.copytree(folder, fresh, symlinks=True, ignore=_replaced_files)
         fresh.mkdir(exist_ok=True)
         for name, data in files.items():
             (fresh / name).unlink(missing_ok=True)

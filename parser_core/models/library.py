@@ -18,7 +18,7 @@ from parser_core.models.format import ARCHITECTURES
 ARCHIVE_SUFFIX = ".espalier-model"
 MAX_MODEL_BYTES = 4 * 1024**3
 _MOST_TEXT_BYTES = 200 * 1024**2  # of any file but the weights
-_MOST_FILES = 32
+_MOST_FILES = 80
 _LONGEST_NAME = 60
 # What every system takes as a file's name.
 _NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w .+-]*[\w+-])?", re.IGNORECASE)
@@ -78,7 +78,7 @@ def export_model(folder: Path, archive: Path) -> None:
             *model_format.read_manifest(folder)["checksums"],
         ):
             # Deflating the weights takes seconds and saves little.
-            method = zipfile.ZIP_STORED if name == model_format.WEIGHTS else zipfile.ZIP_DEFLATED
+            method = zipfile.ZIP_STORED if model_format.holds_weights(name) else zipfile.ZIP_DEFLATED
             packed.write(folder / name, name, method)
 
 
@@ -122,7 +122,7 @@ def _members(packed: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
         and _NAME.fullmatch(name := member.filename.removeprefix(prefix))
         and not stat.S_ISLNK(member.external_attr >> 16)
     }
-    texts = sum(member.file_size for name, member in members.items() if name != model_format.WEIGHTS)
+    texts = sum(member.file_size for name, member in members.items() if not model_format.holds_weights(name))
     whole = sum(member.file_size for member in members.values())
     if len(members) > _MOST_FILES or texts > _MOST_TEXT_BYTES or whole > MAX_MODEL_BYTES:
         raise InputError("the file holds more than any model does")

@@ -49,6 +49,8 @@ def identity(job: Job) -> str:
     later_options = [job.rate, *(each.convention for each in job.sources)]
     if any(later_options):  # A checkpoint of version 1 has none of these in its identity.
         digest.update(json.dumps(later_options).encode())
+    if any(layers := [job.encoder_layers, job.frozen_layers]):
+        digest.update(json.dumps(layers).encode())
     for path in (*(source.path for source in job.sources), *job.dev):
         for file in treebank_files(path):
             digest.update(read_bytes(file))

@@ -13,7 +13,7 @@ from parser_core.basics.files import real_path
 from parser_core.models import format as model_format
 from parser_core.models.format import ARCHITECTURES
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Job:
     variations: bool | None = None  # None: only when fine-tuning a pretrained encoder for the first time
     freeze_encoder: bool = False
     encoder_layers: int | None = None  # only so many of a pretrained encoder are kept, from the bottom
-    frozen_layers: int = 0  # the lowest layers of the encoder, which then cost a third as much
+    frozen_layers: int | None = None  # the lowest layers of the encoder, which then cost a third as much
     paper_preprocessing: bool = False
     fan_in_sgd: bool = False
     resume: bool = False
@@ -66,9 +66,8 @@ class Job:
     def check(self) -> None:
         if not self.sources:
             raise InputError("name at least one treebank file or folder to train on")
-        amounts = [
-            (name, getattr(self, name)) for name in ("minutes", "epochs", "rate", "hidden", "max_words")
-        ]
+        names = ("minutes", "epochs", "rate", "hidden", "max_words", "encoder_layers", "frozen_layers")
+        amounts = [(name, getattr(self, name)) for name in names]
         for name, amount in [*amounts, *(("a weight", source.weight) for source in self.sources)]:
             if amount is not None and not 0 < amount < math.inf:
                 raise InputError(f"{name} must be a number above 0, not {amount}")

@@ -6,6 +6,7 @@ import math
 import random
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,7 @@ def train(
     stopped: Callable[[], bool] = lambda: False,
     began: float | None = None,
     only_completion: bool = False,
+    only_parser: bool = False,
 ) -> dict[str, Any]:
     """Trains until the epochs or the minutes are spent or `stopped()`, and writes the best model on dev.
 
@@ -64,6 +66,7 @@ def train(
             report(inspect_data(job, start, data))
             if only_completion:
                 return _add_completion(job, start, data, budget, report, stopped)
+            data = replace(data, whole_trees=()) if only_parser else data
             return _Run(job, start, data, budget, report).run(stopped)
     except (MemoryError, torch.OutOfMemoryError) as error:
         raise InputError(f"there is too little memory to train; {MEMORY_ADVICE}") from error
