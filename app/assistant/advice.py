@@ -3,14 +3,13 @@
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from app.assistant.lookahead import Lookahead, doubt
 from app.assistant.redecoding import Redecoder
 from app.assistant.suggestions import Suggestion, describe_alternative, find_differences
-from app.processes.client import Ticket
+from app.processes.asker import Asker
 from app.processes.parser_client import State
 from app.session.session import Session
 from parser_core.corpus.sentence import Sentence
@@ -18,7 +17,6 @@ from parser_core.parsing.alternatives import Alternative
 from parser_core.trees.tree import Address, Span
 from parser_core.trees.wordless import Wordless
 from parser_core.worker.parsing import Assess, Assessment, FindAlternatives, Rank, Ranking
-from parser_core.worker.protocol import Reply, Request
 
 ALTERNATIVES = 5
 _PAUSE_MS = 300  # how long a selection must rest before its alternatives are worked out
@@ -42,16 +40,14 @@ class Advice(QObject):
         self.last_doubt: tuple[int, Address] | None = None  # the sentence and node last gone to
         self.shows_differences = False
         self._known: deque[tuple[object, Assessment]] = deque(maxlen=100)
-        self._requests: dict[type, Ticket] = {}
+        self._assessing, self._ranking, self._finding = (Asker(session.client, self) for _ in range(3))
+        self.about_sentence = Asker(session.client, self)  # for commands: dropped when the sentence changes
+        self._sentence: Sentence | None = None
         self._subject: object = None
         self._confident_about: tuple[str, ...] = ()
         self._ranked_span: object = None
         self._rankings: Rankings | None = None
-        self._after_ranking: list[Callable[[Rankings], object]] = []
-        self._after_alternatives: list[Callable[[], object]] = []
         self._after_assessment: tuple[int, Callable[[], object]] | None = None
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._ask_for_alternatives)
         for signal in (
             session.sentence_changed,
             session.tree_changed,
@@ -91,31 +87,20 @@ class Advice(QObject):
         """The selection's "labels" or "tags", best first; empty until the parser has answered."""
         return self._rankings[kind] if self._rankings else {}
 
-    def want_ranking(self, then: Callable[[Rankings], object] | None = None) -> None:
+    def want_ranking(self, then: Callable[[Rankings], object] = lambda _: None) -> None:
         """The ranking stays as it is while the same span is selected, so that cycling goes round it."""
         session, selection = self._session, self._session.selected()
-        if self._rankings is None and not (self._can_ask() and selection.has_words):
-            if then:
-                then({"labels": {}, "tags": {}})
-            return
-        if then:
-            self._after_ranking.append(then)
-        if self._rankings is not None:
-            self._deliver_ranking()
-        elif Rank not in self._requests:
+        if self._rankings is None and not self._ranking.awaited and self._can_ask() and selection.has_words:
             others = [fix for fix in session.fixes if fix.span != selection.span]
             request = Rank(session.tree, others, selection.span)
-            self._ask(request, self._take_ranking, Ranking([], []), urgent=True)
+            self._ranking.ask(request, self._take_ranking, lambda _: self._take_ranking(Ranking([], [])))
+        self._ranking.when_answered(lambda: then(self._rankings or {"labels": {}, "tags": {}}))
 
     def want_alternatives(self, then: Callable[[], object]) -> None:
-        if self.alternatives is None:
-            self._after_alternatives.append(then)
-            self._ask_for_alternatives()
-        else:
-            then()
+        self._finding.when_answered(then)
 
     def want_assessment(self, then: Callable[[], object]) -> None:
-        if not self.is_assessed and (Assess in self._requests or self._redecoder.is_busy):
+        if not self.is_assessed and (self._assessing.awaited or self._redecoder.is_busy):
             self._after_assessment = (self._session.index, then)
         else:
             then()
@@ -128,22 +113,6 @@ class Advice(QObject):
             and session.sentence
             and session.sentence.tree
         )
-
-    def _ask(
-        self, request: Request[Any, Reply], take: Callable[[Reply], None], empty: Reply, urgent: bool = False
-    ) -> None:
-        """One request of each kind is out at a time. A refusal is taken as the `empty` reply."""
-
-        def answered(reply: Reply) -> None:
-            del self._requests[type(request)]
-            take(reply)
-
-        ticket = self._session.client.request(request, answered, lambda _: answered(empty), not urgent)
-        self._requests[type(request)] = ticket
-
-    def _drop(self, kind: type) -> None:
-        if ticket := self._requests.pop(kind, None):
-            ticket.cancel()
 
     @staticmethod
     def _key(sentence: Sentence) -> object:
@@ -160,7 +129,7 @@ class Advice(QObject):
     def _forget(self) -> None:
         self._known.clear()
         self._subject = self._ranked_span = None
-        self._drop(Assess)
+        self._assessing.drop()
         self._update()
 
     def _update(self) -> None:
@@ -172,16 +141,17 @@ class Advice(QObject):
             selection and selection.span,
         )
         if place != self._ranked_span:
-            self._ranked_span, self._rankings, self._after_ranking = place, None, []
-            self._drop(Rank)
+            self._ranked_span, self._rankings = place, None
+            self._ranking.drop()
+        if sentence != self._sentence:
+            self._sentence = sentence
+            self.about_sentence.drop()
         subject = (place, sentence and self._key(sentence), selection and selection.focus, self._can_ask())
         if subject != self._subject:
-            self._subject, self.previewed, self._after_alternatives = subject, None, []
-            self._drop(FindAlternatives)
-            wanted = self._can_ask() and selection and selection.is_bracket and selection.has_words
-            self.alternatives = None if wanted else []
-        if self.alternatives is None and not self._after_alternatives:
-            self._pause.start()
+            self._subject, self.previewed, self.alternatives = subject, None, []
+            self._finding.drop()
+            if self._can_ask() and selection and selection.is_bracket and selection.has_words:
+                self._ask_for_alternatives()
         self._update_assessment()
         self.changed.emit()
         if self._after_assessment:
@@ -204,10 +174,12 @@ class Advice(QObject):
             # Keeping the figures of the brackets that are still there stops them from blinking at each edit.
             self.confidence, self.empty_confidence = {}, {}
         self._confident_about = sentence.words
-        if known is None and Assess not in self._requests and not self._redecoder.is_busy:
+        if known is None and not self._assessing.awaited and not self._redecoder.is_busy:
             take = partial(self._take_assessment, sentence)
             request = Assess(sentence.tree, sentence.fixes, session.completes(sentence))
-            self._ask(request, take, Assessment({}, sentence.tree, {}))
+            self._assessing.ask(
+                request, take, lambda _: take(Assessment({}, request.tree, {})), background=True
+            )
 
     def _take_assessment(self, sentence: Sentence, reply: Assessment) -> None:
         self._remember(sentence, reply)
@@ -221,24 +193,14 @@ class Advice(QObject):
         }
         self._rankings = {"labels": labels, "tags": dict(reply.tags)}
         self.ranked.emit()
-        self._deliver_ranking()
-
-    def _deliver_ranking(self) -> None:
-        while self._after_ranking and self._rankings is not None:
-            self._after_ranking.pop(0)(self._rankings)
 
     def _ask_for_alternatives(self) -> None:
-        session = self._session
-        if self.alternatives is None and FindAlternatives not in self._requests:
-            span, complete = session.selected().span, session.completes(session.sentence)
-            request = FindAlternatives(
-                session.tree, session.fixes, span, session.mode, ALTERNATIVES, complete
-            )
-            self._ask(request, self._take_alternatives, [], urgent=bool(self._after_alternatives))
+        session, self.alternatives, take = self._session, None, self._take_alternatives
+        span, complete = session.selected().span, session.completes(session.sentence)
+        request = FindAlternatives(session.tree, session.fixes, span, session.mode, ALTERNATIVES, complete)
+        self._finding.ask(request, take, lambda _: take([]), background=True, pause_ms=_PAUSE_MS)
 
     def _take_alternatives(self, found: list[Alternative]) -> None:
         tree, span = self._session.tree, self._session.selected().span
         self.alternatives = [describe_alternative(tree, span, each) for each in found]
         self.changed.emit()
-        while self._after_alternatives:
-            self._after_alternatives.pop(0)()

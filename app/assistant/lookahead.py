@@ -11,7 +11,7 @@ from itertools import chain
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from app.processes.client import Ticket
+from app.processes.asker import Asker
 from app.processes.parser_client import State
 from app.session.session import Session
 from parser_core.basics.errors import InputError
@@ -43,7 +43,7 @@ class Lookahead(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._request: Ticket | None = None
+        self._asker = Asker(session.client, self)
         self._refused: dict[tuple[str, ...], str] = {}
         self._parser: object = None
         self._fresh: set[tuple[str, ...]] | None = None  # None until the parser has changed
@@ -113,9 +113,7 @@ class Lookahead(QObject):
             self.finish_now()
 
     def _start_again(self) -> None:
-        if self._request:
-            self._request.cancel()
-        self._request = None
+        self._asker.drop()
         self._refused.clear()
         client = self._session.client
         if (
@@ -145,7 +143,7 @@ class Lookahead(QObject):
 
     def _work(self) -> None:
         session, document = self._session, self._session.document
-        if not document or self._request or session.client.state is not State.READY:
+        if not document or self._asker.awaited or session.client.state is not State.READY:
             return
         ahead, behind = (session.order.neighbours(session.index, *way) for way in ((1, _AHEAD), (-1, 2)))
         rest = range(self._next_to_parse, len(document)) if self.is_parsing_all else [*ahead, *behind]
@@ -190,10 +188,9 @@ class Lookahead(QObject):
                 self._unsorted += 1
                 if isinstance(request, Parse):
                     self._take_tree(document, index, request, reply)
-            self._request = None
             self._work()
 
-        self._request = session.client.request(request, take, take, background=index != session.index)
+        self._asker.ask(request, take, take, background=index != session.index)
 
     def _take_tree(self, document: Document, index: int, request: Parse, reply: Assessment | Failure) -> None:
         old = document[index]

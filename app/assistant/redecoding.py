@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QObject, Signal
 
 from app.assistant.changes import Changes, empty_element_changes, function_tag_changes
+from app.processes.asker import Asker
 from app.session.history import Step
 from app.session.session import Session
 from app.session.wording import count_of
@@ -49,6 +50,7 @@ class Redecoder(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
+        self._asker = Asker(session.client, self)
         self._jobs: deque[_Job] = deque()
         self._changes: WeakKeyDictionary[Step, tuple[Changes, bool]] = (
             WeakKeyDictionary()
@@ -103,7 +105,7 @@ class Redecoder(QObject):
         edit = job.edit._replace(tree=shown_tree(job.outcome))
         before = job.before if job.outcome.notice else replace(job.before, notice="")
         request = Advance(before, edit, job.mode, self._session.completes(job.outcome))
-        self._session.client.request(request, self._on_reply, self._on_reply)
+        self._asker.ask(request, self._on_reply, self._on_reply)
 
     def _on_reply(self, reply: Sentence | Failure) -> None:
         try:

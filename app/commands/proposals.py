@@ -42,17 +42,15 @@ def require_completion(editor: Editor) -> None:
 def _ask_about_tree(
     editor: Editor, request: Callable[[], Request[Worker, _Reply]], then: Callable[[_Reply], object]
 ) -> None:
-    """Asks once the re-decodes on their way have landed. A reply about a tree that has gone is dropped."""
+    """Asks once the re-decodes on their way have landed."""
     session = editor.session
 
     def ask() -> None:
-        sentence = session.sentence
-
-        def answered(reply: _Reply) -> None:
-            if session.sentence == sentence:
-                editor.attempt(partial(then, reply))
-
-        session.client.request(request(), answered, lambda failure: editor.tell(str(failure), warning=True))
+        editor.assistant.advice.about_sentence.ask(
+            request(),
+            lambda reply: editor.attempt(partial(then, reply)),
+            lambda failure: editor.tell(str(failure), warning=True),
+        )
 
     require_parser(editor)
     require_completion(editor)

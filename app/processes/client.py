@@ -1,14 +1,14 @@
 """The window's end of the protocol: a queue of typed requests to a child process."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from app.processes.child import ChildProcess
 from parser_core.basics.interruption import Interrupted
-from parser_core.worker.protocol import Envelope, Failure, Interim, Reply, Request, decode, encode
+from parser_core.worker.protocol import Envelope, Failure, Interim, Request, decode, encode
 
 
 @dataclass(eq=False)
@@ -17,17 +17,17 @@ class Ticket:
     on_reply: Callable[[Any], object]
     on_error: Callable[[Failure], object] | None = None
     background: bool = False
-    cancelled: bool = False
+    is_open: bool = True  # until it is answered or dropped
     crashes: int = 0
-
-    def cancel(self) -> None:
-        """Neither callback will run."""
-        self.cancelled = True
+    afterwards: list[Callable[[], object]] = field(default_factory=list)
 
     def deliver(self, reply: object) -> None:
-        callback = self.on_error if isinstance(reply, Failure) else self.on_reply
-        if callback and not self.cancelled:
-            callback(reply)  # type: ignore[arg-type]
+        if self.is_open:
+            self.is_open = False
+            if callback := self.on_error if isinstance(reply, Failure) else self.on_reply:
+                callback(reply)  # type: ignore[arg-type]
+            while self.afterwards:
+                self.afterwards.pop(0)()
 
 
 class Client(QObject):
@@ -48,19 +48,11 @@ class Client(QObject):
 
     @property
     def is_idle(self) -> bool:
-        return not self._sent and all(ticket.cancelled for ticket in self._waiting)
+        return not self._sent and not any(ticket.is_open for ticket in self._waiting)
 
-    def request(
-        self,
-        request: Request[Any, Reply],
-        on_reply: Callable[[Reply], object],
-        on_error: Callable[[Failure], object] | None = None,
-        background: bool = False,
-    ) -> Ticket:
-        """One callback runs later, never during this call."""
-        self._waiting.append(ticket := Ticket(request, on_reply, on_error, background))
+    def queue(self, ticket: Ticket) -> None:
+        self._waiting.append(ticket)
         self._send_next()
-        return ticket
 
     def give_way(self) -> None:
         if self.process:
@@ -70,10 +62,12 @@ class Client(QObject):
         """Kills the process, and forgets every request."""
         if self.process:
             self.process.cancel()
+        for ticket in self._sent + self._waiting:
+            ticket.is_open = False
         self.process, self._waiting, self._sent = None, [], []
 
     def _send_next(self) -> None:
-        self._waiting = [ticket for ticket in self._waiting if not ticket.cancelled]
+        self._waiting = [ticket for ticket in self._waiting if ticket.is_open]
         ticket = min(self._waiting, key=lambda ticket: ticket.background, default=None)
         if ticket is None or any(ticket.background or not sent.background for sent in self._sent):
             return
@@ -100,7 +94,7 @@ class Client(QObject):
             self._send_next()
 
     def _on_end(self) -> None:
-        lost = self._sent + self._waiting
+        lost, self._sent, self._waiting = self._sent + self._waiting, [], []
         self.stop()
         for ticket in lost:
             ticket.deliver(Failure("The work stopped unexpectedly. Try again."))

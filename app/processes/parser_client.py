@@ -49,7 +49,7 @@ class ParserClient(Client):
     def _queue_load(self) -> None:
         for old in self._waiting + self._sent:
             if isinstance(old.request, Load):
-                old.cancel()
+                old.is_open = False
         self._waiting.insert(
             0, Ticket(Load(self.model, self.disabled_labels, self.scheme), self._on_loaded, self._fail)
         )

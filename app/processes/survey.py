@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from app.processes.asker import Asker
 from app.processes.client import Client
 from parser_core.basics.processes import espalier_command
 from parser_core.worker.protocol import Reply, Request
@@ -18,16 +19,17 @@ class Survey(Client):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(espalier_command("survey"), parent)
+        self._asker = Asker(self, self)
         self.reported.connect(self._take_rows)
 
     @property
     def is_busy(self) -> bool:
-        return any(not isinstance(ticket.request, Prepare) for ticket in self._sent + self._waiting)
+        return not isinstance(self._asker.awaited, Prepare | None)
 
     def prepare(self) -> None:
         """Start the process ahead of the first request."""
         if self.process is None:
-            self.request(Prepare(), lambda _: None)
+            self._asker.ask(Prepare(), lambda _: None)
 
     def run(
         self,
@@ -38,7 +40,7 @@ class Survey(Client):
         if self.is_busy:
             self.stop()
         self._on_rows = on_rows
-        self.request(request, on_end, lambda failure: self.failed.emit(failure.cause, failure.column))
+        self._asker.ask(request, on_end, lambda failure: self.failed.emit(failure.cause, failure.column))
 
     def _take_rows(self, found: Rows) -> None:
         self.progressed.emit(found.done)

@@ -10,7 +10,7 @@ from app.assistant.changes import empty_element_changes
 from app.assistant.suggestions import describe_proposal
 from app.canvas.look import Look
 from app.commands.editor import Editor
-from app.processes.client import Ticket
+from app.processes.asker import Asker
 from app.session.history import Change
 from app.session.wording import count_of
 from app.views.preview import Preview
@@ -33,7 +33,7 @@ class ProposalsDialog(Dialog):
         super().__init__(editor.window, "Propose empty elements", 1100, 660)
         self._editor, self._document = editor, editor.session.require_document()
         self._read = self._refused = 0
-        self._ticket: Ticket | None = None
+        self._parser = Asker(editor.session.client, self)
         columns = [
             Column("Sentence", lambda row: row["index"] + 1, 104),
             Column("Proposed", lambda row: describe_proposal(row["proposal"])),
@@ -48,7 +48,7 @@ class ProposalsDialog(Dialog):
         self.add_button.setDefault(True)
         self._lay_out(buttons)
         buttons.accepted.connect(lambda: editor.attempt(self._add))
-        self.finished.connect(lambda: self._ticket and self._ticket.cancel())
+        self.finished.connect(self._parser.drop)
         self.model.dataChanged.connect(self._count)
         self.view.selectionModel().currentRowChanged.connect(self._show_tree)
         self.view.setFocus()
@@ -66,16 +66,12 @@ class ProposalsDialog(Dialog):
         self.fill(halves, parts.row(self.summary, *ticks, buttons, grows=self.summary))
 
     def _ask(self) -> None:
-        self._ticket = None
-        while self._ticket is None and self._read < len(self._document):
+        while not self._parser.awaited and self._read < len(self._document):
             index, self._read = self._read, self._read + 1
             sentence = None if self._document.needs_parse(index) else self._document[index]
             if sentence and sentence.tree and sentence.words:
-                take, request = (
-                    partial(self._take, index, sentence),
-                    AddMissing(sentence.tree, sentence.fixes),
-                )
-                self._ticket = self._editor.session.client.request(request, take, take)
+                take = partial(self._take, index, sentence)
+                self._parser.ask(AddMissing(sentence.tree, sentence.fixes), take, take)
         self._count()
 
     def _take(self, index: int, before: Sentence, reply: Proposal | Failure) -> None:
@@ -108,8 +104,8 @@ class ProposalsDialog(Dialog):
         if rows:
             facts = [f"{ticked:,} of {count_of(len(rows), 'sentence')} will change, as one undo step."]
         else:
-            facts = [] if self._ticket else ["The model finds no empty element missing in this file."]
-        if self._ticket:
+            facts = [] if self._parser.awaited else ["The model finds no empty element missing in this file."]
+        if self._parser.awaited:
             facts.append(f"Reading… {self._read:,} of {len(self._document):,}.")
         if any(row["before"].status is Status.ACCEPTED and not row["ticked"] for row in rows):
             facts.append("Accepted sentences start unticked.")

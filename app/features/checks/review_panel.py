@@ -12,7 +12,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from app.commands.editor import Editor
 from app.commands.mac_keys import alt_key
 from app.features.checks.review_filters import ReviewFilters
-from app.processes.client import Ticket
+from app.processes.asker import Asker
 from app.processes.parser_client import State
 from app.session.wording import count_of
 from app.views.results.panel import ResultsPanel
@@ -42,7 +42,7 @@ class ReviewPanel(ResultsPanel):
             editor, "Likely errors", [score, WORDS, Column("Why", lambda row: row["suspicion"].message)]
         )
         self._unread: Iterator[tuple[Place, Sentence]] | None = None
-        self._request: Ticket | None = None
+        self._parser = Asker(self.session.client, self)
         self._variations: dict[Place, list[Row]] = defaultdict(list)
         self._found: list[Row] = []  # all suggestions, of which the list shows the best that pass the filters
         self._notes: list[str] = []
@@ -78,8 +78,7 @@ class ReviewPanel(ResultsPanel):
 
     def halt(self) -> None:
         super().halt()
-        if self._request:
-            self._request.cancel()
+        self._parser.drop()
         self._unread = None
         self._variations.clear()
 
@@ -166,11 +165,8 @@ class ReviewPanel(ResultsPanel):
         deadline = time.monotonic() + _SLICE_SECONDS
         for place, sentence in self._unread or ():
             if sentence.tree and sentence.words and self._parser_helps:
-                request, take = (
-                    Criticize(sentence.tree, sentence.fixes),
-                    partial(self._take_criticism, place, sentence),
-                )
-                self._request = self.session.client.request(request, take, take, background=True)
+                take = partial(self._take_criticism, place, sentence)
+                self._parser.ask(Criticize(sentence.tree, sentence.fixes), take, take, background=True)
                 return
             self._record(place, sentence, [])
             if time.monotonic() > deadline:

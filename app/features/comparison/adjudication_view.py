@@ -12,7 +12,7 @@ from app.canvas.look import Look
 from app.commands import viewing
 from app.commands.editor import Editor
 from app.features.comparison.result_window import ResultWindow, side_canvas
-from app.processes.client import Ticket
+from app.processes.asker import Asker
 from app.session.vocabulary import Vocabulary
 from app.views.preview import Preview
 from app.views.sentence_text import SentenceText
@@ -39,7 +39,7 @@ class AdjudicationView(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor, self._session = editor, editor.session
-        self._request: Ticket | None = None
+        self._parser = Asker(self._session.client, self)
         self._names: Sequence[str] = ()
         self.proceedings: Proceedings | None = None
         self.case: Adjudication | None = None
@@ -167,8 +167,7 @@ class AdjudicationView(QWidget):
         self.setFocus()
 
     def halt(self) -> None:
-        if self._request:
-            self._request.cancel()
+        self._parser.drop()
         if self.result_window:
             self.result_window.session.drop_typing()
             self.result_window.close()
@@ -187,7 +186,7 @@ class AdjudicationView(QWidget):
         if case.needs_parser and (tree := case.result()) and self._model_knows(tree):
             edit = Edit(tree, tuple(case.parser_fixes()), redecode=True)
             request = Advance(Sentence.of(tree), edit, "fresh")
-            self._request = self._session.client.request(request, partial(self._take_decoded, case))
+            self._parser.ask(request, partial(self._take_decoded, case))
 
     def _model_knows(self, tree: Tree) -> bool:
         known = set(self._session.client.info.get("tags", tree.tags))

@@ -4,15 +4,14 @@ from collections import deque
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from app.features.second_opinion.proposals import Proposal, propose
-from app.processes.client import Ticket
+from app.processes.asker import Asker
 from app.processes.parser_client import ParserClient, State
 from app.session.session import Session
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.models.format import DEFAULT_MODEL, lacks_torch
-from parser_core.trees.fixes import Fix
 from parser_core.trees.tree import Tree
 from parser_core.worker.parsing import BestTrees
 from parser_core.worker.protocol import Failure
@@ -22,7 +21,6 @@ _PAUSE_MS = 400
 _SETTING = "second_opinion_model"
 _USUAL_MODEL = "lc-generative"
 
-_Question = tuple[tuple[str, ...], tuple[Fix, ...]]  # words and fixes
 _Answer = list[tuple[Tree, float]] | str  # scored trees, or why there are none
 
 
@@ -37,12 +35,8 @@ class Opinion(QObject):
         self.proposals: list[Proposal] = []
         self.silence = ""  # why there are no proposals
         self.is_waiting = False
-        self._answers: deque[tuple[_Question, _Answer]] = deque(maxlen=30)
-        self._asked: tuple[_Question, Ticket] | None = None
-        # Parsing waits for a pause in the editing, so that it takes no core from a fix and its re-decode.
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._ask)
-        self._wanted: _Question | None = None
+        self._answers: deque[tuple[BestTrees, _Answer]] = deque(maxlen=30)
+        self._asker = Asker(self.client, self)
         self.client.loaded.connect(self.client.give_way)
         for signal in (session.sentence_changed, session.tree_changed, self.client.state_changed):
             signal.connect(self._update)
@@ -74,17 +68,12 @@ class Opinion(QObject):
 
     def _load(self) -> None:
         self._answers.clear()
-        self._withdraw()
+        self._asker.drop()
         if self.is_on:
             self.client.load(self.model, self._session.client.disabled_labels)
         else:
             self.client.stop()
         self._update()
-
-    def _withdraw(self) -> None:
-        if self._asked:
-            self._asked[1].cancel()
-        self._asked = self._wanted = None
 
     def _obstacle(self) -> str:
         sentence = self._session.sentence
@@ -107,16 +96,16 @@ class Opinion(QObject):
         sentence, self.is_waiting = self._session.sentence, False
         answer: _Answer = self._obstacle() if self.is_on else "The second opinion is off."
         if answer or sentence is None:
-            self._withdraw()
+            self._asker.drop()
         else:
-            answer = self._answer((sentence.words, sentence.fixes))
+            answer = self._answer(BestTrees(sentence.words, sentence.fixes, TREES))
         if isinstance(answer, str):
             self.proposals, self.silence = [], answer
         elif sentence and sentence.tree:
             self.proposals, self.silence = propose(sentence.tree, sentence.fixes, answer), ""
         self.changed.emit()
 
-    def _answer(self, question: _Question) -> _Answer:
+    def _answer(self, question: BestTrees) -> _Answer:
         """What is known already. Anything else is asked for, in place of the question before."""
         for known, answer in self._answers:
             if known == question:
@@ -124,25 +113,14 @@ class Opinion(QObject):
         self.is_waiting = True
         if self.client.state is not State.READY:
             return "The second parser is starting…"
-        if self._asked is None or self._asked[0] != question:
-            self._withdraw()
-            self._wanted = question
-            self._pause.start()
+        if self._asker.awaited != question:
+            # Parsing waits for a pause in the editing, so that it takes no core from a fix and its re-decode.
+            take = partial(self._remember, question)
+            self._asker.ask(question, take, take, background=True, pause_ms=_PAUSE_MS)
         return "Parsing…"
 
-    def _ask(self) -> None:
-        if question := self._wanted:
-            self._wanted = None
-            callbacks = partial(self._remember, question), partial(self._on_error, question)
-            self._asked = (
-                question,
-                self.client.request(BestTrees(*question, TREES), *callbacks, background=True),
-            )
-
-    def _on_error(self, question: _Question, error: Failure) -> None:
-        self._remember(question, f"There is no second opinion on this sentence: {error}")
-
-    def _remember(self, question: _Question, answer: _Answer) -> None:
-        self._asked = None
+    def _remember(self, question: BestTrees, answer: _Answer | Failure) -> None:
+        if isinstance(answer, Failure):
+            answer = f"There is no second opinion on this sentence: {answer}"
         self._answers.appendleft((question, answer))
         self._update()

@@ -1,3 +1,4 @@
+from app.processes.asker import Asker
 from app.processes.parser_client import ParserClient, State
 from parser_core.worker.parsing import Parse
 from parser_core.worker.protocol import Failure
@@ -37,20 +38,28 @@ def test_the_worker_leaves_the_other_cores_to_the_window(editor):
 def test_a_worker_that_cannot_start_fails_its_requests(qtbot, tmp_path):
     client, errors = ParserClient([str(tmp_path / "absent")]), []
     client.load()
-    client.request(Parse(["rain"]), errors.append, errors.append)
+    Asker(client, client).ask(Parse(["rain"]), errors.append, errors.append)
     qtbot.waitUntil(lambda: bool(errors), timeout=PATIENCE_MS)
     assert client.state is State.FAILED and errors == [Failure(client.error)]
 
 
-def test_an_urgent_request_overtakes_background_ones_and_a_cancelled_one_is_silent(editor):
+def test_an_urgent_question_overtakes_background_ones_and_a_replaced_one_is_silent(editor):
     editor.settle()
-    answered = []
-
-    def ask(name, background):
-        return editor.client.request(Parse(["rain"]), lambda _: answered.append(name), None, background)
-
-    ask("cancelled", True).cancel()
-    ask("background", True)
-    ask("urgent", False)
+    answered, (first, second) = [], (Asker(editor.client, editor.session) for _ in range(2))
+    first.ask(Parse(["rain"]), lambda _: answered.append("replaced"), background=True)
+    first.when_answered(lambda: answered.append("after the replaced one"))
+    first.ask(Parse(["snow"]), lambda _: answered.append("background"), background=True)
+    second.ask(Parse(["hail"]), lambda _: answered.append("urgent"))
+    assert first.awaited == Parse(["snow"])
     editor.settle()
-    assert answered == ["urgent", "background"]
+    assert answered == ["urgent", "background"] and first.awaited is None
+
+
+def test_a_paused_question_is_sent_only_when_the_user_waits_for_it(editor):
+    editor.settle()
+    answered, asker = [], Asker(editor.client, editor.session)
+    asker.ask(Parse(["rain"]), lambda _: answered.append("taken"), background=True, pause_ms=3_600_000)
+    assert editor.client.is_idle
+    asker.when_answered(lambda: answered.append("then"))
+    editor.settle()
+    assert answered == ["taken", "then"]
