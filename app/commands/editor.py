@@ -26,6 +26,7 @@ class Editor(QObject):
     attempted = Signal()  # a command has run, or has been refused
     finishing_typing = Signal()  # what is half typed should be taken in now, before the place changes
     theme_changed = Signal()
+    project_changed = Signal()  # the project file has been written
     closing = Signal()
 
     def __init__(

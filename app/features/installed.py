@@ -8,13 +8,25 @@ from types import ModuleType
 
 from app.commands import action_table
 from app.commands.editor import Action
+from app.features.checks import feature as checks
+from app.features.comparison import feature as comparison
 from app.features.help import feature as help_menu
 from app.features.models import feature as models
-from app.features.quality import feature as quality
+from app.features.progress import feature as progress
+from app.features.search import feature as search
 from app.features.second_opinion import feature as second_opinion
 from app.features.training import feature as training
 
-FEATURES: list[ModuleType] = [quality, models, training, second_opinion, help_menu]
+FEATURES: list[ModuleType] = [
+    search,
+    checks,
+    comparison,
+    progress,
+    models,
+    training,
+    second_opinion,
+    help_menu,
+]
 
 
 def all_actions() -> list[Action]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.features.training import runs
+from app.processes import runs
 from parser_core import InputError
 from parser_core.basics.folders import models_folder
 from parser_core.corpus.sentence import Status

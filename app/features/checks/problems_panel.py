@@ -36,6 +36,7 @@ class ProblemsPanel(ResultsPanel):
         self.session.sentence_changed.connect(self._mark_sentence)
         self.session.sentences_replaced.connect(self._note_edit)
         self.session.client.loaded.connect(self._model_changed)
+        editor.project_changed.connect(self.start)
         self._model = self.session.client.model
 
     def start(self) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QTreeWidgetItem
 from app.commands import application
 from app.commands.editor import Editor
 from app.features.models.card_view import card_facts
-from app.features.training import runs
+from app.processes import runs
 from app.session.models import current_model, is_same_model
 from app.widgets.dialogs import Dialog, ask, choose_path, warn
 from app.widgets.facts import FactsView

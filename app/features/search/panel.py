@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QComboBox, QLineEdit, QMenu, QPushButton
 
@@ -37,7 +37,6 @@ _EXPORTS: dict[ExportKind, tuple[str, str, str]] = {
 
 class SearchPanel(ResultsPanel):
     introduction = "Type, then press Enter. In a pattern, A < B finds an A with a child B."
-    rule_added = Signal()
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor, "Search results", [Column("Label", lambda row: row["label"], 120), WORDS])
@@ -199,7 +198,7 @@ class SearchPanel(ResultsPanel):
                 find_project(self.session.folder or path), Rule(name.strip(), pattern, language)
             )
             self.session.tell(f"The rule is in {project.path}. Its matches are listed under Problems.")
-            self.rule_added.emit()
+            self.editor.project_changed.emit()
 
         self.editor.ask(
             Question("Name the rule: what is wrong with its matches?", save, width=520), at_selection=False

@@ -8,10 +8,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from app.commands.editor import Editor
-from app.features.training import runs
 from app.features.training.accepted import gather_accepted
 from app.features.training.choices_page import ChoicesPage
 from app.features.training.report_pages import CheckPage, ResultPage, RunPage, duration
+from app.processes import runs
 from app.processes.training import Event, TrainingProcess
 from app.session.models import current_model, switch_model
 from app.widgets import dialogs

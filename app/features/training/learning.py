@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 
 from app.commands.editor import Editor
-from app.features.training import runs
 from app.features.training.accepted import gather_accepted
 from app.features.training.dialog import TrainDialog
+from app.processes import runs
 from app.processes.training import Event, TrainingProcess
 from app.session.models import current_model, switch_model
 from app.session.settings import LEARNING

@@ -1,5 +1,6 @@
 """What the search, problems and review panels share: a list of places that follows the document."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -15,6 +16,7 @@ from app.widgets import parts
 from app.widgets.flow import Flow
 from app.widgets.rows import keep_in_view
 from app.widgets.tables import Column, RowsModel
+from parser_core.basics.errors import InputError
 from parser_core.worker.survey import Row
 
 
@@ -29,6 +31,7 @@ class ResultsPanel(QWidget):
         self.survey = Survey(self)
         self.is_shown = self._rearranging = False
         self._subject: object = None
+        self._dock_name, self.shown_at = "", 0.0
         places = [
             Column("File", lambda row: self.session.name_of(row["source"]), 150),
             Column("Sentence", lambda row: row["sentence"] + 1, 84),
@@ -55,6 +58,15 @@ class ResultsPanel(QWidget):
         self.session.sentences_replaced.connect(self._follow_sentences)
         editor.closing.connect(self.halt)
 
+    def dock(self, name: str, title: str, tab: str = "") -> None:
+        self._dock_name, area = name, Qt.DockWidgetArea.LeftDockWidgetArea
+        panel = self.editor.add_panel(name, title, self, area, behind="sentences", tab=tab)
+        panel.visibilityChanged.connect(self.set_shown)
+
+    def bring_forward(self) -> None:
+        self.editor.show_panel(self._dock_name)
+        self.shown_at = time.monotonic()
+
     def button(self, text: str, command: Callable[[], object], tip: str = "") -> QPushButton:
         return parts.button(text, partial(self.editor.attempt, command), tip)
 
@@ -76,6 +88,8 @@ class ResultsPanel(QWidget):
 
     def set_shown(self, shown: bool) -> None:
         self.is_shown = shown
+        if shown:
+            self.shown_at = time.monotonic()
 
     def halt(self) -> None:
         self.survey.stop()
@@ -158,3 +172,11 @@ class ResultsPanel(QWidget):
             self.cancel()
         else:
             self.editor.canvas.setFocus()
+
+
+def step_through_results(editor: Editor, direction: int) -> None:
+    """In the panel that was shown last."""
+    panel = max(editor.window.findChildren(ResultsPanel), key=lambda panel: panel.shown_at)
+    if not panel.model.rows:
+        raise InputError("There are no results to step through. Search first.")
+    panel.step(direction)

@@ -1,4 +1,4 @@
-"""What the quality panels look at: the open document, or every file of the open folder."""
+"""What the results panels look at: the open document, or every file of the open folder."""
 
 from pathlib import Path
 

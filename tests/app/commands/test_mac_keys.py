@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 
 from app.commands import mac_keys
+from app.features.checks.review_panel import ReviewPanel
 from app.features.help.key_sheet import KeySheet
 from app.features.installed import all_actions
-from app.features.quality.tools import Tools
 
 TREE = "(S (NP (DT The) (NN heron)) (VP (VBD left)))"
 # Beside those that Espalier knows of: Spotlight, hiding, minimizing, screenshots, logging out and the like.
@@ -72,7 +72,7 @@ def test_a_dialog_keeps_the_keys_that_the_window_also_uses(mac):
 def test_no_key_of_the_whole_window_is_one_that_option_types(mac):
     editor = mac.window.editor
     keys = [key.toString() for key in keys_in_the_menu_bar(mac).values()]
-    keys += [each.key().toString() for each in editor.part(Tools).review.findChildren(QShortcut)]
+    keys += [each.key().toString() for each in editor.part(ReviewPanel).findChildren(QShortcut)]
     assert "Ctrl+Alt+N" in keys and not [key for key in keys if key.startswith("Alt+")]
 
 

@@ -1,7 +1,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from app.features.quality.feature import tools
+from app.features.checks.problems_panel import ProblemsPanel
+from app.features.checks.review_panel import ReviewPanel
 from parser_core.project.file import find_project
 from parser_core.trees.fixes import Require
 
@@ -12,7 +13,7 @@ SLIP = SOUND.replace("(NP", "(NPP")
 def test_problems_follow_the_edits(editor, tmp_path):
     (tmp_path / "espalier.toml").write_text("[rules]\n'No verb phrase' = 'S < VBD'\n")
     editor.open(tmp_path / "a.mrg", SOUND + SLIP)
-    panel = tools(editor.window.editor).problems
+    panel = editor.window.editor.part(ProblemsPanel)
     editor.press("F7")
     editor.wait(lambda: panel.summary.text() == "3 warnings in 2 sentences.")
     editor.press("F3", "F3", "Return")
@@ -24,7 +25,7 @@ def test_problems_follow_the_edits(editor, tmp_path):
 
 def test_an_unknown_label_is_added_to_the_project(editor, tmp_path):
     editor.open(tmp_path / "a.mrg", SLIP)
-    panel = tools(editor.window.editor).problems
+    panel = editor.window.editor.part(ProblemsPanel)
     editor.press("F7")
     editor.wait(lambda: panel.model.rows and not panel.is_busy)
     editor.press("F3")
@@ -35,7 +36,7 @@ def test_an_unknown_label_is_added_to_the_project(editor, tmp_path):
 
 def review_queue(editor, tmp_path):
     editor.open(tmp_path / "a.mrg", SOUND * 2 + SLIP + "( (S (VP (NNS Lambs) (VBD slept)) (. .)))")
-    panel = tools(editor.window.editor).review
+    panel = editor.window.editor.part(ReviewPanel)
     editor.press("F8")
     editor.wait(lambda: not panel.is_busy)
     return panel

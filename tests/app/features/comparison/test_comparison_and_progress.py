@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 
 from app.features.comparison.comparison_window import ComparisonWindow
 from app.features.comparison.conflict_window import ConflictWindow
+from app.features.comparison.feature import offer_recovery
 from app.features.progress.dialog import ProgressDialog
-from app.features.quality.feature import tools
 from parser_core.agreement.adjudication import NEITHER
 from parser_core.corpus.document import Document
 from parser_core.corpus.storage.recovery import recoverable
@@ -116,7 +116,7 @@ def test_choices_and_edits_survive_a_crash(editor, comparison):
     comparison.setWindowModified(False)
     comparison.close()
     editor.wait(lambda: not editor.window.findChild(ComparisonWindow))
-    tools(editor.window.editor).offer_recovery()
+    offer_recovery(editor.window.editor)
     assert "a.mrg and b.mrg" in editor.dialog().text() and recoverable() == []
     editor.dialog().defaultButton().click()
     window = editor.dialog(ComparisonWindow)

@@ -2,9 +2,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from app.features.quality.feature import tools
+from app.features.checks.problems_panel import ProblemsPanel
 from app.features.search.bulk_dialog import BulkDialog
 from app.features.search.frequency_dialog import FrequencyDialog
+from app.features.search.panel import SearchPanel
 from parser_core.basics.errors import InputError
 from parser_core.project.file import find_project
 
@@ -18,11 +19,11 @@ TEXT = """\
 def search(editor, tmp_path):
     (tmp_path / "farm").mkdir()
     editor.open(tmp_path / "farm" / "a.mrg", TEXT)
-    return tools(editor.window.editor).search
+    return editor.window.editor.part(SearchPanel)
 
 
 def search_for(editor, text, language="tgrep"):
-    panel = tools(editor.window.editor).search
+    panel = editor.window.editor.part(SearchPanel)
     editor.press("Ctrl+F")
     panel.mode.setCurrentText(language)
     editor.type(text + "\n")
@@ -30,7 +31,7 @@ def search_for(editor, text, language="tgrep"):
 
 
 def open_preview(editor, operation, name):
-    QTest.mouseClick(tools(editor.window.editor).search.change_button, Qt.MouseButton.LeftButton)
+    QTest.mouseClick(editor.window.editor.part(SearchPanel).change_button, Qt.MouseButton.LeftButton)
     dialog = editor.dialog(BulkDialog)
     dialog.operation.setCurrentText(operation)
     QTest.keyClicks(dialog.name, name)
@@ -124,7 +125,7 @@ def test_a_pattern_becomes_a_rule_of_the_project(editor, search, tmp_path):
     QTest.mouseClick(search.rule_button, Qt.MouseButton.LeftButton)
     editor.type("Determiner\n")
     assert find_project(tmp_path / "farm").rules == (("Determiner", "@NP < DT", "tregex"),)
-    problems = tools(editor.window.editor).problems
+    problems = editor.window.editor.part(ProblemsPanel)
     editor.press("F7")
     editor.wait(lambda: [row["words"] for row in problems.model.rows] == ["The gate", "the wind"])
 

@@ -1,1 +1,0 @@
-"""Corpus quality in the window: search, problems, the review queue, comparison and progress."""
