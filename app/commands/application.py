@@ -15,7 +15,7 @@ from app.session.order import FILTERS
 from app.session.wording import count_of
 from app.widgets import theme
 from app.widgets.prompt import Choice
-from parser_core.corpus.document import Document
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.models.format import available_models
 
 
@@ -41,7 +41,7 @@ def switch(editor: Editor, setting: str, default: bool, name: str) -> None:
 
 def switch_draft(editor: Editor) -> None:
     document = editor.session.require_document()
-    document.draft = not document.draft
+    document.set_draft(not document.draft)
     editor.session.options_changed.emit()
     reach = "the whole sentence" if document.draft else "only the bracket around it"
     editor.tell(f"A fix to a tree from this file now re-decodes {reach}.")
@@ -106,7 +106,7 @@ def copy_tree(editor: Editor) -> None:
 def paste_after(editor: Editor) -> None:
     session = editor.session
     document = session.require_document()
-    pasted = list(Document.from_text(QApplication.clipboard().text()))
+    pasted = list(StoredDocument.from_text(QApplication.clipboard().text()))
     session.commit("Paste sentences", [Change(document, session.index + 1, [], pasted)])
     session.go_to(session.index + 1)
     session.tell(f"Inserted {count_of(len(pasted), 'sentence')}.")

@@ -17,9 +17,9 @@ from app.widgets import dialogs
 from app.widgets.prompt import Choice, Question, matching
 from parser_core.basics.errors import InputError
 from parser_core.corpus.collection import Corpus
-from parser_core.corpus.document import Document
 from parser_core.corpus.sources import NotTextError
 from parser_core.corpus.storage.recovery import Recoverable, recoverable
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.encoding import encoding_name
 from parser_core.formats.names import IMPORTED_SUFFIXES, TREEBANK_SUFFIXES
 from parser_core.formats.text.raw_text import EndlessSentenceError
@@ -134,7 +134,7 @@ def open_data(editor: Editor, data: QMimeData | None) -> None:
     elif data and (text := data.text()).strip():
 
         def load(tokenized: bool) -> None:
-            editor.session.open(Document.from_text(text, tokenized))
+            editor.session.open(StoredDocument.from_text(text, tokenized))
 
         _replace_with(editor, partial(_or_by_lines, editor, load, False))
     else:
@@ -150,7 +150,7 @@ def open_sample(editor: Editor) -> None:
 
     def load() -> None:
         text = files("resources").joinpath("samples", "garden.txt").read_text(encoding="utf-8")
-        editor.session.open(sample := Document.from_text(text))
+        editor.session.open(sample := StoredDocument.from_text(text))
         greeting = (
             "This is a sample to practise on. Select words and type a label, such as NP, then press Enter."
         )
@@ -188,7 +188,7 @@ def _replace_with(editor: Editor, load: Callable[[], object]) -> None:
 
 def _open(session: Session, paths: Sequence[Path], tokenized: bool, encoding: str | None) -> None:
     if len(paths) == 1 and not paths[0].is_dir():
-        session.open(Document.open(paths[0], tokenized, encoding), tokenized=tokenized)
+        session.open(StoredDocument.open(paths[0], tokenized, encoding), tokenized=tokenized)
         return
     corpus = Corpus(paths, tokenized, encoding)
     last = session.settings.file_in(paths[0])
@@ -222,7 +222,7 @@ def greet_document(editor: Editor) -> None:
         )
 
 
-def _way_out(editor: Editor, document: Document) -> dict[str, Callable[[], object]]:
+def _way_out(editor: Editor, document: StoredDocument) -> dict[str, Callable[[], object]]:
     damaged = (document[at].damage for at in range(len(document)) if document.is_damaged(at))
     if any(damage and damage.conflict for damage in damaged):
         return {"Adjudicate the merge conflict…": partial(editor.actions.run, "settle_conflict")}
@@ -251,7 +251,7 @@ def _offer_recovery(editor: Editor, found: list[Recoverable]) -> None:
     item, *others = found
 
     def load() -> None:
-        editor.session.open(Document.recover(item))
+        editor.session.open(StoredDocument.recover(item))
         saving.show_typing(editor)
         editor.tell(f"Recovered {item.name}. It has not been saved yet.")
         if others:

@@ -13,8 +13,8 @@ from app.widgets import dialogs
 from app.widgets.export_dialog import ExportDialog
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import FileChangedError
-from parser_core.corpus.document import Document
 from parser_core.corpus.storage.on_disk import stamp
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.encoding import EncodingError
 from parser_core.formats.names import BRACKETS, FORMATS
 
@@ -91,23 +91,23 @@ def _save_others(editor: Editor, then: Then) -> None:
         save(editor, then)
 
 
-def save_as(editor: Editor, then: Then = None, document: Document | None = None) -> None:
+def save_as(editor: Editor, then: Then = None, document: StoredDocument | None = None) -> None:
     chosen = partial(save_to, editor, then=then, document=document)
     dialogs.choose_path(editor.window, "Save as", chosen, "save", _beside(editor, "", document), _FILTERS)
 
 
-def save_to(editor: Editor, path: Path, then: Then = None, document: Document | None = None) -> None:
+def save_to(editor: Editor, path: Path, then: Then = None, document: StoredDocument | None = None) -> None:
     saved = editor.session.require_document() if document is None else document
     editor.assistant.lookahead.parse_all(partial(_write, editor, saved, partial(saved.save_as, path), then))
 
 
-def _beside(editor: Editor, addition: str, document: Document | None = None) -> Path:
+def _beside(editor: Editor, addition: str, document: StoredDocument | None = None) -> Path:
     path = (editor.session.require_document() if document is None else document).suggested_path
     path = path if path.is_absolute() else editor.settings.usual_folder() / path
     return path.with_stem(path.stem + addition)
 
 
-def _write(editor: Editor, document: Document, write: Callable[[], Path | None], then: Then) -> None:
+def _write(editor: Editor, document: StoredDocument, write: Callable[[], Path | None], then: Then) -> None:
     def write_as_utf8() -> None:
         document.convert_to_utf8()
         _write(editor, document, write, then)
@@ -135,7 +135,7 @@ def _write(editor: Editor, document: Document, write: Callable[[], Path | None],
         then()
 
 
-def _save_again_when_redecoded(editor: Editor, document: Document) -> None:
+def _save_again_when_redecoded(editor: Editor, document: StoredDocument) -> None:
     """A save that overtook a re-decode is made again, unless the user has edited since."""
     session, step = editor.session, editor.session.history.last_done
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from app.session.selection import Selection
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Sentence
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.edits.losses import losses
 from parser_core.parsing.route import replayed
 
@@ -15,13 +15,13 @@ from parser_core.parsing.route import replayed
 class Change:
     """A document's sentences from `start` on, as they were and as they became."""
 
-    document: Document
+    document: StoredDocument
     start: int
     before: list[Sentence]
     after: list[Sentence]
 
     @classmethod
-    def of(cls, document: Document, index: int, sentence: Sentence) -> Self:
+    def of(cls, document: StoredDocument, index: int, sentence: Sentence) -> Self:
         return cls(document, index, [document[index]], [sentence])
 
     def make(self) -> None:
@@ -52,10 +52,10 @@ class History:
     def first_undone(self) -> Step | None:
         return self.steps[self.position] if self.position < len(self.steps) else None
 
-    def touches(self, document: Document) -> bool:
+    def touches(self, document: StoredDocument) -> bool:
         return any(change.document is document for step in self.steps for change in step.changes)
 
-    def makes_good(self, document: Document, index: int, sentence: Sentence) -> bool:
+    def makes_good(self, document: StoredDocument, index: int, sentence: Sentence) -> bool:
         """Whether this version of a sentence has back all that its notice reports as lost."""
         noticed = document[index].tree
         for step in reversed(self.steps[: self.position]):
@@ -85,7 +85,7 @@ class History:
         return outcomes.get(self.position)
 
     def _follow(
-        self, done: int, document: Document, index: int, sentence: Sentence
+        self, done: int, document: StoredDocument, index: int, sentence: Sentence
     ) -> Iterator[tuple[int, tuple[int, Sentence]]]:
         yield done, (index, sentence)
         for position, step in enumerate(self.steps[done:], done + 1):

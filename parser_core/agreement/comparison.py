@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 from parser_core.agreement.pairing import Pairing
 from parser_core.agreement.sentence_pairs import Pair, align
 from parser_core.basics.errors import InputError
-from parser_core.corpus.document import Document
 from parser_core.corpus.reading import PathName
 from parser_core.corpus.state.file import state_path
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.scanner import describe_damage
 from parser_core.search.files import Stored, stored_trees
@@ -175,10 +175,8 @@ def _annotators(side: Sequence[Stored]) -> dict[int | None, str]:
     names: dict[int | None, str] = {}
     for path, own in groupby(enumerate(side), lambda entry: entry[1].path):
         if state_path(path).exists():
-            with closing(Document.open(path)) as document:
-                names |= {
-                    at: name for at, stored in own if (name := document.annotation(stored.number).annotator)
-                }
+            with closing(StoredDocument.open(path)) as document:
+                names |= {at: name for at, stored in own if (name := document.state(stored.number).annotator)}
     return names
 
 

@@ -6,13 +6,13 @@ from parser_core.agreement.comparison import Comparison, Disagreement, differs
 from parser_core.agreement.proceedings import Proceedings
 from parser_core.agreement.sentence_pairs import align
 from parser_core.basics.errors import InputError
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Sentence, Status
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.conflicts import Conflict
 from parser_core.formats.brackets.scanner import scan
 
 
-def conflict_at(document: Document, index: int) -> Conflict | None:
+def conflict_at(document: StoredDocument, index: int) -> Conflict | None:
     damage = document[index].damage if document.is_damaged(index) else None
     return damage.conflict if damage else None
 
@@ -32,7 +32,7 @@ def _cut(side: str) -> tuple[list[str], list[str]]:
 class Merge:
     """Where only one side's tree has state waiting for it, that side changed the sentence, and is taken."""
 
-    def __init__(self, document: Document, conflict: Conflict) -> None:
+    def __init__(self, document: StoredDocument, conflict: Conflict) -> None:
         self._ledger = document.ledger
         (ours, our_comments), (theirs, their_comments) = _cut(conflict.ours), _cut(conflict.theirs)
         self._comments = list(dict.fromkeys(our_comments + their_comments))

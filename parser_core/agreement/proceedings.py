@@ -12,18 +12,22 @@ from parser_core.agreement.comparison import Disagreement
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import adjudications_folder
 from parser_core.corpus.sentence import Sentence
-from parser_core.corpus.state.record import Annotation
+from parser_core.corpus.state.record import SentenceState
 from parser_core.corpus.storage.recovery import Journal, Record, recoverable
 from parser_core.trees.tree import tree_from_json, tree_to_json
 
 
 def _sentence_to_json(sentence: Sentence) -> list[Any]:
-    return [sentence.words, sentence.tree and tree_to_json(sentence.tree), Annotation.of(sentence).to_json()]
+    return [
+        sentence.words,
+        sentence.tree and tree_to_json(sentence.tree),
+        SentenceState.of(sentence).to_json(),
+    ]
 
 
 def _sentence_from_json(data: Sequence[Any]) -> Sentence:
     words, tree, annotation = data
-    return Annotation.from_json(annotation).apply(Sentence(words, tree and tree_from_json(tree)))
+    return SentenceState.from_json(annotation).apply(Sentence(words, tree and tree_from_json(tree)))
 
 
 class Proceedings:

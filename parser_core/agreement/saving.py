@@ -5,9 +5,9 @@ from pathlib import Path
 
 from parser_core.agreement.comparison import Disagreement
 from parser_core.basics.errors import InputError
-from parser_core.corpus.document import Document
 from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.sentence import Sentence
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.encoding import EncodingError
 
 Verdict = tuple[Disagreement, list[Sentence]]
@@ -42,10 +42,10 @@ def save_adjudicated(first: Path, second: Path, verdicts: Sequence[Verdict], tar
             document.close()
 
 
-def _adjudicated(path: Path, verdicts: Sequence[Verdict]) -> Document | None:
+def _adjudicated(path: Path, verdicts: Sequence[Verdict]) -> StoredDocument | None:
     if not verdicts and not path.stat().st_size:
         return None
-    document = Document.open(path)
+    document = StoredDocument.open(path)
     for disagreement, _ in verdicts:
         at, old = disagreement.number, disagreement.trees[0]
         if at + bool(old) > len(document) or (old and document[at].tree not in (old, None)):
@@ -57,11 +57,11 @@ def _adjudicated(path: Path, verdicts: Sequence[Verdict]) -> Document | None:
     return document
 
 
-def _from_second(path: Path, verdicts: Sequence[Verdict]) -> Document | None:
+def _from_second(path: Path, verdicts: Sequence[Verdict]) -> StoredDocument | None:
     """A file that only B has."""
     sentences = [sentence for _, own in verdicts for sentence in own]
     if not sentences:
         return None
-    document = Document.open(path)
+    document = StoredDocument.open(path)
     document.replace(0, len(document), sentences)
     return document

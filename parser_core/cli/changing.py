@@ -7,25 +7,25 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.saving import check_writable, write_atomically
 from parser_core.cli.common import names_folder
 from parser_core.cli.overwriting import keep_copies
-from parser_core.corpus.document import Document
 from parser_core.corpus.reading import treebank_files
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.names import require_bracket_name
 
 
-def open_trees(file: Path) -> Document:
-    document = Document.open(file)
+def open_trees(file: Path) -> StoredDocument:
+    document = StoredDocument.open(file)
     document.close()  # It can still be changed and saved, but leaves no edits for the window to recover.
     if document.path is None and all(map(document.needs_parse, range(len(document)))):
         raise InputError("the file holds no trees", file)
     return document
 
 
-def _joined(documents: dict[Path, Document]) -> bytes:
+def _joined(documents: dict[Path, StoredDocument]) -> bytes:
     return b"".join(document.encoding.joinable(document.to_bytes()) for document in documents.values())
 
 
 def write_documents(
-    documents: dict[Path, Document], source: Path, destination: str, *also_read: Path
+    documents: dict[Path, StoredDocument], source: Path, destination: str, *also_read: Path
 ) -> None:
     output, inputs = Path(destination), [*treebank_files(source), *also_read]
     to_folder = names_folder(destination, source.is_dir())

@@ -9,10 +9,10 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.saving import check_writable, write_atomically
 from parser_core.cli.common import add_format_option, add_output_option, names_folder
 from parser_core.cli.overwriting import input_files, keep_copies
-from parser_core.corpus.exporting import STYLES, export_rows, exported_rows
+from parser_core.corpus.entries import original_entries
+from parser_core.corpus.exporting import STYLES, export_entries, exported_entries
 from parser_core.corpus.original import OriginalTrees
 from parser_core.corpus.reading import tree_source, treebank_files
-from parser_core.corpus.rows import original_rows
 from parser_core.corpus.sources import blaming, kind_at
 from parser_core.formats.brackets.scanner import describe_damage
 from parser_core.formats.exchange.exported import Exported
@@ -43,14 +43,14 @@ def _read(file: Path, arguments: argparse.Namespace, format: str) -> OriginalTre
 
 def _brackets(original: OriginalTrees, arguments: argparse.Namespace) -> bytes:
     with blaming(original.source.path):
-        return export_rows(
-            original_rows(original), original, original.encoding, arguments.style, arguments.strip
+        return export_entries(
+            original_entries(original), original, original.encoding, arguments.style, arguments.strip
         )[0]
 
 
 def _sentences(originals: Sequence[OriginalTrees], strip: bool) -> Iterator[Exported]:
     for original in originals:
-        yield from exported_rows(original_rows(original), original, str(original.source.path), strip)
+        yield from exported_entries(original_entries(original), original, str(original.source.path), strip)
 
 
 def _converted(

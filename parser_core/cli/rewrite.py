@@ -11,7 +11,7 @@ from parser_core.basics.errors import InputError
 from parser_core.cli.changing import open_trees, write_documents
 from parser_core.cli.common import add_output_option
 from parser_core.cli.overwriting import input_files
-from parser_core.corpus.document import Document
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.search.files import read_script
 from parser_core.search.rewriting import broken_fixes, with_tree
 from parser_core.search.tsurgeon import RuleError, Script, ScriptError
@@ -40,7 +40,7 @@ class _Report:
         yield f"trees changed: {self.changed:,}"
 
 
-def _rewritten(file: Path, script: Script, report: _Report) -> Document:
+def _rewritten(file: Path, script: Script, report: _Report) -> StoredDocument:
     document = open_trees(file)
     places = range(len(document))
     report.each += [InputError(notice, file) for notice in document.notices]

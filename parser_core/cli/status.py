@@ -10,8 +10,8 @@ from typing import Any
 
 from parser_core.cli.common import print_json, printable
 from parser_core.corpus.collection import Corpus
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Status
+from parser_core.corpus.storage.stored import StoredDocument
 
 _COLUMNS = (Status.ACCEPTED, Status.IN_PROGRESS, Status.FLAGGED, Status.UNTOUCHED)
 
@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object, with every sentence")
 
 
-def _sentences(document: Document, file: str) -> list[dict[str, Any]]:
+def _sentences(document: StoredDocument, file: str) -> list[dict[str, Any]]:
     return [
         {
             "file": file,
@@ -73,7 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
     files, sentences = [], []
     corpus = Corpus(arguments.files)
     for path in corpus.files:
-        with closing(Document.open(path)) as document:
+        with closing(StoredDocument.open(path)) as document:
             own = _sentences(document, str(path))
             files.append({"file": str(path), **_summary(own), "notices": document.notices})
             sentences += own

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import real_path
-from parser_core.corpus.document import Document
 from parser_core.corpus.reading import PathName, files_and_notice
 from parser_core.corpus.sentence import Progress
 from parser_core.corpus.storage.on_disk import stamp
+from parser_core.corpus.storage.stored import StoredDocument
 
 
 class Corpus:
@@ -27,7 +27,7 @@ class Corpus:
                 name = file.name if file == path else str(file.relative_to(path))
                 found.setdefault(real_path(file), (file, name))
         self.files = [file for file, _ in found.values()]
-        self.opened: dict[int, Document] = {}
+        self.opened: dict[int, StoredDocument] = {}
         self._names = [name for _, name in found.values()]
         self._progress: dict[int, tuple[object, Progress, Counter[str]]] = {}
 
@@ -37,11 +37,11 @@ class Corpus:
     def name(self, index: int) -> str:
         return self._names[index]
 
-    def read(self, index: int) -> Document:
+    def read(self, index: int) -> StoredDocument:
         """The file as it is on disk. It does not count as opened."""
-        return Document.open(self.files[index], self._tokenized, self.encoding)
+        return StoredDocument.open(self.files[index], self._tokenized, self.encoding)
 
-    def document(self, index: int) -> Document:
+    def document(self, index: int) -> StoredDocument:
         if index not in self.opened:
             self.opened[index] = self.read(index)
         return self.opened[index]

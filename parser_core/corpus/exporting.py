@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterator, Sequence
 
 from parser_core.basics.errors import InputError
+from parser_core.corpus.entries import Entry, pieces, render, text_of, to_sentence
 from parser_core.corpus.offsets import offsets_of
 from parser_core.corpus.original import OriginalText, OriginalTrees
-from parser_core.corpus.rows import Row, pieces, render, text_of, to_sentence
 from parser_core.formats.brackets.layout import PennLayout
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.writer import format_like
@@ -17,8 +17,8 @@ from parser_core.formats.text.tokenizing import Word
 STYLES = ("keep", "penn", "line")
 
 
-def _restyled(rows: Sequence[Row], original: OriginalTrees, encoding: Encoding, orphans: bool) -> bytes:
-    """The rows, one after another, with only comments between them."""
+def _restyled(entries: Sequence[Entry], original: OriginalTrees, encoding: Encoding, orphans: bool) -> bytes:
+    """The entries, one after another, with only comments between them."""
     line_end, parts = original.line_end, []
 
     def add(text: str, slot: int | None) -> None:
@@ -26,17 +26,17 @@ def _restyled(rows: Sequence[Row], original: OriginalTrees, encoding: Encoding, 
             encoding.encode(text, original.spellings(slot) if encoding == original.encoding else None)
         )
 
-    for gap, row in pieces(rows, original, orphans):
+    for gap, entry in pieces(entries, original, orphans):
         between = original.encoding.decode(gap)
         if comments := between.strip(" \t\r\n"):
             add(comments + ("\t" if between.endswith(comments + "\t") else line_end), None)
-        if row is not None:
-            add(text_of(row, original) + line_end, row.slot)
+        if entry is not None:
+            add(text_of(entry, original) + line_end, entry.slot)
     return encoding.to_file(b"".join(parts))
 
 
-def export_rows(
-    rows: Sequence[Row],
+def export_entries(
+    entries: Sequence[Entry],
     original: OriginalTrees,
     encoding: Encoding,
     style: str,
@@ -50,22 +50,22 @@ def export_rows(
     if style not in STYLES:
         raise InputError(f"there is no style called {style!r}")
     if style == "keep" and not strip:
-        return render(rows, original, encoding, orphans), len(rows)
+        return render(entries, original, encoding, orphans), len(entries)
     layout = PennLayout(line_end=original.line_end) if style == "penn" else "line"
     written = []
-    for row in rows:
-        if row.damaged:
-            written.append(row)
+    for entry in entries:
+        if entry.damaged:
+            written.append(entry)
             continue
-        whole = parse_tree(text_of(row, original))
+        whole = parse_tree(text_of(entry, original))
         tree = strip_tree(whole) if strip else whole
         if tree is None:
             continue
         if style != "keep":
-            row = row._replace(text=format_like(tree, text_of(row, original), layout))
+            entry = entry._replace(text=format_like(tree, text_of(entry, original), layout))
         elif tree != whole:
-            row = row._replace(text=original.write(tree, row.slot))
-        written.append(row)
+            entry = entry._replace(text=original.write(tree, entry.slot))
+        written.append(entry)
     return (render if style == "keep" else _restyled)(written, original, encoding, orphans), len(written)
 
 
@@ -74,17 +74,21 @@ def _nearest_cut(original: OriginalText, slot: int, words: Sequence[str]) -> lis
     return min(original.cuts(slot).values(), key=lambda cut: len({word for word, _, _ in cut} ^ set(words)))
 
 
-def exported_rows(
-    rows: Sequence[Row], original: OriginalTrees, file: str, strip: bool, chosen: Container[int] | None = None
+def exported_entries(
+    entries: Sequence[Entry],
+    original: OriginalTrees,
+    file: str,
+    strip: bool,
+    chosen: Container[int] | None = None,
 ) -> Iterator[Exported]:
     """The sentences that have trees, or those at the `chosen` positions."""
     offsets = None
     if isinstance(original, OriginalText):
-        sentences = [(row.slot, to_sentence(row, original).words) for row in rows]
+        sentences = [(entry.slot, to_sentence(entry, original).words) for entry in entries]
         words = dict(sentences)
         placed = [_nearest_cut(original, slot, words.get(slot, ())) for slot in range(len(original))]
         offsets = offsets_of(sentences, placed)
-    for at, row in enumerate(rows):
-        tree = to_sentence(row, original).tree if chosen is None or at in chosen else None
+    for at, entry in enumerate(entries):
+        tree = to_sentence(entry, original).tree if chosen is None or at in chosen else None
         if tree := strip_tree(tree) if tree and strip else tree:
             yield Exported(tree, file, at + 1, offsets[at] if offsets else None)

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from parser_core.corpus.entries import Entry, to_sentence
 from parser_core.corpus.original import OriginalTrees
-from parser_core.corpus.rows import Row, original_sentence
 from parser_core.corpus.sentence import Sentence
 
 Slots = tuple[int | None, ...]
 
 
-def _slots_of(rows: Sequence[Row]) -> Slots:
-    return tuple(row.slot for row in rows)
+def _slots_of(entries: Sequence[Entry]) -> Slots:
+    return tuple(entry.slot for entry in entries)
 
 
 def _match(sentences: Sequence[Sentence], free: range, original: OriginalTrees) -> Slots:
@@ -20,7 +20,7 @@ def _match(sentences: Sequence[Sentence], free: range, original: OriginalTrees) 
         return tuple(free)
     slots_of: dict[object, list[int]] = {}
     for slot in reversed(free) if sentences else ():
-        old = original_sentence(slot, original)
+        old = to_sentence(Entry(slot, damaged=slot in original.damaged), original)
         slots_of.setdefault((old.tree, old.words, old.damage), []).append(slot)
     own: dict[int, int] = {}
     previous = free.start - 1
@@ -47,22 +47,22 @@ class SlotChooser:
         self._original = original
         self._before: dict[tuple[int, Slots, int], list[Slots]] = defaultdict(list)
 
-    def choose(self, rows: Sequence[Row], start: int, stop: int, sentences: Sequence[Sentence]) -> Slots:
-        held = _slots_of(rows[start:stop])
+    def choose(self, entries: Sequence[Entry], start: int, stop: int, sentences: Sequence[Sentence]) -> Slots:
+        held = _slots_of(entries[start:stop])
         if len(sentences) == len(held):
             return held
 
         def nearest(indices: range, otherwise: int) -> int:
-            return next((slot for at in indices if (slot := rows[at].slot) is not None), otherwise)
+            return next((slot for at in indices if (slot := entries[at].slot) is not None), otherwise)
 
         first = nearest(range(start - 1, -1, -1), -1) + 1
-        free = range(first, nearest(range(stop, len(rows)), len(self._original)))
+        free = range(first, nearest(range(stop, len(entries)), len(self._original)))
         earlier = self._before.get((start, held, len(sentences)))
         if earlier and all(slot is None or slot in free for slot in earlier[-1]):
             return earlier[-1]
         return _match(sentences, free, self._original)
 
-    def remember(self, start: int, old: Sequence[Row], new: Sequence[Row]) -> None:
+    def remember(self, start: int, old: Sequence[Entry], new: Sequence[Entry]) -> None:
         if len(old) != len(new):
             earlier = self._before.get((start, _slots_of(old), len(new)))
             if earlier and earlier[-1] == _slots_of(new):

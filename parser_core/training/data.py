@@ -13,10 +13,10 @@ from pathlib import Path
 from parser_core.basics.batching import by_words, without_collection
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
-from parser_core.corpus.document import Document
 from parser_core.corpus.reading import scan_trees
 from parser_core.corpus.sentence import is_placeholder
 from parser_core.corpus.state.file import state_path
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.parsing.examples import Example
 from parser_core.training.job import Job
 from parser_core.training.variations import is_question
@@ -86,7 +86,7 @@ def _unreviewed(file: Path) -> set[int]:
     """The places of the file's trees that are still the parser's, by the state file beside it."""
     if not state_path(file).exists():
         return set()
-    with closing(Document.open(file)) as document:
+    with closing(StoredDocument.open(file)) as document:
         return {at for at in range(len(document)) if document.is_unreviewed_prediction(at)}
 
 

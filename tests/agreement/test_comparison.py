@@ -4,9 +4,9 @@ from parser_core.agreement.adjudication import Adjudication
 from parser_core.agreement.comparison import compare
 from parser_core.agreement.saving import save_adjudicated
 from parser_core.basics.errors import InputError
-from parser_core.corpus.document import Document
 from parser_core.corpus.reading import read_trees
 from parser_core.corpus.sentence import Status
+from parser_core.corpus.storage.stored import StoredDocument
 from tests.agreement.test_adjudication import FIRST, SECOND
 from tests.corpus.bracket_samples import change
 from tests.edits.editing_examples import ATTACHMENT, GAPPED, PASSIVE, RELATIVE
@@ -43,7 +43,7 @@ def test_a_damaged_tree_is_refused_with_its_line(tmp_path):
 
 
 def test_each_side_is_credited_to_those_who_accepted_it(tmp_path):
-    document = Document.open(treebank(tmp_path / "a.mrg", PASSIVE, FIRST))
+    document = StoredDocument.open(treebank(tmp_path / "a.mrg", PASSIVE, FIRST))
     change(document, 1, status=Status.ACCEPTED, annotator="Ann")
     document.save()
     comparison = compare(document.path, treebank(tmp_path / "b.mrg", PASSIVE, SECOND))
@@ -64,4 +64,4 @@ def test_a_folder_is_adjudicated_file_by_file(tmp_path):
     save_adjudicated(tmp_path / "a", tmp_path / "b", decisions, tmp_path / "c")
     assert not compare(tmp_path / "b", tmp_path / "c").disagreements
     assert read_trees(tmp_path / "c" / "2.mrg") == [RELATIVE, GAPPED]
-    assert Document.open(tmp_path / "c" / "1.mrg")[0].annotator == "Lead"
+    assert StoredDocument.open(tmp_path / "c" / "1.mrg")[0].annotator == "Lead"

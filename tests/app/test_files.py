@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 from app.commands import opening, saving
 from app.widgets.export_dialog import ExportDialog
 from parser_core import read_trees
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Status
+from parser_core.corpus.storage.stored import StoredDocument
 from tests.app.driver import LEFT, PLAIN
 
 TREES = "(S (NP-SBJ (NN rain)) (VP (VBD fell)))\n(S (NN snow))\n(S (NN hail))\n"
@@ -112,7 +112,7 @@ def test_saving_raw_text_parses_the_rest_first_and_accepts_nothing(editor, tmp_p
     saving.save_to(editor.window.editor, saved)
     editor.settle()
     assert [tree.brackets()[0][2] for tree in read_trees(saved)] == ["S"] * 60
-    assert Document.open(saved).progress().accepted == 0
+    assert StoredDocument.open(saved).progress().accepted == 0
 
 
 def test_export_can_take_the_accepted_sentences_only(editor, path, tmp_path):
@@ -191,7 +191,7 @@ def test_a_folder_is_one_corpus_with_one_undo_history_and_progress_and_saving_fo
     assert (editor.session.document.name, editor.session.index) == ("a.mrg", 2)
     assert editor.session.document.progress().accepted == 2
     editor.press("Ctrl+Y", "Ctrl+Y", "Ctrl+S")
-    assert Document.open(tmp_path / "a.mrg").progress().accepted == 3
+    assert StoredDocument.open(tmp_path / "a.mrg").progress().accepted == 3
     assert "PP" in (tmp_path / "b.mrg").read_text()
     editor.window.close()
     again = launch()
@@ -212,8 +212,10 @@ def test_each_file_of_a_mixed_folder_has_its_own_scheme(editor, tmp_path):
 
 
 def test_the_list_reads_only_the_rows_on_screen(editor, tmp_path, monkeypatch):
-    previewed, preview = set(), Document.preview
-    monkeypatch.setattr(Document, "preview", lambda self, index: previewed.add(index) or preview(self, index))
+    previewed, preview = set(), StoredDocument.preview
+    monkeypatch.setattr(
+        StoredDocument, "preview", lambda self, index: previewed.add(index) or preview(self, index)
+    )
     editor.open(tmp_path / "large.mrg", "(S (NN a))\n" * 5000)
     view = editor.window.sentence_list.view
     view.scrollToBottom()

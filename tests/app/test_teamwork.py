@@ -2,9 +2,9 @@
 
 from app.commands import opening, saving
 from app.features.progress.dialog import ProgressDialog
-from parser_core.corpus.document import Document
 from parser_core.corpus.reading import read_trees
 from parser_core.corpus.storage.recovery import recoverable
+from parser_core.corpus.storage.stored import StoredDocument
 from tests.corpus.bracket_samples import line, write_trees
 
 
@@ -38,7 +38,7 @@ def test_a_comment_in_its_prompt_survives_a_crash(editor, tmp_path):
     editor.open(write_trees(tmp_path / "a.mrg", "a", "b"))
     editor.type("j;ask Jo")
     editor.session.document.close(keep_recovery=True)
-    assert [sentence.comment for sentence in Document.recover(*recoverable())] == ["", "ask Jo"]
+    assert [sentence.comment for sentence in StoredDocument.recover(*recoverable())] == ["", "ask Jo"]
 
 
 def test_a_banner_goes_with_its_cause(editor, tmp_path):
@@ -61,7 +61,7 @@ def test_a_name_is_stored_with_what_is_accepted_and_shown_in_progress(editor, tm
     editor.window.editor.actions.run("annotator")
     editor.type(" Ann  Lee\n")
     editor.press("Return", "Ctrl+S", "K")
-    assert [sentence.annotator for sentence in Document.open(path)] == ["", "Ann Lee", ""]
+    assert [sentence.annotator for sentence in StoredDocument.open(path)] == ["", "Ann Lee", ""]
     assert editor.window.header.state.text().startswith("Accepted by Ann Lee")
     editor.window.editor.actions.run("progress")
     assert editor.dialog(ProgressDialog).annotators.rows == [("Ann Lee", 1), ("(no name)", 1)]

@@ -6,7 +6,7 @@ import pytest
 from parser_core.basics import files
 from parser_core.basics.saving import FileChangedError, SaveError, write_atomically
 from parser_core.corpus.collection import Corpus
-from parser_core.corpus.document import Document
+from parser_core.corpus.storage.stored import StoredDocument
 from tests.corpus.bracket_samples import change, line, set_word
 
 windows_only = pytest.mark.skipif(os.name != "nt", reason="only Windows refuses to replace an open file")
@@ -51,11 +51,11 @@ def test_a_file_with_a_long_path_is_found_saved_and_guarded(tmp_path, length, li
     files.reachable(path.parent).mkdir(parents=True)
     write_atomically(path, line("a").encode())
     assert Corpus(top).files == [path]
-    document = Document.open(path)
+    document = StoredDocument.open(path)
     set_word(document, 0, "b")
     change(document, 0, comment="kept")
     document.save()
-    assert Document.open(path)[0].comment == "kept"
+    assert StoredDocument.open(path)[0].comment == "kept"
     write_atomically(path, line("c").encode())
     with pytest.raises(FileChangedError):
         document.save()

@@ -4,8 +4,8 @@ import os
 import pytest
 
 from parser_core.basics.saving import FileChangedError, SaveError, atomic_writer, write_atomically
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Status
+from parser_core.corpus.storage.stored import StoredDocument
 from tests.corpus.bracket_samples import change, line, open_trees, set_word, write_trees
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
@@ -20,13 +20,13 @@ def test_saving_keeps_a_link_and_the_mode(tmp_path):
     real, link = write_trees(tmp_path / "real.mrg", "a"), tmp_path / "link.mrg"
     real.chmod(0o640)
     link.symlink_to(real)
-    document = Document.open(link)
+    document = StoredDocument.open(link)
     set_word(document, 0, "b")
     change(document, 0, comment="private")
     document.save()
     assert link.is_symlink() and real.read_text() == line("b")
     assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o640}
-    assert Document.open(real)[0].comment == "private"
+    assert StoredDocument.open(real)[0].comment == "private"
 
 
 def test_an_error_while_writing_leaves_the_old_file(tmp_path):
@@ -92,7 +92,7 @@ def test_a_touched_or_deleted_file_is_no_conflict(tmp_path):
 
 def test_a_second_window_is_warned_and_cannot_overwrite_the_firsts_state(tmp_path):
     first = open_trees(tmp_path, "a")
-    second = Document.open(first.path)
+    second = StoredDocument.open(first.path)
     assert first.lock() and not second.lock()
     change(first, 0, status=Status.ACCEPTED)
     first.save()
@@ -101,4 +101,4 @@ def test_a_second_window_is_warned_and_cannot_overwrite_the_firsts_state(tmp_pat
     with pytest.raises(FileChangedError):
         second.save()
     first.save_as(tmp_path / "other.mrg")
-    assert second.lock() and not Document.open(first.path).lock()
+    assert second.lock() and not StoredDocument.open(first.path).lock()

@@ -16,9 +16,9 @@ from pathlib import Path
 
 import psutil
 
-from parser_core.corpus.document import Document
 from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.sentence import Status
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.trees.tree import Tree
 
 TREEBANKS = Path(__file__).resolve().parents[3] / "shared" / "treebanks"
@@ -26,7 +26,7 @@ TREEBANKS = Path(__file__).resolve().parents[3] / "shared" / "treebanks"
 
 def write_large_file(path: Path, count: int, source: Path) -> None:
     """Trees of the source in their own layout, repeated as often as it takes."""
-    documents = map(Document.open, treebank_files(source))
+    documents = map(StoredDocument.open, treebank_files(source))
     texts = (document.bracket_text(at) for document in documents for at in range(len(document)))
     path.write_text("\n".join(islice(cycle(texts), count)) + "\n", encoding="utf-8")
 
@@ -41,7 +41,7 @@ def measure(path: Path) -> dict[str, float]:
         return result
 
     def first_tree():
-        opened = Document.open(path)
+        opened = StoredDocument.open(path)
         opened.preview(0)
         return opened
 
@@ -63,7 +63,7 @@ def measure(path: Path) -> dict[str, float]:
 
 def reopen(path: Path) -> dict[str, float]:
     start = time.perf_counter()
-    document = Document.open(path)
+    document = StoredDocument.open(path)
     document.preview(0)
     seconds = time.perf_counter() - start
     return {"first tree, all with state, s": seconds, "memory, MB": psutil.Process().memory_info().rss / 1e6}

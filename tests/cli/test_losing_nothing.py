@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from parser_core.cli import main, parse
-from parser_core.corpus.document import Document
+from parser_core.corpus.storage.stored import StoredDocument
 from tests.corpus.bracket_samples import change, line, open_trees, write_trees
 from tests.fake_parser import FakeParser
 
@@ -25,7 +25,7 @@ def test_an_export_over_its_input_keeps_a_copy(tmp_path, monkeypatch, capsys, so
         os.symlink("trees.mrg", "link")
     assert main(["export", source, "-o", output, "--strip"]) == 0
     (copy,) = tmp_path.glob("*.bak")
-    assert copy.read_text() == line("a") and Document.open(copy)[0].comment == "mine"
+    assert copy.read_text() == line("a") and StoredDocument.open(copy)[0].comment == "mine"
     assert copy.name in capsys.readouterr().err
     assert "SBJ" not in copy.with_suffix("").read_text()
 
@@ -40,7 +40,7 @@ def test_annotated_trees_are_kept_when_a_command_writes_over_them(tmp_path, monk
     for output in ("plain.mrg", "plain.mrg", "trees.mrg"):
         assert main([command, str(source), "-o", str(tmp_path / output)]) == 0
     (copy,) = tmp_path.glob("*.bak")
-    assert copy.read_text() == line("a") and Document.open(copy)[0].comment == "mine"
+    assert copy.read_text() == line("a") and StoredDocument.open(copy)[0].comment == "mine"
 
 
 def test_a_file_that_is_piped_in_counts_as_an_input(tmp_path, monkeypatch, capsys):

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from parser_core.cli import main
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Status
 from parser_core.corpus.storage.recovery import recovery_folder
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.trees.fixes import Require
 
 TEXT = """\
@@ -55,13 +55,16 @@ def test_a_folder_is_mirrored_or_joined_and_in_place_only_changed_files_get_a_co
 
 
 def test_statuses_and_fixes_come_along_and_a_broken_pin_is_reported(rewrite, tmp_path, capsys):
-    document, fixes = Document.open(tmp_path / "bank" / "a.mrg"), (Require(0, 2, "NML"), Require(3, 4, "VP"))
+    document, fixes = (
+        StoredDocument.open(tmp_path / "bank" / "a.mrg"),
+        (Require(0, 2, "NML"), Require(3, 4, "VP")),
+    )
     document.replace(0, 1, [replace(document[0], fixes=fixes, status=Status.FLAGGED, comment="odd")])
     document.save()
     document.close()
     assert rewrite(RELABEL) == 0
     assert "a.mrg, line 2: The pin NML on “stone wall” was lifted." in capsys.readouterr().err
-    sentence = Document.open(tmp_path / "out.mrg")[0]
+    sentence = StoredDocument.open(tmp_path / "out.mrg")[0]
     assert (sentence.status, sentence.comment) == (Status.FLAGGED, "odd")
     assert sentence.fixes == (Require(3, 4, "VP"), Require(0, 2, "NX"))
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from parser_core.corpus.document import Document
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.trees.tree import Leaf, Tree
 
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
@@ -28,7 +28,7 @@ def write_trees(path, *nouns):
 
 
 def open_trees(folder, *nouns):
-    return Document.open(write_trees(folder / "trees.mrg", *nouns))
+    return StoredDocument.open(write_trees(folder / "trees.mrg", *nouns))
 
 
 def change(document, index, **fields):

@@ -5,9 +5,9 @@ import pytest
 
 from parser_core.basics.errors import InputError
 from parser_core.corpus.collection import Corpus
-from parser_core.corpus.document import Document
 from parser_core.corpus.reading import read_trees, treebank_files
 from parser_core.corpus.sentence import Origin, Progress, Sentence, Status
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.encoding import EncodingError
 from parser_core.trees.tree import Leaf, Tree, build_tree
@@ -25,7 +25,7 @@ from tests.corpus.bracket_samples import (
 
 def copy_of(source, folder):
     (folder / source.name).write_bytes(source.read_bytes())
-    return Document.open(folder / source.name)
+    return StoredDocument.open(folder / source.name)
 
 
 def prediction(sentence):
@@ -57,7 +57,7 @@ def check_edits_read_back_and_undo(source, folder, steps):
         document.replace(start, stop, sentences)
         undo.append((start, start + len(sentences), old))
     document.save()
-    assert [s.words for s in Document.open(document.path)] == [s.words for s in document]
+    assert [s.words for s in StoredDocument.open(document.path)] == [s.words for s in document]
     for step in reversed(undo):
         document.replace(*step)
     document.save()
@@ -104,7 +104,7 @@ def test_an_edit_changes_only_its_own_bytes(tmp_path, name, codec):
 
 def test_comments_outlive_their_trees_and_the_header_stays_first(tmp_path):
     (tmp_path / "a.mrg").write_text(f"# head\n{line('a')}# one\n{line('b')}# two\n{line('c')}# end")
-    document = Document.open(tmp_path / "a.mrg")
+    document = StoredDocument.open(tmp_path / "a.mrg")
     document.replace(1, 3, [])
     document.replace(0, 0, [Sentence.of(parse_tree(line("new")))])
     document.save()
@@ -141,7 +141,7 @@ def test_a_tree_that_cannot_be_written_changes_nothing(tmp_path):
 
 
 def test_undoing_an_edit_leaves_the_document_unmodified_whatever_was_predicted():
-    document = Document.from_text("One fell. Two fell.")
+    document = StoredDocument.from_text("One fell. Two fell.")
     before = document[0]
     change(document, 0, comment="hm")
     document.replace(1, 2, [prediction(document[1])], by_user=False)
@@ -153,14 +153,14 @@ def test_undoing_an_edit_leaves_the_document_unmodified_whatever_was_predicted()
 def test_raw_text_is_saved_whole_and_never_over_itself(tmp_path):
     source = tmp_path / "story.txt"
     source.write_text("One (1) fell. Two fell.")
-    document = Document.open(source)
+    document = StoredDocument.open(source)
     document.replace(0, 1, [replace(prediction(document[0]), status=Status.ACCEPTED)], by_user=False)
     assert document[0].words == ("One", "(", "1", ")", "fell", ".")
     for refused in (document.save, lambda: document.save_as(source), lambda: document.export(source)):
         with pytest.raises(InputError):
             refused()
     document.save_as(document.suggested_path)
-    first, second = Document.open(tmp_path / "story.mrg")
+    first, second = StoredDocument.open(tmp_path / "story.mrg")
     assert (first.words[1], first.origin, first.status) == ("-LRB-", Origin.PREDICTED, Status.UNTOUCHED)
     assert second.needs_parse and second.words == ("Two", "fell", ".")
     assert source.read_text() == "One (1) fell. Two fell."
@@ -174,14 +174,14 @@ def test_a_prediction_takes_the_files_wrapper(tmp_path):
 
 
 def test_pasted_brackets_are_trees_and_nothing_is_refused():
-    assert Document.from_text(line("a"))[0].tree == parse_tree(line("a"))
+    assert StoredDocument.from_text(line("a"))[0].tree == parse_tree(line("a"))
     with pytest.raises(InputError, match="no text"):
-        Document.from_text(" \n")
+        StoredDocument.from_text(" \n")
 
 
 def test_export_can_take_accepted_sentences_only(tmp_path):
     (tmp_path / "a.mrg").write_text(f"# head\n{line('a')}# on b\n{line('b')}# on c\n{line('c')}")
-    document = Document.open(tmp_path / "a.mrg")
+    document = StoredDocument.open(tmp_path / "a.mrg")
     with pytest.raises(InputError, match="accepted"):
         document.export(tmp_path / "out.mrg", accepted_only=True)
     change(document, 2, status=Status.ACCEPTED)

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from parser_core.basics.errors import InputError
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Origin, Status, placeholder
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.training.data import read_data
 from parser_core.training.inspection import describe_data, inspect_data
 from parser_core.training.job import Job, Source, read_job
@@ -81,7 +81,7 @@ def test_a_bad_job_file_is_refused_by_name(tmp_path, text, message):
 
 
 def test_predictions_that_nobody_has_accepted_are_left_out(job, start, tmp_path):
-    document = Document.open(write_trees(tmp_path / "own.mrg", 12))
+    document = StoredDocument.open(write_trees(tmp_path / "own.mrg", 12))
     statuses = [Status.UNTOUCHED, Status.IN_PROGRESS, Status.ACCEPTED]
     document.replace(
         0, 3, [replace(document[at], origin=Origin.PREDICTED, status=statuses[at]) for at in range(3)]

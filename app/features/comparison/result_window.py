@@ -14,8 +14,8 @@ from app.views.editor_window import EditorWindow
 from app.views.preview import Preview
 from app.widgets import dialogs
 from app.widgets.parts import Label, page, pane, row
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Sentence, Status, shown_tree
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.trees.tree import Span
 
 _SIDES_HEIGHT = 210
@@ -72,7 +72,7 @@ class ResultWindow(EditorWindow):
         self._apply_theme()
 
     def edit(self, sentences: Sequence[Sentence], selected: Span | None) -> None:
-        document = Document.from_text("\n".join(str(shown_tree(sentence)) for sentence in sentences))
+        document = StoredDocument.from_text("\n".join(str(shown_tree(sentence)) for sentence in sentences))
         document.close()  # It needs no journal: the adjudication's has every edit.
         reopened = (
             replace(each, status=Status.IN_PROGRESS) if each.status is Status.ACCEPTED else each

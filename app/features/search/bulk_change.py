@@ -17,8 +17,8 @@ from app.widgets import parts
 from app.widgets.dialogs import Dialog
 from app.widgets.tables import Column, RowsModel, RowsView
 from parser_core.basics.errors import InputError
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Sentence
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.search.rewriting import broken_fixes, with_tree
 from parser_core.trees.tree import Tree
 from parser_core.worker.survey import Place, Row, tree_stamp
@@ -36,7 +36,7 @@ class BulkChange(Dialog):
     def __init__(self, editor: Editor, title: str, size: tuple[int, int], columns: Sequence[Column]) -> None:
         super().__init__(editor.window, title, *size)
         self.editor, self.session, self.scope = editor, editor.session, Scope(editor)
-        self._documents: dict[int, Document] = {}
+        self._documents: dict[int, StoredDocument] = {}
         self._work: Iterator[int] = iter(())
         self._working = QTimer(self, interval=0)
         self._working.timeout.connect(self._go_on)
@@ -143,7 +143,7 @@ class BulkChange(Dialog):
         self.applied.emit({place: change.after for place, change in changes.items()}, message)
 
     def _commit(self, changes: list[Change]) -> None:
-        growth: dict[Document, int] = defaultdict(int)
+        growth: dict[StoredDocument, int] = defaultdict(int)
         for change in changes:
             growth[change.document] += len(change.after) - 1
         for document, added in growth.items():
@@ -155,7 +155,7 @@ class BulkChange(Dialog):
             self.session.commit(self.step_title(), changes)
 
 
-def _unchanged(document: Document, row: Row) -> Sentence | None:
+def _unchanged(document: StoredDocument, row: Row) -> Sentence | None:
     sentence = document[min(row["sentence"], len(document) - 1)]
     is_same = row["sentence"] < len(document) and sentence.tree and tree_stamp(sentence.tree) == row["stamp"]
     return sentence if is_same else None

@@ -15,7 +15,7 @@ from typing import Any
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import real_path
-from parser_core.corpus.state.record import BLANK, Annotation, State, Unplaced
+from parser_core.corpus.state.record import BLANK, SentenceState, State, Unplaced
 from parser_core.formats.brackets.conflicts import conflict_in
 
 FORMAT_VERSION = 2
@@ -101,11 +101,13 @@ def _from_version_1(stored: Mapping[str, Any]) -> State:
         [""] * len(trees),
         trees,
         unplaced=[
-            Unplaced("", str(entry["tree"]), Annotation.from_json(entry), len(trees))
+            Unplaced("", str(entry["tree"]), SentenceState.from_json(entry), len(trees))
             for entry in stored["unplaced"]
         ],
         draft=bool(stored["draft"]),
-        numbered=[(int(entry["number"]) - 1, Annotation.from_json(entry)) for entry in stored["sentences"]],
+        numbered=[
+            (int(entry["number"]) - 1, SentenceState.from_json(entry)) for entry in stored["sentences"]
+        ],
     )
 
 
@@ -117,7 +119,7 @@ def _from_version_2(stored: Mapping[str, Any]) -> State:
         if len(record) == 1:
             tree = name.partition("-")[0]
         else:
-            tree, annotation = str(record["tree"]), Annotation.from_json(record)
+            tree, annotation = str(record["tree"]), SentenceState.from_json(record)
             if "gone" in record:
                 state.unplaced.append(Unplaced(name, tree, annotation, len(ids)))
                 continue

@@ -9,9 +9,8 @@ from functools import cache, partial
 from itertools import pairwise
 
 from parser_core.corpus.original import OriginalTrees
-from parser_core.corpus.rows import original_sentence
 from parser_core.corpus.sentence import Sentence, Status
-from parser_core.corpus.state.record import Annotation, State, Unplaced, stored_fixes, words_key
+from parser_core.corpus.state.record import SentenceState, State, Unplaced, stored_fixes, words_key
 from parser_core.trees.fixes import CompletionFix, Fix, as_in, holds
 from parser_core.trees.tree import Tree
 
@@ -30,7 +29,7 @@ class Placement:
     """A state by position in the treebank as it is now. A sentence that it does not know has the id ""."""
 
     ids: list[str]
-    annotations: dict[int, Annotation]
+    annotations: dict[int, SentenceState]
     unplaced: list[Unplaced]
     outdated: set[int] = field(default_factory=set)  # where the state was saved with another tree
 
@@ -91,14 +90,14 @@ def _as_pinned(fix: Fix, tree: Tree) -> bool:
     return not isinstance(fix, CompletionFix) or as_in(tree, fix) == fix
 
 
-def _after_outside_edit(annotation: Annotation, sentence: Sentence) -> Annotation:
+def _after_outside_edit(annotation: SentenceState, sentence: Sentence) -> SentenceState:
     """Nobody has accepted the new tree, and a fix that it contradicts has been overruled."""
     fixes = []
     if sentence.tree is not None and len(annotation.words.split()) == len(words_key(sentence).split()):
         chains, tags = sentence.tree.chains(), sentence.tree.tags
         stored = annotation.fixes_for(len(sentence.words))
         fixes = [fix for fix in stored if holds(fix, chains, tags) and _as_pinned(fix, sentence.tree)]
-    return Annotation(
+    return SentenceState(
         Status.IN_PROGRESS if annotation.status is Status.ACCEPTED else annotation.status,
         fixes=stored_fixes(fixes),
         comment=annotation.comment,
@@ -112,18 +111,18 @@ def _similar(first: str, second: str) -> bool:
 
 
 class _Placer:
-    def __init__(self, state: State, original: OriginalTrees) -> None:
-        self.state, self.original = state, original
+    def __init__(self, state: State, original: OriginalTrees, sentence: Callable[[int], Sentence]) -> None:
+        self.state, self.original, self.sentence = state, original, sentence
         self.pairs = match_trees(state.fingerprints, original.fingerprints)
         self.free = sorted(set(range(len(original))).difference(self.pairs.values()))
         self.found = Placement([""] * len(original), {}, [])
-        self.lost: dict[int, Annotation] = {}
+        self.lost: dict[int, SentenceState] = {}
         self.waiting = list(state.unplaced)
-        self.words = cache(lambda at: words_key(original_sentence(at, original)))
+        self.words = cache(lambda at: words_key(sentence(at)))
 
-    def put(self, at: int, annotation: Annotation, name: str, same_tree: bool) -> None:
+    def put(self, at: int, annotation: SentenceState, name: str, same_tree: bool) -> None:
         if not same_tree:
-            annotation = _after_outside_edit(annotation, original_sentence(at, self.original))
+            annotation = _after_outside_edit(annotation, self.sentence(at))
             self.found.outdated.add(at)
         self.found.annotations[at], self.found.ids[at] = annotation, name
 
@@ -140,7 +139,7 @@ class _Placer:
         plain = [word for word in words.split() if word[0] not in "*0"]
         return _PLAIN_WORD.findall(self.original.text(at)) == plain or self.words(at) == words
 
-    def spells(self, at: int, annotation: Annotation) -> bool:
+    def spells(self, at: int, annotation: SentenceState) -> bool:
         """Whether the words are in the tree's text, where an older Espalier may have read other words."""
         text = self.original.text(at)
         return all(word in text for word in annotation.words.split() if word.isascii())
@@ -228,11 +227,11 @@ class _Placer:
         return self.found
 
 
-def place_state(state: State, original: OriginalTrees) -> Placement:
+def place_state(state: State, original: OriginalTrees, sentence: Callable[[int], Sentence]) -> Placement:
     """A sentence is found by its tree, else by its words, else by its place and most of its words."""
     if state.fingerprints == original.fingerprints and not state.numbered:
         return Placement(state.ids, state.annotations, state.unplaced)
-    found = _Placer(state, original).place()
+    found = _Placer(state, original, sentence).place()
     for at, annotation in found.annotations.items() if state.numbered else ():
-        found.annotations[at] = annotation.from_version_1(partial(original_sentence, at, original))
+        found.annotations[at] = annotation.from_version_1(partial(sentence, at))
     return found

@@ -30,7 +30,7 @@ def stored_fixes(fixes: Iterable[Fix]) -> tuple[tuple[Any, ...], ...]:
     return _frozen(map(fix_to_json, fixes))
 
 
-class Annotation(NamedTuple):
+class SentenceState(NamedTuple):
     """One sentence's state. `words` finds it again if its tree is changed."""
 
     status: Status = Status.UNTOUCHED
@@ -42,9 +42,9 @@ class Annotation(NamedTuple):
     words: str = ""
 
     @staticmethod
-    def of(sentence: Sentence) -> Annotation:
+    def of(sentence: Sentence) -> SentenceState:
         fixes = stored_fixes(sentence.fixes)
-        annotation = Annotation(
+        annotation = SentenceState(
             sentence.status, sentence.origin, fixes, sentence.comment, sentence.notice, sentence.annotator
         )
         return BLANK if annotation == BLANK else annotation._replace(words=words_key(sentence))
@@ -66,7 +66,7 @@ class Annotation(NamedTuple):
         fields.update(fixes=self.fixes_for(len(sentence.words)), words=sentence.words)
         return dataclasses.replace(sentence, **fields)
 
-    def from_version_1(self, sentence: Callable[[], Sentence]) -> Annotation:
+    def from_version_1(self, sentence: Callable[[], Sentence]) -> SentenceState:
         """No empty element was predicted then. Those in a prediction were typed, and are no proposals."""
         if (
             self.origin is not Origin.PREDICTED
@@ -85,9 +85,9 @@ class Annotation(NamedTuple):
         }
 
     @staticmethod
-    def from_json(data: Mapping[str, Any]) -> Annotation:
+    def from_json(data: Mapping[str, Any]) -> SentenceState:
         get = data.get
-        annotation = Annotation(
+        annotation = SentenceState(
             _STATUSES[get("status", "untouched")],
             _ORIGINS[get("origin", "loaded")],
             _frozen(data["fixes"]) if "fixes" in data else (),
@@ -99,7 +99,7 @@ class Annotation(NamedTuple):
         return BLANK if annotation == BLANK else annotation
 
 
-BLANK = Annotation()
+BLANK = SentenceState()
 
 
 class Unplaced(NamedTuple):
@@ -107,7 +107,7 @@ class Unplaced(NamedTuple):
 
     id: str
     fingerprint: str
-    annotation: Annotation
+    annotation: SentenceState
     before: int  # the position of the sentence that followed it
 
 
@@ -117,8 +117,8 @@ class State:
 
     ids: list[str] = field(default_factory=list)
     fingerprints: list[str] = field(default_factory=list)
-    annotations: dict[int, Annotation] = field(default_factory=dict)
+    annotations: dict[int, SentenceState] = field(default_factory=dict)
     unplaced: list[Unplaced] = field(default_factory=list)
     draft: bool = False
     # Version 1 gave each annotation a position, which a merge may have made wrong.
-    numbered: list[tuple[int, Annotation]] = field(default_factory=list)
+    numbered: list[tuple[int, SentenceState]] = field(default_factory=list)

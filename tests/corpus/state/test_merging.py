@@ -9,10 +9,10 @@ from dataclasses import replace
 import pytest
 
 from parser_core.agreement.merges import Merge, conflict_at
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.state.file import state_path
-from parser_core.corpus.state.ledger import CHANGED_ON_BOTH_SIDES
+from parser_core.corpus.storage.ledger import CHANGED_ON_BOTH_SIDES
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.writer import format_tree
 from parser_core.trees.fixes import Require
@@ -36,7 +36,7 @@ def merge(path, ours, theirs, style="merge"):
 
     def commit(edit, message):
         if edit:
-            document = Document.open(path)
+            document = StoredDocument.open(path)
             edit(document)
             document.save()
             document.close()
@@ -80,7 +80,7 @@ def random_merge(folder, seed, has_state):
         for at in range(len(nouns))
     ]
     path.write_text("".join(format_tree(parse_tree(line(noun)), "penn") + "\n\n" for noun in nouns))
-    base = Document.open(path)
+    base = StoredDocument.open(path)
     for at in chance.sample(range(len(nouns)), 8 * has_state):
         change(base, at, status=Status.IN_PROGRESS)
     base.save()
@@ -105,7 +105,7 @@ def random_merge(folder, seed, has_state):
 @pytest.mark.parametrize("seed", range(8))
 def test_work_on_different_sentences_merges_without_a_conflict(tmp_path, seed):
     path, conflicts, expected = random_merge(tmp_path, seed, has_state=True)
-    document = Document.open(path)
+    document = StoredDocument.open(path)
     assert (conflicts, document.notices) == ([], [])
     assert list(document) == expected
     document.save()
@@ -116,11 +116,11 @@ def test_work_on_different_sentences_merges_without_a_conflict(tmp_path, seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_both_sides_are_read_where_each_branch_made_the_state_file(tmp_path, seed):
     path, conflicts, expected = random_merge(tmp_path, seed, has_state=False)
-    document = Document.open(path)
+    document = StoredDocument.open(path)
     assert conflicts == ["trees.mrg.espalier"] and "merge conflict" in document.notices[0]
     assert list(document) == expected
     document.save()
-    assert list(Document.open(path)) == expected and not Document.open(path).notices
+    assert list(StoredDocument.open(path)) == expected and not StoredDocument.open(path).notices
 
 
 @needs_git
@@ -131,7 +131,7 @@ def test_nothing_is_lost_where_both_changed_one_sentence(tmp_path):
         lambda document: change(document, 1, status=Status.ACCEPTED, comment="fine", fixes=[Require(0, 2)]),
         lambda document: change(document, 1, status=Status.FLAGGED, comment="odd", fixes=[Require(2, 3)]),
     )
-    both = Document.open(path)[1]
+    both = StoredDocument.open(path)[1]
     assert (both.status, both.comment, both.notice) == (Status.FLAGGED, "fine / odd", CHANGED_ON_BOTH_SIDES)
     assert both.fixes == (Require(0, 2), Require(2, 3))
 
@@ -139,19 +139,19 @@ def test_nothing_is_lost_where_both_changed_one_sentence(tmp_path):
 @needs_git
 def test_trees_that_two_people_removed_in_a_text_editor_merge(tmp_path):
     path = write_trees(tmp_path / "trees.mrg", *"abcde")
-    document = Document.open(path)
+    document = StoredDocument.open(path)
     document.replace(0, 5, [replace(sentence, comment=sentence.words[1]) for sentence in document])
     document.save()
 
     def keeping(nouns):
         def edit(document):
             write_trees(path, *nouns)
-            document.save = Document.open(path).save
+            document.save = StoredDocument.open(path).save
 
         return edit
 
     assert merge(path, keeping("acde"), keeping("abce")) == []
-    assert [sentence.comment for sentence in Document.open(write_trees(path, *"abcde"))] == [*"abcde"]
+    assert [sentence.comment for sentence in StoredDocument.open(write_trees(path, *"abcde"))] == [*"abcde"]
 
 
 @needs_git
@@ -165,13 +165,13 @@ def test_neighbouring_lines_that_git_could_not_merge_are_settled_by_their_state(
 
     path = write_trees(tmp_path / "trees.mrg", *"abcd")
     assert "trees.mrg" in merge(path, correcting(1, "Ann"), correcting(2, "Bo"))
-    document = Document.open(path)
+    document = StoredDocument.open(path)
     settled = Merge(document, conflict_at(document, 1))
     assert settled.proceedings.settled == 2
     document.replace(1, 2, settled.sentences())
     document.save()
     assert path.read_text() == line("a") + line("b", "rose") + line("c", "rose") + line("d")
-    again = Document.open(path)
+    again = StoredDocument.open(path)
     assert [(each.annotator, each.comment) for each in again][1:3] == [("Ann", "by Ann"), ("Bo", "by Bo")]
     assert not again.notices and not again.ledger.unplaced
 
@@ -187,7 +187,7 @@ def test_one_branch_may_still_have_version_1(tmp_path):
         document.save = lambda: None
 
     merge(path, lambda document: change(document, 0, comment="0, new"), with_an_old_espalier)
-    assert [sentence.comment for sentence in Document.open(path)] == ["0, new", "1, and more"]
+    assert [sentence.comment for sentence in StoredDocument.open(path)] == ["0, new", "1, and more"]
 
 
 def annotated(document):
@@ -197,7 +197,7 @@ def annotated(document):
 
 
 def test_a_number_that_a_merge_made_wrong_gives_way_to_the_words():
-    document = Document.open(MERGED / "clean-merge.mrg")
+    document = StoredDocument.open(MERGED / "clean-merge.mrg")
     assert annotated(document) == {
         1: (Status.ACCEPTED, "note 0", ()),
         16: (Status.ACCEPTED, "papaya checked", (Require(0, 3, "NP"),)),
@@ -209,7 +209,7 @@ def test_a_number_that_a_merge_made_wrong_gives_way_to_the_words():
 def test_a_conflict_in_version_1_is_read_with_a_notice(tmp_path, line_end):
     for file in MERGED.glob("conflicted-state.*"):
         (tmp_path / file.name).write_bytes(file.read_bytes().replace(b"\n", line_end))
-    document = Document.open(tmp_path / "conflicted-state.mrg")
+    document = StoredDocument.open(tmp_path / "conflicted-state.mrg")
     assert annotated(document) == {
         number: (Status.ACCEPTED, f"note {number - 1}", (Require(4, 5, "PP"),) * (number in (3, 17)))
         for number in (1, 3, 10, 17, 20)

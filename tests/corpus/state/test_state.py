@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parser_core.basics.errors import InputError
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Origin, Status
 from parser_core.corpus.state.file import state_path
 from parser_core.corpus.state.placing import match_trees
 from parser_core.corpus.storage.recovery import recoverable
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.writer import format_tree
 from parser_core.trees.fixes import Forbid, Require, RequireFunctionTags, RequireTag, empty_pins
 from parser_core.trees.wordless import NodeName
@@ -31,7 +31,7 @@ def annotated(folder, nouns):
 
 
 def comments(path):
-    return "".join(sentence.comment or "-" for sentence in Document.open(path))
+    return "".join(sentence.comment or "-" for sentence in StoredDocument.open(path))
 
 
 def test_state_survives_a_restart_and_the_treebank_stays_plain(tmp_path):
@@ -42,9 +42,9 @@ def test_state_survives_a_restart_and_the_treebank_stays_plain(tmp_path):
         "origin": Origin.PREDICTED,
     }
     change(document, 1, status=Status.FLAGGED, fixes=FIXES, **fields)
-    document.draft = True
+    document.set_draft(True)
     document.save()
-    again = Document.open(document.path)
+    again = StoredDocument.open(document.path)
     assert list(again) == list(document) and again.draft and not again.is_loaded_work(0)
     assert document.path.read_text() == line("a") + line("b")
 
@@ -53,7 +53,7 @@ def test_state_survives_a_restart_and_the_treebank_stays_plain(tmp_path):
 def test_each_version_is_read_and_saved_as_the_latest(tmp_path, version, annotator):
     folder = shutil.copytree(FIXTURES / f"state-v{version}", tmp_path / "copy")
     for _ in range(2):
-        document = Document.open(folder / "trees.mrg")
+        document = StoredDocument.open(folder / "trees.mrg")
         assert [(s.status, s.comment, s.fixes, s.annotator) for s in document] == [
             (Status.ACCEPTED, str(n), FIXES, annotator) for n in (0, 1)
         ]
@@ -64,7 +64,7 @@ def test_each_version_is_read_and_saved_as_the_latest(tmp_path, version, annotat
 def test_a_save_of_version_1_that_was_cut_short_is_finished(tmp_path):
     folder = shutil.copytree(FIXTURES / "state-v1", tmp_path / "copy")
     (folder / "trees.mrg.espalier").rename(folder / "trees.mrg.espalier-next")
-    Document.open(folder / "trees.mrg").save()
+    StoredDocument.open(folder / "trees.mrg").save()
     assert comments(folder / "trees.mrg") == "01" and not (folder / "trees.mrg.espalier-next").exists()
 
 
@@ -73,10 +73,10 @@ def test_pins_on_empty_elements_and_function_tags_are_recovered_saved_and_overru
     fixes = (*empty_pins(PASSIVE, [4]), RequireFunctionTags(NodeName(0, 2, "NP"), ("SBJ",)))
     change(document, 0, tree=PASSIVE, fixes=fixes)
     document.close(keep_recovery=True)
-    Document.recover(*recoverable()).save()
-    assert Document.open(document.path)[0].fixes == fixes
+    StoredDocument.recover(*recoverable()).save()
+    assert StoredDocument.open(document.path)[0].fixes == fixes
     document.path.write_text(str(PASSIVE).replace("*-1", "*T*-1"))
-    assert Document.open(document.path)[0].fixes == fixes[1:]
+    assert StoredDocument.open(document.path)[0].fixes == fixes[1:]
 
 
 def test_a_name_lasts_as_long_as_the_acceptance(tmp_path):
@@ -117,9 +117,9 @@ def test_matching_pairs_equal_trees_one_to_one(old, new):
 
 def test_another_layout_changes_nothing(tmp_path):
     path = annotated(tmp_path, "ab")
-    before = list(Document.open(path))
+    before = list(StoredDocument.open(path))
     path.write_bytes("\r\n\r\n".join(format_tree(s.tree, "penn") for s in before).encode("utf-16"))
-    assert list(Document.open(path)) == before
+    assert list(StoredDocument.open(path)) == before
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_another_layout_changes_nothing(tmp_path):
 def test_a_tree_changed_elsewhere_keeps_its_comment_but_is_no_longer_accepted(tmp_path, edit, fixes):
     path = annotated(tmp_path, "abc")
     path.write_text(line("x") + line("a") + edit + line("c"))
-    sentence = Document.open(path)[2]
+    sentence = StoredDocument.open(path)[2]
     assert (sentence.comment, sentence.status, sentence.fixes) == ("1", Status.IN_PROGRESS, fixes)
     assert "Another program" in sentence.notice
 
@@ -136,7 +136,7 @@ def test_a_tree_changed_elsewhere_keeps_its_comment_but_is_no_longer_accepted(tm
 def test_state_without_a_sentence_is_kept_until_the_sentence_returns(tmp_path):
     path = annotated(tmp_path, "abc")
     path.write_text(line("a") + line("other", "rose") + line("c"))
-    document = Document.open(path)
+    document = StoredDocument.open(path)
     assert comments(path) == "0-2" and len(document.ledger.unplaced) == len(document.notices) == 1
     document.save()
     assert comments(write_trees(path, *"bac")) == "102"
@@ -144,15 +144,15 @@ def test_state_without_a_sentence_is_kept_until_the_sentence_returns(tmp_path):
 
 def test_state_that_waits_finds_its_words_in_another_tree(tmp_path):
     path = annotated(tmp_path, "abc")
-    Document.open(write_trees(path, "a", "c")).save()
+    StoredDocument.open(write_trees(path, "a", "c")).save()
     path.write_text(line("a") + line("c") + line("b").replace("NP-SBJ", "NP"))
-    assert comments(path) == "021" and Document.open(path)[2].status is Status.IN_PROGRESS
+    assert comments(path) == "021" and StoredDocument.open(path)[2].status is Status.IN_PROGRESS
 
 
 def test_a_newer_state_file_is_refused_and_left_alone(tmp_path):
     document = open_trees(tmp_path, "a")
     state_path(document.path).write_text('{"version": 3}')
-    for refused in (lambda: Document.open(document.path), lambda: document.save(overwrite=True)):
+    for refused in (lambda: StoredDocument.open(document.path), lambda: document.save(overwrite=True)):
         with pytest.raises(InputError, match="newer"):
             refused()
     assert state_path(document.path).read_text() == '{"version": 3}'
@@ -162,8 +162,8 @@ def test_a_newer_state_file_is_refused_and_left_alone(tmp_path):
 def test_a_damaged_state_file_is_reported_and_kept(tmp_path, damage):
     shutil.copy(FIXTURES / "state-v1" / "trees.mrg", tmp_path)
     state_path(tmp_path / "trees.mrg").write_text(damage)
-    document = Document.open(tmp_path / "trees.mrg")
+    document = StoredDocument.open(tmp_path / "trees.mrg")
     assert "damaged" in document.notices[0]
     document.save()
     assert (tmp_path / "trees.mrg.espalier.damaged").read_text() == damage
-    assert not Document.open(document.path).notices
+    assert not StoredDocument.open(document.path).notices

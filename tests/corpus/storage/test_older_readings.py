@@ -5,16 +5,16 @@ import shutil
 import pytest
 
 from parser_core.basics.folders import recovery_folder
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Status
 from parser_core.corpus.storage.recovery import recoverable
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.trees.fixes import Require, RequireEmpty, RequireTag, empty_pins
 from tests.corpus.bracket_samples import FIXTURES
 
 
 def recovered(name):
     shutil.copytree(FIXTURES / name, recovery_folder() / "old")
-    return Document.recover(recoverable()[0])
+    return StoredDocument.recover(recoverable()[0])
 
 
 def letters(text):
@@ -50,7 +50,7 @@ def test_a_recovered_bracket_file_saves_byte_for_byte(tmp_path):
 def test_state_stays_on_its_sentence_and_fixes_on_their_words(tmp_path, name, fixes):
     folder = shutil.copytree(FIXTURES / "state-v1-former-words", tmp_path / "trees")
     for _ in ("as version 1 left it", "after a save"):
-        document = Document.open(folder / name)
+        document = StoredDocument.open(folder / name)
         first = document[0]
         assert (first.status, first.comment, first.notice, list(first.fixes)) == (
             Status.ACCEPTED,
@@ -64,5 +64,5 @@ def test_state_stays_on_its_sentence_and_fixes_on_their_words(tmp_path, name, fi
 
 def test_a_trace_that_was_typed_into_a_prediction_is_pinned(tmp_path):
     folder = shutil.copytree(FIXTURES / "state-v1-typed-trace", tmp_path / "trees")
-    for document in (Document.open(folder / "trees.mrg"), recovered("recovery-v1-typed-trace")):
+    for document in (StoredDocument.open(folder / "trees.mrg"), recovered("recovery-v1-typed-trace")):
         assert list(document[0].fixes) == empty_pins(document[0].tree, [3]) != [RequireEmpty(3)]

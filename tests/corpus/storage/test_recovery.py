@@ -7,15 +7,15 @@ import pytest
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import recovery_folder
 from parser_core.basics.saving import FileChangedError
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.storage.recovery import recoverable
+from parser_core.corpus.storage.stored import StoredDocument
 from tests.corpus.bracket_samples import FIXTURES, change, line, open_trees, set_word, write_trees
 
 # Edits, then stops for good at the given renaming of its save, where the test kills it.
 EDITOR = """
 import os, sys
-from parser_core.corpus.document import Document
+from parser_core.corpus.storage.stored import StoredDocument
 from tests.corpus.bracket_samples import change, set_word
 
 def wait():
@@ -28,7 +28,7 @@ def replace(*paths, real=os.replace, left=[int(sys.argv[2])]):
         wait()
     real(*paths)
 
-document = Document.open(sys.argv[1])
+document = StoredDocument.open(sys.argv[1])
 document.lock()
 set_word(document, 0, "new")
 change(document, 0, comment="new")
@@ -53,19 +53,19 @@ def test_a_kill_before_during_or_after_a_save_loses_nothing(tmp_path, renaming, 
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, cwd=FIXTURES.parents[1]) as editor:
         try:
             assert editor.stdout.readline().strip() == b"ready"
-            assert recoverable() == [] and not Document.open(document.path).lock()
+            assert recoverable() == [] and not StoredDocument.open(document.path).lock()
         finally:
             editor.kill()
-    first = Document.open(document.path)[0]
+    first = StoredDocument.open(document.path)[0]
     assert (first.words[1], first.comment, first.notice) == (on_disk, on_disk, "")
 
     (item,) = recoverable()
-    recovered = Document.recover(item)
+    recovered = StoredDocument.recover(item)
     assert recovered.lock() and recovered.is_modified and item.path == document.path
     recovered.save()
     recovered.close()
     assert document.path.read_text() == line("new") + line("later" if renaming == 4 else "b")
-    assert Document.open(document.path)[0].comment == "new"
+    assert StoredDocument.open(document.path)[0].comment == "new"
     assert sorted(file.name for file in tmp_path.iterdir()) == ["trees.mrg", "trees.mrg.espalier"]
     assert list(recovery_folder().iterdir()) == []
 
@@ -77,10 +77,10 @@ def abandon(document):
 
 
 def test_pasted_text_is_recovered_with_its_splits():
-    document = Document.from_text("One fell and two fell. Three (3) fell.")
+    document = StoredDocument.from_text("One fell and two fell. Three (3) fell.")
     document.replace(0, 1, [Sentence(("One", "(")), Sentence(("two",), status=Status.FLAGGED)])
     item = abandon(document)
-    assert item.name == "Untitled" and list(Document.recover(item)) == list(document)
+    assert item.name == "Untitled" and list(StoredDocument.recover(item)) == list(document)
 
 
 def test_edits_are_recovered_without_overwriting_a_file_that_changed_meanwhile(tmp_path):
@@ -88,7 +88,7 @@ def test_edits_are_recovered_without_overwriting_a_file_that_changed_meanwhile(t
     set_word(document, 1, "mine")
     item = abandon(document)
     write_trees(document.path, "theirs")
-    recovered = Document.recover(item)
+    recovered = StoredDocument.recover(item)
     assert list(recovered) == list(document) and "changed" in recovered.notices[0]
     with pytest.raises(FileChangedError):
         recovered.save()
@@ -100,11 +100,11 @@ def test_a_torn_record_is_dropped_and_the_journal_goes_on(tmp_path):
     item = abandon(document)
     with open(item.folder / "journal.jsonl", "ab") as journal:
         journal.write(b'{"start":1,"st')
-    recovered = Document.recover(item)
+    recovered = StoredDocument.recover(item)
     with pytest.raises(InputError, match="already"):
-        Document.recover(item)
+        StoredDocument.recover(item)
     set_word(recovered, 1, "again")
-    assert [s.words[1] for s in Document.recover(abandon(recovered))] == ["kept", "again"]
+    assert [s.words[1] for s in StoredDocument.recover(abandon(recovered))] == ["kept", "again"]
 
 
 @pytest.mark.parametrize("ending", ["saved", "undone", "discarded"])
@@ -130,7 +130,7 @@ def test_editing_goes_on_while_the_journal_cannot_be_written(tmp_path):
     recovery_folder().unlink()
     set_word(document, 1, "second")
     assert not document.recovery_problem
-    assert list(Document.recover(abandon(document))) == list(document)
+    assert list(StoredDocument.recover(abandon(document))) == list(document)
 
 
 @pytest.mark.parametrize("given_up", [False, True])
@@ -139,12 +139,12 @@ def test_a_comment_that_is_being_typed_is_recovered(tmp_path, given_up):
     for text in ("ask", "ask Jo ", *[None] * given_up):
         document.record_comment(1, text)
     document.close(keep_recovery=True)
-    assert [Document.recover(item)[1].comment for item in recoverable()] == ["ask Jo"] * (not given_up)
+    assert [StoredDocument.recover(item)[1].comment for item in recoverable()] == ["ask Jo"] * (not given_up)
 
 
 def test_version_2_is_read():
     shutil.copytree(FIXTURES / "recovery-v2", recovery_folder() / "old")
-    first, second = Document.recover(*recoverable())
+    first, second = StoredDocument.recover(*recoverable())
     assert (first.words[1], first.annotator, second.comment) == ("edited", "Ásta", "half a thou")
 
 
@@ -154,5 +154,5 @@ def test_version_1_is_read_and_a_newer_version_is_left_alone():
     newer.parent.mkdir()
     newer.write_text('{"version": 3}\n')
     (item,) = recoverable()
-    first, second = Document.recover(item)
+    first, second = StoredDocument.recover(item)
     assert (first.words[1], second.comment) == ("edited", "check") and newer.exists()

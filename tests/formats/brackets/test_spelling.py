@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Sentence
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.errors import BracketError, DiscontinuousError
 from parser_core.formats.brackets.layout import Layout
 from parser_core.formats.brackets.reader import parse_tree
@@ -90,7 +90,7 @@ def test_stripping_renumbers_the_words():
 
 
 def test_lemmas_follow_their_words_into_a_new_sentence_and_can_be_retyped():
-    document = Document.open(MORE / "tag-word-lemma-leaves.tbf")
+    document = StoredDocument.open(MORE / "tag-word-lemma-leaves.tbf")
     subject, *rest = document[0].tree.children[0].children
     document.replace(0, 1, [Sentence.of(Tree("S", part)) for part in ((subject,), tuple(rest))])
     assert "(vmis3p0 subieron subir)" in document.bracket_text(1)

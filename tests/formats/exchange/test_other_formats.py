@@ -12,10 +12,10 @@ from nltk.corpus.reader import ConllCorpusReader
 from nltk.parse import DependencyGraph
 
 from parser_core.basics.errors import InputError
-from parser_core.corpus.document import Document
 from parser_core.corpus.reading import read_trees, sentences_of, trees_of
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.sources import source_of
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.exchange.exported import Exported
 from parser_core.formats.names import written
@@ -136,7 +136,7 @@ def test_punctuation_on_the_root_is_no_discontinuity():
 def test_a_discontinuous_tree_is_reported_and_saved_with_its_positions(tmp_path):
     rows = ["Das d PDS -- OA 500", "will w VMFIN -- HD 501", "lesen l VVINF -- HD 500"]
     (tmp_path / "a.export").write_text(negra(*rows, "#500 -- VP -- OC 501", "#501 -- S -- -- 0"))
-    document = Document.open(tmp_path / "a.export")
+    document = StoredDocument.open(tmp_path / "a.export")
     assert "Discontinuous trees: 1, from line 6" in document.notices[-1]
     assert document[0].damage.words == ("Das", "will", "lesen")
     document.save_as(document.suggested_path)
@@ -151,7 +151,7 @@ def test_a_discontinuous_tree_is_reported_and_saved_with_its_positions(tmp_path)
 def test_saving_goes_to_a_bracket_file_and_leaves_the_original_alone(tmp_path, name):
     data = (MORE / f"other-{name}").read_bytes()
     (tmp_path / name).write_bytes(data)
-    document = Document.open(tmp_path / name)
+    document = StoredDocument.open(tmp_path / name)
     change(document, 0, comment="seen")
     for refused in (
         document.save,
@@ -161,11 +161,13 @@ def test_saving_goes_to_a_bracket_file_and_leaves_the_original_alone(tmp_path, n
         with pytest.raises(InputError):
             refused()
     document.save_as(document.suggested_path)
-    assert list(Document.open(document.path)) == list(document) and (tmp_path / name).read_bytes() == data
+    assert (
+        list(StoredDocument.open(document.path)) == list(document) and (tmp_path / name).read_bytes() == data
+    )
 
 
 def test_given_tags_are_pins_and_no_change():
-    document = Document.open(MORE / "other-dependencies.conllu")
+    document = StoredDocument.open(MORE / "other-dependencies.conllu")
     first = document[0]
     assert first.needs_parse and first.fixes[2:4] == (RequireTag(2, "VBD"), RequireTag(3, "RB"))
     change(document, 0, comment="hm")
@@ -228,7 +230,7 @@ def test_a_broken_file_is_refused_with_its_line(name, old, new, message):
 
 def test_a_documents_offsets_follow_splits_and_changed_words(tmp_path):
     text = "Jo can’t go.\r\nIt’s ice cream and the govern-\r\nment paid. Teh end."
-    document = Document.from_text(text)
+    document = StoredDocument.from_text(text)
     parts = ["It ’s|ice cream|indeed", "and|the|govern|ment|paid|.", "The|end|."]
     sentences = [Sentence.of(Tree("S", tuple(Leaf("X", word) for word in part.split("|")))) for part in parts]
     document.replace(1, 3, [replace(sentence, status=Status.ACCEPTED) for sentence in sentences])

@@ -1,6 +1,6 @@
 """A document's sentences in compact form, and the bracket file that they make.
 
-A row is text and not a tree, which takes a tenth of the memory and makes saving a matter of joining bytes.
+An entry is text and not a tree, which takes a tenth of the memory and makes saving a matter of joining bytes.
 """
 
 import re
@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from parser_core.basics.errors import InputError
 from parser_core.corpus.original import PLACEHOLDER_TEXT, OriginalTrees
 from parser_core.corpus.sentence import Sentence, given_tags, is_placeholder, pinned_tags, placeholder
-from parser_core.corpus.state.record import BLANK, Annotation
-from parser_core.corpus.storage.former_words import recounted
+from parser_core.corpus.state.former_words import recounted
+from parser_core.corpus.state.record import BLANK, SentenceState
 from parser_core.formats.brackets.conflicts import MARKER_LINE
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.scanner import describe_damage
@@ -24,87 +24,85 @@ from parser_core.trees.tree import Tree, tree_from_json, tree_to_json
 _TREE_NAME = re.compile(rb"(?<!\S)\S+\t\Z")
 
 
-class Row(NamedTuple):
+class Entry(NamedTuple):
     slot: int | None  # its place in the original, whose comments and white space it keeps
     text: str | None = None  # None: as in the original
     damaged: bool = False
-    annotation: Annotation = BLANK
+    annotation: SentenceState = BLANK
     exact: Tree | None = None  # where the text reads back otherwise, as "(" does as -LRB-
 
 
-def original_rows(original: OriginalTrees) -> list[Row]:
-    rows = list(map(Row, range(len(original))))
+def original_entries(original: OriginalTrees) -> list[Entry]:
+    entries = list(map(Entry, range(len(original))))
     for slot in original.damaged:
-        rows[slot] = Row(slot, damaged=True)
-    return rows
+        entries[slot] = Entry(slot, damaged=True)
+    return entries
 
 
-def row_to_json(row: Row) -> list[Any]:
-    exact = row.exact and tree_to_json(row.exact)
-    return [row.slot, row.text, row.damaged, row.annotation.to_json(), exact]
+def entry_to_json(entry: Entry) -> list[Any]:
+    exact = entry.exact and tree_to_json(entry.exact)
+    return [entry.slot, entry.text, entry.damaged, entry.annotation.to_json(), exact]
 
 
-def row_from_json(data: Sequence[Any], original: OriginalTrees) -> Row:
+def entry_from_json(data: Sequence[Any], original: OriginalTrees) -> Entry:
     slot, text, damaged, annotation, exact = data
     # An older Espalier may have judged the tree otherwise.
     damaged = slot in original.damaged if text is None else damaged or MARKER_LINE.search(text) is not None
-    return Row(slot, text, damaged, Annotation.from_json(annotation), exact and tree_from_json(exact))
+    return Entry(slot, text, damaged, SentenceState.from_json(annotation), exact and tree_from_json(exact))
 
 
-def text_of(row: Row, original: OriginalTrees) -> str:
-    if row.text is not None:
-        return row.text
-    assert row.slot is not None
-    return original.text(row.slot)
+def text_of(entry: Entry, original: OriginalTrees) -> str:
+    if entry.text is not None:
+        return entry.text
+    assert entry.slot is not None
+    return original.text(entry.slot)
 
 
-def needs_parse(row: Row, original: OriginalTrees) -> bool:
-    if row.text is not None:
-        return not row.damaged and PLACEHOLDER_TEXT.match(row.text) is not None
-    assert row.slot is not None
-    return original.needs_parse(row.slot)
+def needs_parse(entry: Entry, original: OriginalTrees) -> bool:
+    if entry.text is not None:
+        return not entry.damaged and PLACEHOLDER_TEXT.match(entry.text) is not None
+    assert entry.slot is not None
+    return original.needs_parse(entry.slot)
 
 
-def to_sentence(row: Row, original: OriginalTrees) -> Sentence:
-    if row.damaged:
-        line = 1 if row.slot is None else original.line(row.slot)
-        return row.annotation.apply(Sentence(damage=describe_damage(text_of(row, original), line)))
-    words = original.words_to_parse(row.slot) if row.text is None and row.slot is not None else None
-    tree = placeholder(words) if words else row.exact or parse_tree(text_of(row, original))
+def to_sentence(entry: Entry, original: OriginalTrees) -> Sentence:
+    if entry.damaged:
+        line = 1 if entry.slot is None else original.line(entry.slot)
+        return entry.annotation.apply(Sentence(damage=describe_damage(text_of(entry, original), line)))
+    words = original.words_to_parse(entry.slot) if entry.text is None and entry.slot is not None else None
+    tree = placeholder(words) if words else entry.exact or parse_tree(text_of(entry, original))
     if not is_placeholder(tree):
         sentence = Sentence.of(tree)
-        return recounted(row.annotation, sentence, text_of(row, original)).apply(sentence)
+        return recounted(entry.annotation, sentence, text_of(entry, original)).apply(sentence)
     # Tags that came with the words are pins, so that no re-decode changes them.
-    sentence = row.annotation.apply(Sentence(tuple(tree.words)))
+    sentence = entry.annotation.apply(Sentence(tuple(tree.words)))
     pins = tuple(RequireTag(at, tag) for at, tag in enumerate(given_tags(tree) or ()) if tag)
     return replace(sentence, fixes=pins + sentence.fixes) if pins else sentence
 
 
-def original_sentence(slot: int, original: OriginalTrees) -> Sentence:
-    return to_sentence(Row(slot, damaged=slot in original.damaged), original)
-
-
-def to_row(sentence: Sentence, slot: int | None, original: OriginalTrees) -> Row:
-    annotation, exact = Annotation.of(sentence), None
+def to_entry(sentence: Sentence, slot: int | None, original: OriginalTrees) -> Entry:
+    annotation, exact = SentenceState.of(sentence), None
     if sentence.damage is not None:
         text = sentence.damage.text
     elif slot is not None and sentence.needs_parse and original.words_to_parse(slot) == list(sentence.words):
-        return Row(slot, annotation=annotation)
+        return Entry(slot, annotation=annotation)
     elif sentence.tree is None and not sentence.words:
         raise InputError("a sentence needs at least one word")
     else:
         if (tree := sentence.tree) is None:
             tree = placeholder(sentence.words, pinned_tags(sentence))
             others = tuple(fix for fix in sentence.fixes if not isinstance(fix, RequireTag))
-            annotation = Annotation.of(replace(sentence, fixes=others))
+            annotation = SentenceState.of(replace(sentence, fixes=others))
         text = original.write(tree, slot)
         exact = None if read_back(text, tree) == tree else tree
     unchanged = slot is not None and original.content and text == original.text(slot)
-    return Row(slot, None if unchanged else text, sentence.damage is not None, annotation, exact)
+    return Entry(slot, None if unchanged else text, sentence.damage is not None, annotation, exact)
 
 
-def pieces(rows: Sequence[Row], original: OriginalTrees, orphans: bool) -> Iterator[tuple[bytes, Row | None]]:
-    """Each row with the gap before it, and then the end of the file.
+def pieces(
+    entries: Sequence[Entry], original: OriginalTrees, orphans: bool
+) -> Iterator[tuple[bytes, Entry | None]]:
+    """Each entry with the gap before it, and then the end of the file.
 
     The file's header stays first. With `orphans`, the comments before a tree that has gone stay too.
     """
@@ -121,8 +119,8 @@ def pieces(rows: Sequence[Row], original: OriginalTrees, orphans: bool) -> Itera
         return kept + (line_end + gap if kept and not starts_line else gap)
 
     following = 0
-    for at, row in enumerate([*rows, None]):
-        slot = len(original) if row is None else row.slot
+    for at, entry in enumerate([*entries, None]):
+        slot = len(original) if entry is None else entry.slot
         if slot == following and (at == 0) == (slot == 0):
             gap = original.gap(following)
         elif at:
@@ -130,11 +128,13 @@ def pieces(rows: Sequence[Row], original: OriginalTrees, orphans: bool) -> Itera
         else:
             header = comments_before(0)
             gap = (header and header + line_end) + (gap_before(slot, 0).lstrip(b"\r\n") if slot else b"")
-        yield gap, row
+        yield gap, entry
         following = following if slot is None else slot + 1
 
 
-def render(rows: Sequence[Row], original: OriginalTrees, encoding: Encoding, orphans: bool = True) -> bytes:
+def render(
+    entries: Sequence[Entry], original: OriginalTrees, encoding: Encoding, orphans: bool = True
+) -> bytes:
     """The bytes of the bracket file."""
 
     same_encoding = encoding == original.encoding
@@ -143,17 +143,17 @@ def render(rows: Sequence[Row], original: OriginalTrees, encoding: Encoding, orp
         return content if same_encoding else encoding.encode(original.encoding.decode(content))
 
     parts = []
-    for number, (gap, row) in enumerate(pieces(rows, original, orphans), 1):
+    for number, (gap, entry) in enumerate(pieces(entries, original, orphans), 1):
         parts.append(recode(gap))
-        if row is None:
+        if entry is None:
             break
         try:
-            if row.text is not None:
+            if entry.text is not None:
                 parts.append(
-                    encoding.encode(row.text, original.spellings(row.slot) if same_encoding else None)
+                    encoding.encode(entry.text, original.spellings(entry.slot) if same_encoding else None)
                 )
-            elif row.slot is not None:
-                parts.append(recode(original.tree_bytes(row.slot)))
+            elif entry.slot is not None:
+                parts.append(recode(original.tree_bytes(entry.slot)))
         except EncodingError as error:
             way_out = "convert the document to UTF-8, or change the word"
             raise EncodingError(f"{error.cause} in sentence {number}: {way_out}") from None

@@ -4,7 +4,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate
 
 from parser_core.corpus.sentence import Sentence
-from parser_core.corpus.state.record import Annotation, words_key
+from parser_core.corpus.state.record import SentenceState, words_key
 from parser_core.formats.brackets.reader import parse_stored
 from parser_core.trees.tree import Leaf, Tree
 
@@ -19,7 +19,7 @@ def _former_words(text: str) -> list[str]:
     return tree.words if isinstance(tree, Tree) else []
 
 
-def recounted(annotation: Annotation, sentence: Sentence, text: str) -> Annotation:
+def recounted(annotation: SentenceState, sentence: Sentence, text: str) -> SentenceState:
     """The annotation with its fixes on the words that they were made on."""
     if not annotation.fixes or sentence.tree is None or annotation.words == words_key(sentence):
         return annotation

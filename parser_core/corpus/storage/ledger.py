@@ -7,12 +7,12 @@ from functools import reduce
 from itertools import accumulate
 from pathlib import Path
 
+from parser_core.corpus.entries import Entry, to_sentence
 from parser_core.corpus.original import OriginalTrees, fingerprint
-from parser_core.corpus.rows import Row
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.state.file import DamagedStateError, decode_state, encode_state, unique_ids
 from parser_core.corpus.state.placing import Placement, place_state
-from parser_core.corpus.state.record import BLANK, Annotation, State, Unplaced, words_key
+from parser_core.corpus.state.record import BLANK, SentenceState, State, Unplaced, words_key
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.tree import Tree
 
@@ -25,7 +25,7 @@ def _joined(first: str, second: str, separator: str = " / ") -> str:
     return first if second in first else second if first in second else first + separator + second
 
 
-def _both(ours: Annotation, theirs: Annotation) -> Annotation:
+def _both(ours: SentenceState, theirs: SentenceState) -> SentenceState:
     """What the two sides of a merge say about the same tree."""
     lower, higher = sorted((theirs, ours), key=lambda side: _PRECEDENCE.index(side.status))
     notice = _joined(ours.notice, theirs.notice, " ")
@@ -35,7 +35,7 @@ def _both(ours: Annotation, theirs: Annotation) -> Annotation:
     return higher._replace(fixes=fixes, comment=_joined(ours.comment, theirs.comment), notice=notice)
 
 
-def _still_waiting(unplaced: Iterable[Unplaced], placed: Iterable[Annotation]) -> list[Unplaced]:
+def _still_waiting(unplaced: Iterable[Unplaced], placed: Iterable[SentenceState]) -> list[Unplaced]:
     """Leaves out state that a sentence with the same words has taken over."""
     comments = {annotation.words: annotation.comment for annotation in placed if annotation.words}
     return [
@@ -67,7 +67,7 @@ def _merge(ours: Placement, theirs: Placement) -> Placement:
 
 
 class Ledger:
-    """Keeps what belongs to no row: the sentences' ids, and state whose sentence is not there at present."""
+    """Keeps what belongs to no entry: the sentences' ids, and state whose sentence is not there at present."""
 
     def __init__(self, original: OriginalTrees) -> None:
         self._original = original
@@ -76,7 +76,10 @@ class Ledger:
         self.notices: list[str] = []
         self.is_damaged = False
 
-    def read(self, data: bytes, path: Path) -> tuple[dict[int, Annotation], bool]:
+    def _sentence(self, slot: int) -> Sentence:
+        return to_sentence(Entry(slot, damaged=slot in self._original.damaged), self._original)
+
+    def read(self, data: bytes, path: Path) -> tuple[dict[int, SentenceState], bool]:
         """The annotations by slot, and whether the trees are a draft."""
         try:
             sides = decode_state(data, path)
@@ -90,7 +93,7 @@ class Ledger:
         if renamed := self._original.other_fingerprints():
             for side in sides:
                 side.fingerprints = [renamed.get(tree, tree) for tree in side.fingerprints]
-        placement, *others = (place_state(side, self._original) for side in sides)
+        placement, *others = (place_state(side, self._original, self._sentence) for side in sides)
         for other in others:
             placement = _merge(placement, other)
             self.notices.append(
@@ -104,7 +107,7 @@ class Ledger:
             )
         return placement.annotations, any(side.draft for side in sides)
 
-    def _waiting(self, text: str) -> Annotation | None:
+    def _waiting(self, text: str) -> SentenceState | None:
         own = fingerprint(text.encode(errors="surrogateescape"))
         return next((entry.annotation for entry in self.unplaced if entry.fingerprint == own), None)
 
@@ -124,30 +127,33 @@ class Ledger:
         tree = parse_tree(text)
         return replace((self._waiting(text) or BLANK).apply(Sentence.of(tree)), comment=self.comment_on(tree))
 
-    def _ids_of(self, rows: Sequence[Row], trees: list[str], unplaced: list[Unplaced]) -> list[str]:
+    def _ids_of(self, entries: Sequence[Entry], trees: list[str], unplaced: list[Unplaced]) -> list[str]:
         if "" in self._ids:  # An id comes from the tree as it was opened, which another branch has too.
             self._ids = unique_ids(self._ids, self._original.fingerprints.__getitem__)
-        ids = ["" if row.slot is None else self._ids[row.slot] for row in rows]
+        ids = ["" if entry.slot is None else self._ids[entry.slot] for entry in entries]
         trees = trees + [entry.fingerprint or "0" for entry in unplaced]
         return unique_ids(ids + [entry.id for entry in unplaced], trees.__getitem__)
 
-    def write(self, rows: Sequence[Row], draft: bool, always: bool) -> bytes:
+    def write(self, entries: Sequence[Entry], draft: bool, always: bool) -> bytes:
         """Empty if there is nothing to say, so that plain editing leaves no file beside the treebank."""
-        annotations = {at: row.annotation for at, row in enumerate(rows) if row.annotation is not BLANK}
+        annotations = {
+            at: entry.annotation for at, entry in enumerate(entries) if entry.annotation is not BLANK
+        }
         if not (always or annotations or self.unplaced or draft):
             return b""
         opened = self._original.fingerprints
         trees = [
-            opened[row.slot or 0] if row.text is None else fingerprint(row.text.encode()) for row in rows
+            opened[entry.slot or 0] if entry.text is None else fingerprint(entry.text.encode())
+            for entry in entries
         ]
         unplaced = self.unplaced and _still_waiting(
-            self.unplaced, (row.annotation for row in rows if row.text)
+            self.unplaced, (entry.annotation for entry in entries if entry.text)
         )
-        ids = self._ids_of(rows, trees, unplaced)
+        ids = self._ids_of(entries, trees, unplaced)
         if unplaced:
-            slots = list(accumulate((row.slot or 0 for row in rows), max))
+            slots = list(accumulate((entry.slot or 0 for entry in entries), max))
             unplaced = [
                 entry._replace(id=name, before=bisect_left(slots, entry.before))
-                for entry, name in zip(unplaced, ids[len(rows) :], strict=True)
+                for entry, name in zip(unplaced, ids[len(entries) :], strict=True)
             ]
-        return encode_state(State(ids[: len(rows)], trees, annotations, unplaced, draft))
+        return encode_state(State(ids[: len(entries)], trees, annotations, unplaced, draft))
