@@ -1,27 +1,28 @@
-"""The state of one window: its documents, the place in them, the selection and the undo history. No widgets."""
+"""The state of one window, without widgets. To its files and its cursor it adds the parser, edits and undo."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QTimer, Signal
 
 from app.processes.parser_client import ParserClient, State
+from app.session.cursor import Cursor
 from app.session.history import Change, History, Step
 from app.session.order import Order
-from app.session.selection import Outline, Selection
+from app.session.selection import Selection
 from app.session.settings import COMPLETING, Settings
 from app.session.vocabulary import KINDS, Vocabulary
 from app.session.wording import name_fix
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.corpus.collection import Corpus
-from parser_core.corpus.document import Document
-from parser_core.corpus.sentence import Origin, Sentence, Status, shown_tree
+from parser_core.corpus.sentence import Origin, Sentence, Status
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.edits.fixing import Edit, add_fixes
 from parser_core.parsing.route import Mode, advance, needs_parser, with_annotation_fixes
 from parser_core.trees.fixes import CompletionFix, Fix, conflict
-from parser_core.trees.tree import Address, Span, Tree
+from parser_core.trees.tree import Address, Span
 
 _SAMPLED_TREES = 150
 
@@ -34,39 +35,20 @@ def _replaced(before: Sentence, after: Sentence) -> str:
     return f", in place of your earlier fix ({name_fix(old)})" if old else ""
 
 
-class Session(QObject):
+class Session(Cursor):
     document_changed = Signal()  # another document is open
-    sentence_changed = Signal()  # another sentence is current
     tree_changed = Signal()  # the current sentence was edited, parsed or re-decoded
     sentences_replaced = Signal(int, int, int, int)  # file, start, how many went, how many came
-    selection_changed = Signal()
-    order_changed = Signal()
     options_changed = Signal()
     edited = Signal(object)  # the Step that the user has just made
     wants_redecode = Signal(object, object, str)  # a Step, its Edit, and the Mode
-    typing_dropped = Signal()
     saved = Signal()
     told = Signal(str, bool)  # a message for the user, and whether it is a warning
 
     def __init__(self, client: ParserClient, settings: Settings) -> None:
         super().__init__()
         self.client, self.settings = client, settings
-        self.document: Document | None = None
-        self.corpus: Corpus | None = None  # the folder or files that the document belongs to
-        self.folder: Path | None = None  # where the corpus is one folder
-        self.tokenized = False
-        self.index = 0
-        self.sentence: Sentence | None = None
-        self.outline: Outline | None = None
-        self.selection: Selection | None = None
-        self.selection_is_chosen = False  # by the user, and not merely left by an edit or a new sentence
-        self.held: Selection | None = None
-        self.climbed_from: Address = ()
-        self.level = 1
-        self.folded: frozenset[Span] = frozenset()
         self.history = History()
-        self.order = Order(None)
-        self.vocabulary = Vocabulary()
         self._last_told = ("", False)
         self._remembering = QTimer(self, singleShot=True, interval=1000)
         self._remembering.timeout.connect(self.remember_place)
@@ -88,11 +70,11 @@ class Session(QObject):
     def _warn(self, message: str) -> None:
         self.tell(message, warning=True)
 
-    # The documents and the place in them
+    # Opening
 
     def open(
         self,
-        document: Document | None,
+        document: StoredDocument | None,
         corpus: Corpus | None = None,
         folder: Path | None = None,
         tokenized: bool = False,
@@ -103,14 +85,8 @@ class Session(QObject):
         self._show(document, None, same_corpus=False)
 
     def close(self) -> None:
-        """Give up the locks and recovery files of all that is open."""
         self.remember_place()
-        for document in self.open_documents():
-            document.close()
-
-    def open_file(self, file: int) -> Document:
-        """The document at a place in the corpus. One on its own is file 0."""
-        return self.corpus.document(file) if self.corpus else self.require_document()
+        super().close()
 
     def show_file(self, file: int, index: int | None = None) -> None:
         """Unsaved edits stay with the file that is left. `index` is by default the last place in it."""
@@ -123,7 +99,7 @@ class Session(QObject):
         if self.corpus and not (left.typing or self.history.touches(left)):
             self.corpus.release(left_file)
 
-    def _show(self, document: Document | None, index: int | None, same_corpus: bool) -> None:
+    def _show(self, document: StoredDocument | None, index: int | None, same_corpus: bool) -> None:
         self.document, self.order = document, Order(document)
         if document is not None:
             vocabulary = self._sample_vocabulary(document)
@@ -141,22 +117,7 @@ class Session(QObject):
         if self.path:
             self.settings.remember_place(self.path, self.index, self.tokenized, self.folder)
 
-    @property
-    def path(self) -> Path | None:
-        return None if self.document is None else self.document.path or self.document.source_path
-
-    @property
-    def file(self) -> int:
-        return self.file_of(self.document)
-
-    def name_of(self, file: int) -> str:
-        return self.corpus.name(file) if self.corpus else self.require_document().name
-
-    def file_of(self, document: Document | None) -> int:
-        opened = self.corpus.opened if self.corpus else {}
-        return next((file for file, each in opened.items() if each is document), 0)
-
-    def _sample_vocabulary(self, document: Document) -> Vocabulary:
+    def _sample_vocabulary(self, document: StoredDocument) -> Vocabulary:
         sampled = range(0, len(document), max(len(document) // _SAMPLED_TREES, 1))
         sentences = [document[at] for at in sampled if not document.needs_parse(at)]
         trees = [each.tree for each in sentences if each.tree and each.origin is not Origin.PREDICTED]
@@ -167,123 +128,7 @@ class Session(QObject):
         )
         return vocabulary
 
-    def open_documents(self) -> list[Document]:
-        if self.corpus:
-            return list(self.corpus.opened.values())
-        return [] if self.document is None else [self.document]
-
-    def unsaved(self) -> list[Document]:
-        return [document for document in self.open_documents() if document.is_modified]
-
-    @property
-    def has_typing(self) -> bool:
-        """Whether any bracket text has been typed and not applied."""
-        return any(document.typing for document in self.open_documents())
-
-    def drop_typing(self) -> None:
-        for document in self.open_documents():
-            document.typing.clear()
-        self.typing_dropped.emit()
-
-    def require_document(self) -> Document:
-        if self.document is None:
-            raise InputError("Open a file or paste some text first.")
-        return self.document
-
-    def go_to(self, index: int, address: Address | None = None, span: Span | None = None) -> None:
-        """Make a sentence current, and perhaps select a node or a span in it."""
-        if index != self.index:
-            self._load(index)
-            self.sentence_changed.emit()
-        if self.outline and address in self.outline.nodes:
-            self.select(self.outline.select(address or ()))
-        elif self.outline and span and self.outline.words and span[0] <= span[1] <= len(self.outline.words):
-            self.select(self.outline.select_span(span))
-
-    def arrange(self, by_doubt: bool, shown: str) -> None:
-        self.order.by_doubt, self.order.filter = by_doubt, shown
-        self.order.arrange()
-        self.order_changed.emit()
-
-    def _load(self, index: int) -> None:
-        self.index = max(0, min(index, len(self.document or ()) - 1))
-        self.selection, self.held, self.level, self.folded = None, None, 1, frozenset()
-        self._read_sentence()
-
-    def _read_sentence(self) -> None:
-        self.selection_is_chosen &= self.selection is not None
-        self.sentence = sentence = self.document[self.index] if self.document else None
-        if sentence is None or sentence.damage:
-            self.outline = self.selection = self.held = None
-            return
-        tree = shown_tree(sentence)
-        if sentence.tree:
-            self.vocabulary.learn(tree)
-        if self.outline is None or self.outline.tree != tree:
-            self.outline = Outline(tree)
-        outline = self.outline
-        self.folded = self.folded.intersection(outline.levels)
-        self.level = min(self.level, max(outline.levels.values(), default=1))
-        self.held = self.held and self.held.carried_to(outline)
-        if self.selection:
-            self.selection = self.selection.carried_to(outline)
-        elif outline.leaves:
-            self.selection = outline.select((outline.words or outline.leaves)[0].address)
-
-    # The selection
-
-    def select(self, selection: Selection, follow_level: bool = True) -> None:
-        self.selection, self.selection_is_chosen = selection, True
-        if follow_level and selection.level:
-            self.level = selection.level
-        above = (
-            selection.outline.nodes.get(selection.focus[:depth]) for depth in range(len(selection.focus))
-        )
-        self.folded -= {(place.start, place.end) for place in above if place}
-        self.selection_changed.emit()
-
-    def selected(self) -> Selection:
-        self.require_document()
-        if self.selection is None:
-            raise InputError("This tree cannot be read. Mend it under Bracket text first.")
-        return self.selection
-
-    def selected_words(self) -> Selection:
-        if not self.selected().has_words:
-            raise InputError("Select words or a bracket over words.")
-        return self.selected()
-
-    def selected_bracket(self) -> Selection:
-        """From words, the bracket around them. (NP *) in a historical treebank counts as a bracket."""
-        selection = self.selected()
-        if not selection.is_bracket and (selection.has_words or selection.label == "-NONE-"):
-            selection = selection.parent()
-            if not selection.is_bracket:
-                raise InputError("Select a bracket.")
-        return selection
-
-    def hold(self, selection: Selection | None) -> None:
-        self.held = selection
-        self.selection_changed.emit()
-
-    def go_to_level(self, level: int) -> None:
-        if first := self.selected().outline.first_at_level(level):
-            self.select(first)
-
-    def set_folded(self, folded: frozenset[Span]) -> None:
-        self.folded = folded
-        self.selection_changed.emit()
-
     # The parser
-
-    @property
-    def tree(self) -> Tree:
-        """The tree on screen, which is flat until the sentence has been parsed."""
-        return self.selected().outline.tree
-
-    @property
-    def fixes(self) -> tuple[Fix, ...]:
-        return self.sentence.fixes if self.sentence else ()
 
     @property
     def is_predicted(self) -> bool:
@@ -401,7 +246,7 @@ class Session(QObject):
             self._travel(step.changes, 1, step.selection_after)
             self.tell(f"Redone: {step.title}")
 
-    def put(self, document: Document, index: int, sentence: Sentence, by_user: bool) -> None:
+    def put(self, document: StoredDocument, index: int, sentence: Sentence, by_user: bool) -> None:
         """Take in the parser's work, which is no undo step of its own."""
         document.replace(index, index + 1, [sentence], by_user)
         self.sentences_replaced.emit(self.file_of(document), index, 1, 1)

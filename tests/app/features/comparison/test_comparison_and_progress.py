@@ -9,8 +9,8 @@ from app.features.comparison.conflict_window import ConflictWindow
 from app.features.comparison.feature import offer_recovery
 from app.features.progress.dialog import ProgressDialog
 from parser_core.agreement.adjudication import NEITHER
-from parser_core.corpus.document import Document
 from parser_core.corpus.storage.recovery import recoverable
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.conflicts import conflict_in
 from tests.corpus.bracket_samples import FIXTURES
 
@@ -45,7 +45,7 @@ def test_taking_a_side_redecodes_the_rest_and_the_result_is_a_third_file(editor,
     QTest.mouseClick(comparison.save_button, Qt.MouseButton.LeftButton)
     editor.choose_file(tmp_path / "c.mrg")
     assert (tmp_path / "c.mrg").read_text().startswith(SAME + FIRST.replace("VP", "ADJP"))
-    result = Document.open(tmp_path / "c.mrg")
+    result = StoredDocument.open(tmp_path / "c.mrg")
     assert [sentence.status for sentence in result] == ["untouched", "accepted", "flagged"]
     assert (tmp_path / "a.mrg").read_text() == SAME + FIRST
 
@@ -73,7 +73,7 @@ def test_progress_counts_statuses_and_the_annotators_own_work(editor, tmp_path):
     editor.choose_file(tmp_path / "pace.csv")
     with open(tmp_path / "pace.csv", encoding="utf-8-sig", newline="") as file:
         [row] = csv.DictReader(file)
-    assert (row["Document"], row["Words"], row["Fixes per 100 words"]) == ("'=a.mrg", "4", "25.0")
+    assert (row["StoredDocument"], row["Words"], row["Fixes per 100 words"]) == ("'=a.mrg", "4", "25.0")
 
 
 def test_the_result_is_edited_with_the_usual_commands(editor, comparison, tmp_path):
@@ -89,7 +89,7 @@ def test_the_result_is_edited_with_the_usual_commands(editor, comparison, tmp_pa
     editor.wait(comparison.isActiveWindow)
     editor.press("Down", "B")
     assert comparison.save(tmp_path / "c.mrg")
-    result = Document.open(tmp_path / "c.mrg")[1]
+    result = StoredDocument.open(tmp_path / "c.mrg")[1]
     assert (result.status, str(result.tree)) == (
         "accepted",
         FIRST.replace("PP", "NP").replace("VP", "ADJP").strip(),
