@@ -84,8 +84,8 @@ def stripped(entries: Iterable[Entry], work: Path) -> list[Entry]:
 def own_files(root: Path = ROOT) -> list[Entry]:
     """Code, models, samples, manual and training script, laid out as in a checkout."""
     patterns = [
-        "app/**/*.py", "parser_core/**/*.py", "resources/**/*", "docs/*.md", "docs/images/*",
-        "README.md", "LICENSE", "build_spec/train.py", "build_spec/models/recipes/*.json",
+        "app/**/*.py", "parser_core/**/*.py", "resources/**/*", "docs/**/*.md", "docs/images/*",
+        "README.md", "CHANGELOG.md", "LICENSE", "build_spec/train.py", "build_spec/models/recipes/*.json",
     ]  # fmt: skip
     return [
         (str(place), str(root / place), "DATA")

@@ -30,19 +30,6 @@ from app.widgets.parts import button, column, named, row
 from app.widgets.theme import current_theme
 from parser_core.basics.errors import InputError
 
-_FIRST_PAGES = (
-    "tutorial",
-    "editing",
-    "views",
-    "keys",
-    "schemes",
-    "files",
-    "formats",
-    "search",
-    "quality",
-    "training",
-    "commands",
-)
 _PICTURE_WIDTH = 720
 _PATH = Qt.ItemDataRole.UserRole
 
@@ -50,16 +37,19 @@ _PATH = Qt.ItemDataRole.UserRole
 def manual_folder(code: Path = resources.FOLDER.parent) -> Path:
     """Beside the code in a checkout or a bundle. A wheel installs it under the environment's share folder."""
     places = [code / "docs", *(above / "share" / "espalier" / "docs" for above in (code, *code.parents))]
-    if found := next((place for place in places if (place / "keys.md").is_file()), None):
+    if found := next((place for place in places if (place / "index.md").is_file()), None):
         return found.resolve()
     raise InputError("The manual is missing from this installation.")
 
 
 def read_pages(folder: Path) -> dict[Path, str]:
-    """In reading order."""
-    first = [folder / f"{name}.md" for name in _FIRST_PAGES]
-    pages = dict.fromkeys([*first, *sorted(folder.glob("*.md")), folder.parent / "README.md"])
-    return {page: page.read_text("utf-8") for page in pages if page.is_file()}
+    """In the order of the manual's index."""
+    index = folder / "index.md"
+    listed = [folder / name for name in re.findall(r"\]\(([\w/-]+\.md)\)", index.read_text("utf-8"))]
+    pages = dict.fromkeys(
+        [index, *listed, *sorted(folder.rglob("*.md")), *sorted(folder.parent.glob("*.md"))]
+    )
+    return {page: page.read_text("utf-8") for page in pages}
 
 
 def _title(page: Path, text: str) -> str:

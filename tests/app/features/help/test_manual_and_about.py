@@ -21,7 +21,7 @@ FILLER = "A line.\n\n" * 200
 def booklet(tmp_path, monkeypatch, qtbot):
     folder = tmp_path.resolve() / "é docs"
     folder.mkdir()
-    (folder / "tutorial.md").write_text("# Start\n\n![A picture](wide.png)\n\nAn otter.")
+    (folder / "index.md").write_text("# Start\n\n![A picture](wide.png)\n\nAn otter.")
     (folder / "birds.md").write_text(f"# Birds\n\n{FILLER}## The `grey` heron\n\nNot an otter.\n\n{FILLER}")
     picture = QImage(1500, 100, QImage.Format.Format_RGB32)
     picture.fill(0)
@@ -36,7 +36,7 @@ def booklet(tmp_path, monkeypatch, qtbot):
 def test_f1_opens_the_manual_with_every_page(editor):
     editor.press("F1")
     opened = editor.dialog(Manual)
-    assert opened.contents.count() == len(list(ROOT.glob("docs/*.md"))) + 1
+    assert opened.contents.count() == len([*ROOT.glob("docs/**/*.md"), *ROOT.glob("*.md")])
     opened.follow(QUrl("keys.md"))
     assert opened.contents.currentItem().text() == "Keys" and "Ctrl+S" in opened.page.toPlainText()
 
@@ -70,7 +70,7 @@ def test_the_manual_is_found_where_a_wheel_puts_it(tmp_path):
     with pytest.raises(InputError, match="missing"):
         manual_folder(site)
     docs.mkdir(parents=True)
-    (docs / "keys.md").touch()
+    (docs / "index.md").touch()
     assert manual_folder(site) == docs.resolve()
 
 
