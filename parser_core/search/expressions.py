@@ -23,8 +23,11 @@ _ASCII_CLASSES = {
     "Punct": r"!-/:-@\[-`{-~",
     "Graph": "!-~",
     "Print": " -~",
+    "XDigit": "0-9a-fA-F",
+    "Blank": r" \t",
+    "Space": r" \t-\r",
 }
-_ESCAPE = re.compile(r"\\(?:Q(?P<quoted>.*?)(?:\\E|$)|[pP]\{(?P<name>\w+)\}|.)")
+_ESCAPE = re.compile(r"\\(?:Q(?P<quoted>.*?)(?:\\E|$)|[pP]\{(?P<name>\w+)\}|.)|(?P<plain>\[:|~~)")
 _UNICODE_FLAG = re.compile(r"\(\?([a-z]*)U([a-z]*)\)")
 
 
@@ -34,6 +37,8 @@ def _from_java(source: str) -> str:
     def translated(escape: re.Match[str]) -> str:
         if escape["quoted"] is not None:
             return regex.escape(escape["quoted"])
+        if escape["plain"]:  # Java has no [[:upper:]], and no ~~ between sets.
+            return "\\".join(escape["plain"])
         letter = escape[0][1]
         members = None if is_unicode else _ASCII_CLASSES.get(escape["name"] or letter.lower())
         return f"[{'^' * letter.isupper()}{members}]" if members else escape[0]

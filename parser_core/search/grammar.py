@@ -63,6 +63,7 @@ class Grammar(ABC):
     RELATION_START: ClassVar[str]
     NAMING: ClassVar[str]  # what follows a node to name it, with the name as its group
     QUOTING: ClassVar[str]  # advice for a label with symbols in it
+    HOW_TO_CHOOSE: ClassVar[str]
 
     def __init__(self, text: str) -> None:
         self.text, self.at = text, 0

@@ -199,7 +199,8 @@ def _pairs(reach: Reach, nodes: Numbers, targets: Numbers) -> tuple[Numbers, Num
         raise _TooManyWaysError
     rows = np.repeat(np.arange(len(nodes)), counts)
     steps = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
-    return rows, targets[high[rows] - 1 - steps if reach.backwards else low[rows] + steps]
+    reached = targets[high[rows] - 1 - steps if reach.backwards else low[rows] + steps]
+    return rows, reached[np.lexsort((reach.rank(nodes[rows], reached), rows))] if reach.rank else reached
 
 
 def _chosen(table: _Table, ways: Mask | Numbers) -> _Table:

@@ -4,12 +4,27 @@ from collections.abc import Sequence
 from functools import partial
 
 from parser_core.basics.errors import InputError
+from parser_core.search.conditions import PatternError
 from parser_core.search.forest import outline_of
 from parser_core.search.found import Found, Match
+from parser_core.search.grammar import Pattern
 from parser_core.search.matcher import UNBOUND, Matcher, Way
 from parser_core.search.tgrep import Tgrep
 from parser_core.search.tregex import Tregex
 from parser_core.trees.tree import Address, Leaf, Tree
+
+
+def _read(text: str, language: str) -> Pattern:
+    """A pattern that only the other language can read is refused with that language's name."""
+    own, other = (Tregex, Tgrep) if language == "tregex" else (Tgrep, Tregex)
+    try:
+        return own(text).read()
+    except PatternError as error:
+        try:
+            other(text).read()
+        except PatternError:
+            raise error from None
+        raise PatternError(f"{error.fault}. {other.HOW_TO_CHOOSE}", error.column) from None
 
 
 class PatternQuery:
@@ -19,7 +34,7 @@ class PatternQuery:
     """
 
     def __init__(self, text: str, language: str = "tgrep", node: str = "", with_names: bool = False) -> None:
-        pattern = (Tregex if language == "tregex" else Tgrep)(text).read()
+        pattern = _read(text, language)
         self.names, self.remarks = pattern.names, pattern.remarks
         if node and node not in self.names:
             raise InputError(f"the pattern names no node {node}: write ={node} after one, as in NP={node}")

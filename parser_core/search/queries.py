@@ -10,7 +10,7 @@ from parser_core.basics.errors import InputError
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.search.found import Found, Match
 from parser_core.trees.labels import split_label
-from parser_core.trees.tree import Leaf, Tree, escape_word
+from parser_core.trees.tree import Leaf, Tree, unescape_word
 
 if TYPE_CHECKING:
     from parser_core.search.patterns import PatternQuery
@@ -19,7 +19,6 @@ Language = Literal["words", "tgrep", "tregex"]
 Query: TypeAlias = "PatternQuery | WordQuery"
 
 _BARE_NAME = re.compile(r"[A-Za-z0-9-][\w-]*")
-_ESCAPES = {"-lrb-": "(", "-rrb-": ")"}
 
 
 class WordQuery:
@@ -28,20 +27,20 @@ class WordQuery:
     names = columns = remarks = ()
 
     def __init__(self, text: str) -> None:
-        self.words = [_ESCAPES.get(word, word) for word in text.casefold().split()]
+        self.words = [unescape_word(word).casefold() for word in text.split()]
         if not self.words:
             raise InputError("type a word to search for")
-        self._longest = max((word.strip("()") for word in self.words), key=len)
+        self._longest = max(re.split(r"[\s()\[\]{}/*]", " ".join(self.words)), key=len)  # never escaped
 
     def find(self, texts: Sequence[str]) -> dict[int, Found]:
-        needed, found = escape_word(self._longest).casefold().strip(), {}
+        found = {}
         for at, text in enumerate(texts):
-            if (needed in text.casefold() or "\\" in text) and (matches := self.matches(parse_tree(text))):
+            if self._longest in text.casefold() and (matches := self.matches(parse_tree(text))):
                 found[at] = Found(text, len(matches), self.matches)
         return found
 
     def matches(self, tree: Tree) -> list[Match]:
-        forms = [self._forms(word.casefold()) for word in tree.words]
+        forms = [self._forms(unescape_word(word).casefold()) for word in tree.words]
         length = len(self.words)
         starts = [
             start
@@ -61,8 +60,6 @@ class WordQuery:
 
     @staticmethod
     def _forms(word: str) -> set[str]:
-        if word in _ESCAPES:
-            return {_ESCAPES[word]}
         return {word, *word.split(), *(part.strip("$") for part in word.split("-"))}
 
 

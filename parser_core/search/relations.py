@@ -1,6 +1,7 @@
 """The relations between nodes. Each one is a range of a sort key, so that partners are found by bisection."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,16 @@ from parser_core.search.forest import Forest, Mask, Numbers
 
 
 class Reach(NamedTuple):
-    """A is related to each B with low[A] <= key[B] < high[A]. They are tried in the key's order, or against it."""
+    """A is related to each B with low[A] <= key[B] < high[A].
+
+    They are tried in the key's order, or against it, unless `rank` gives each pair of them its turn.
+    """
 
     key: Numbers
     low: Numbers
     high: Numbers
     backwards: bool = False
+    rank: Callable[[Numbers, Numbers], Numbers] | None = None
 
 
 Relation = Callable[[Forest], Reach]
@@ -79,6 +84,25 @@ def step_back(forest: Forest) -> Reach:
     return Reach(forest.node, top, ends[top])
 
 
+def _outermost_first(forest: Forest, nodes: Numbers, others: Numbers) -> Numbers:
+    """Tregex tries the sisters of a node's highest ancestor first, from the nearest, each from its top down."""
+    tops, size = others.copy(), len(forest.node)
+    while True:
+        above = forest.parent[tops]
+        is_apart = (nodes < above) | (forest.end[above] <= nodes)
+        if not is_apart.any():
+            return (above * size + abs(tops - nodes)) * size + others
+        tops[is_apart] = above[is_apart]
+
+
+def _following(forest: Forest) -> Reach:
+    return Reach(forest.node, forest.end, forest.end[forest.root], rank=partial(_outermost_first, forest))
+
+
+def _preceding(forest: Forest) -> Reach:
+    return Reach(forest.end, forest.root + 1, forest.node + 1, rank=partial(_outermost_first, forest))
+
+
 def left_sister(forest: Forest) -> Reach:
     return _earlier(forest, forest.parent, backwards=False)
 
@@ -106,8 +130,8 @@ RELATIONS: dict[str, Relation] = {
     ">>#": lambda forest: _earlier(forest, forest.head_leaf),
     ".": lambda forest: _equal(forest.left_edge, forest.right_edge),
     ",": lambda forest: _equal(forest.right_edge, forest.left_edge),
-    "..": lambda forest: Reach(forest.node, forest.end, forest.end[forest.root]),
-    ",,": lambda forest: Reach(forest.end, forest.root + 1, forest.node + 1),
+    "..": _following,
+    ",,": _preceding,
     "$.": lambda forest: _sister(forest, 1),
     "$,": lambda forest: _sister(forest, -1),
     # On either side, the farthest sister is tried first.

@@ -10,6 +10,7 @@ from parser_core.search.conditions import (
     Link,
     Not,
     PatternError,
+    RefersTo,
     all_of,
 )
 from parser_core.search.expressions import BETWEEN_SLASHES
@@ -20,7 +21,6 @@ _NAME = r"[^\]\[\s;:.,&|<>()$!@%'^=]+"
 _QUOTED = r'"((?:\\.|[^"\\\n])*)"'
 _SYMBOL = r"(?:[$%,.<>][%,.<>0-9':-]*(?:`(?!`))?|~)"
 _ONLY_TREGEX = r"<<<|<\.\.\.|[<>]+#|[<>.,]\+\(|\$(?:\+|--?\s)|=="
-_USE_TREGEX = "is Tregex, not tgrep: choose Tregex (--tregex, or [tregex_rules] in a project)"
 # One statement, up to a semicolon that is not inside a name or a comment.
 _STATEMENT = rf"(?:{_QUOTED}|/{BETWEEN_SLASHES}/|#.*|{_NAME}|[^;])*;?"
 
@@ -30,6 +30,7 @@ class Tgrep(Grammar):
     OPTIONAL = r"\?(?!\s)"  # On its own, it is a word.
     RELATION_START = r"[<>$%.,~]|=(?![A-Za-z0-9])"
     NAMING = r"=([A-Za-z0-9]\w*)"
+    HOW_TO_CHOOSE = "If the pattern is tgrep, choose tgrep (leave out --tregex)"
     QUOTING = (
         'a name with stars, dots or other symbols needs quotes, as in "*T*-1", or slashes, as in /^\\*T/'
     )
@@ -67,10 +68,11 @@ class Tgrep(Grammar):
             raise self.unreadable()
         return all_of(*parts)
 
-    def unreadable(self) -> PatternError:
-        if self.sees(r"#\d+%"):
-            return PatternError(f"a variable group {_USE_TREGEX}", self.at + 1)
-        return super().unreadable()
+    def bind(self, naming: re.Match[str]) -> Condition:
+        if naming[1].isdecimal() and self.text.count(naming[0]) == 1:
+            fault = f"in tgrep, as in Tregex, {naming[0]} only names the node; a label with it needs slashes"
+            raise PatternError(f"{fault}, as in /^NP{naming[0]}$/", naming.start() + 1)
+        return super().bind(naming)
 
     def target(self, symbol: re.Match[str]) -> Condition:
         comment = re.compile(r"\s+#").match(self.text, self.at)
@@ -79,6 +81,8 @@ class Tgrep(Grammar):
         return super().target(symbol)
 
     def description(self) -> Condition:
+        if self.sees("'[a-z]"):
+            raise PatternError("' is a print mark; a word that starts with it needs quotes", self.at + 1)
         if mark := self.take(r"'|`(?=[\w/\"(@*!])"):
             self.remark(
                 mark.start(), f"the print mark {mark[0]} is ignored: the match is always the first node"
@@ -94,6 +98,13 @@ class Tgrep(Grammar):
     def _name(self) -> Condition:
         if found := self.take(self.NAMING):
             return self.reference(found)
+        if (found := self.sees(r"~(\w+)")) and found[1] in self.in_scope:
+            self.at = found.end()
+            return RefersTo(found[1], str)
+        if self.take(rf"_ROOT_(?!{_NAME})"):
+            return ROOT
+        if self.sees(r"/(?:\\.|[^/\\])*?\[[^\]/]*&&"):
+            raise PatternError("&& in a set is Java's, and tgrep's expressions are Python's", self.at + 1)
         if found := self.take(rf"@({_NAME})"):
             return self._expand(found)
         if found := self.take(r"N\(([\d,\s]*)\)"):
@@ -122,7 +133,7 @@ class Tgrep(Grammar):
     def _expand(self, use: re.Match[str]) -> Condition:
         name, column = use[1], use.start() + 1
         if name not in self._macros:
-            raise PatternError(f"@{name} is used but never defined; as a category, it {_USE_TREGEX}", column)
+            raise PatternError(f"@{name} is used but never defined", column)
         if name in self._expanding:
             raise PatternError(f"the macro {name} is defined by itself", column)
         self._expanding.append(name)
@@ -134,7 +145,9 @@ class Tgrep(Grammar):
 
     def link(self) -> Condition:
         if found := self.sees(_ONLY_TREGEX):
-            raise PatternError(f"the operator {found[0].strip()} {_USE_TREGEX}", self.at + 1)
+            raise PatternError(f"the operator {found[0].strip()} is Tregex's", self.at + 1)
+        if self.sees(r"=\s*\w" if self.text[: self.at].rstrip()[-1].isalnum() else r"=\s*[a-z]\w*\b(?!@)"):
+            raise PatternError('this = means "is also"; a name follows its node at once: NP=a', self.at + 1)
         # An equals sign also lets the node itself match: A <<= B, or just A = B.
         found = self.take(rf"(?={self.RELATION_START})({_SYMBOL}?)(=(?![A-Za-z0-9]))?")
         if not found:

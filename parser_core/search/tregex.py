@@ -43,6 +43,7 @@ def _after(part: Callable[[str], str], function: Callable[[str], _Value]) -> Cal
 class Tregex(Grammar):
     RELATION_START = r"[<>$%.,:]|=="
     NAMING = rf"\s*=\s*({_NAME})"
+    HOW_TO_CHOOSE = "If the pattern is Tregex, choose Tregex (--tregex, or [tregex_rules] in a project)"
     QUOTING = r"a label or word with symbols in it needs slashes, as in /^PRP\$$/"
 
     def whole(self) -> Condition:
@@ -54,6 +55,10 @@ class Tregex(Grammar):
     def bind(self, naming: re.Match[str]) -> Condition:
         if self.negated:
             raise PatternError("a node under ! is never matched, so it cannot be named", naming.start(1) + 1)
+        if naming[1].isdecimal():
+            self.remark(
+                naming.start(), f"in Tregex this names the node; for a label, write /^NP={naming[1]}$/"
+            )
         return super().bind(naming)
 
     def description(self) -> Condition:
@@ -71,6 +76,9 @@ class Tregex(Grammar):
         return Not(condition) if negated else condition
 
     def _name(self, part: Callable[[str], str]) -> Condition:
+        if posix := self.sees(r"/(?:\\.|[^/\\])*?(\[:([a-z]+):\])"):
+            advice = rf"write \p{{{posix[2].title()}}}"
+            self.remark(posix.start(1), f"in Java's expressions, {posix[1]} is just these letters: {advice}")
         if expression := self.slashes(java=True):
             parts: list[Condition] = [Describes(_after(part, expression.is_in))]
             while found := self.take(rf"#\s*(\d{{1,9}})\s*%\s*({_NAME})"):

@@ -22,3 +22,10 @@ def test_words_match_whole_in_any_case_and_across_empty_elements():
     assert matches("paint", str(PASSIVE), "words") == []
     assert matches("fly", "(IP (VBD flew-fly))", "words") == ["flew-fly"]
     assert matches("(", "(X (-LRB- -LRB-))", "words") == ["-LRB-"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"), [("1/2", r"1\/2"), (r"1\/2", "1/2"), ("[", "-LSB-"), ("a*", r"a\*")]
+)
+def test_words_are_found_through_escapes(typed, stored):
+    assert matches(f"{typed} cup", f"(NP (CD {stored}) (NN cup))", "words") == [f"{stored} cup"]

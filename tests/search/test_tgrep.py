@@ -109,3 +109,34 @@ def test_a_mistake_is_pointed_at(pattern, column, cause):
 )
 def test_a_likely_slip_gets_a_warning(pattern, column):
     assert [remark.column for remark in PatternQuery(pattern).remarks] == [column]
+
+
+@pytest.mark.parametrize("pattern", ["_ROOT_ < S", "VP=a < ~a", "/^V/=a < !~a", "NP=2 < (__ > =2)"])
+def test_tregexs_spellings_give_its_answer(pattern):
+    assert firsts(pattern, language="tgrep") == firsts(pattern) != []
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        *(
+            "NP=2",
+            "NP = a",
+            "/^N/ = a",
+            "NP=_a < DT",
+            "NP=a-b < DT",
+            "@NP < DT",
+            "POS < 's",
+            "RB < n't",
+        ),
+        *("(DT < a) | (NN < b)", "DT $-JJ", "VP <+ (VP) VBN", "/[a-z&&[^b]]/", r"/\Q$\E/", r"/(?U)\w/"),
+    ],
+)
+def test_what_only_tregex_reads_is_refused_with_its_name(pattern):
+    with pytest.raises(PatternError, match="Tregex"):
+        PatternQuery(pattern)
+
+
+def test_what_only_tgrep_reads_is_refused_with_its_name():
+    with pytest.raises(PatternError, match="choose tgrep"):
+        PatternQuery('i@"the" > DT', "tregex")
