@@ -25,6 +25,8 @@ def espalier_home(tmp_path_factory, monkeypatch):
     """Keeps every test away from the user's own settings, models and recovery files."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("ESPALIER_HOME", str(home))
+    monkeypatch.setenv("HF_HUB_CACHE", str(home / "hub"))
+    monkeypatch.delenv("ESPALIER_ENCODER", raising=False)
     return home
 
 

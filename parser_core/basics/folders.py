@@ -24,6 +24,11 @@ def data_folder() -> Path:
     return _folder(platformdirs.user_data_path, "data")
 
 
+def cache_folder() -> Path:
+    """What can be fetched or computed again."""
+    return _folder(platformdirs.user_cache_path, "cache")
+
+
 def models_folder() -> Path:
     return data_folder() / "models"
 
