@@ -10,6 +10,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from threadpoolctl import threadpool_limits
+
 from parser_core.basics import torch_setup
 from parser_core.basics.errors import InputError
 from parser_core.models import format as model_format
@@ -97,6 +99,8 @@ def load_network(folder: Path) -> Network:
 def load_parser(model: model_format.ModelName = None) -> Parser:
     """The parser in a model's folder, or the embedded one of that name. The default is the embedded `gtn`."""
     parser: Parser = _load(model_format.find_model(model), for_training=False)
+    # Decoding multiplies only small matrices, after each of which NumPy's other threads would spin.
+    threadpool_limits({"libscipy_openblas": 1, "libopenblas": 1})
     return parser
 
 
