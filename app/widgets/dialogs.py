@@ -1,6 +1,8 @@
 """Dialogs that return at once and call back, so that no command ever waits inside an event loop."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
@@ -110,6 +112,14 @@ def present(window: QWidget) -> None:
     window.activateWindow()
 
 
+def _with_ending(path: Path, filters: Sequence[str]) -> Path:
+    """Not left to the dialog: GNOME's adds no ending, and so does not ask about the file that has it."""
+    ending = re.search(r"\*(\.\w+)", " ".join(filters))
+    if not ending or path.exists() or re.fullmatch(r"\.\d*[^\W\d]\w*", path.suffix):
+        return path
+    return path.with_name(path.name.rstrip(".") + ending[1])
+
+
 def choose_path(
     parent: QWidget,
     title: str,
@@ -127,19 +137,23 @@ def choose_path(
     if start:
         dialog.setDirectory(str(start.parent if kind == "save" else start))
     if kind == "save":
-
-        def use_ending(name_filter: str) -> None:
-            dialog.setDefaultSuffix(name_filter.partition("*.")[2].split(" ")[0].rstrip(")"))
-
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.filterSelected.connect(use_ending)
-        use_ending(filters[0] if filters else "")
         dialog.selectFile(start.name if start else "")
     else:
         dialog.setFileMode(
             QFileDialog.FileMode.Directory if kind == "folder" else QFileDialog.FileMode.ExistingFile
         )
-    dialog.accepted.connect(lambda: on_chosen(Path(dialog.selectedFiles()[0])))
+
+    def accepted() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        named = _with_ending(path, [dialog.selectedNameFilter(), *filters]) if kind == "save" else path
+        if named != path and named.exists():
+            answers = {"Replace": partial(on_chosen, named), "Cancel": None}
+            ask(parent, f"{named.name} already exists.", "Do you want to replace it?", answers, default=1)
+        else:
+            on_chosen(named)
+
+    dialog.accepted.connect(accepted)
     dialog.open()
     # Where the system has no dialog of its own, Qt's has black arrows even in a dark theme, and narrow columns.
     for name, picture in _FILE_DIALOG_ICONS.items():
