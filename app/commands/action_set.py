@@ -102,6 +102,13 @@ class ActionSet(Generic[_Context]):
     def run(self, action_id: str) -> None:
         self._attempt(partial(self.table[action_id].run, self._context))
 
+    def press(self, key: QKeySequence) -> bool:
+        """Whether an action has this key."""
+        name = next((name for name, keys in self._keys.items() if key in keys), None)
+        if name and self[name].isEnabled():
+            self[name].trigger()
+        return name is not None
+
     def keys(self, action_id: str) -> list[str]:
         return [key.toString() for key in self._keys[action_id]]
 

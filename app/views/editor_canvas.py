@@ -4,7 +4,7 @@ import html
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from app.assistant.changes import changes_between
@@ -17,6 +17,7 @@ from app.session.selection import Selection
 from app.session.wording import name_fix, percent
 from app.views.context_menu import show_context_menu
 from app.views.gestures import Gestures
+from app.widgets.keyboard import latin_key
 from parser_core.trees.fixes import Forbid, Require, RequireEmpty, RequireTag
 from parser_core.trees.tree import Address
 
@@ -141,8 +142,14 @@ class EditorCanvas(TreeCanvas):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.text().isalpha() and not event.modifiers() & _NOT_TYPING:
-            self._editor.attempt(partial(labels.ask_for_label, self._editor, event.text()))
+        latin, held = latin_key(event), event.modifiers() & _NOT_TYPING
+        text = latin or event.text()
+        if latin and (held or not latin.isupper()):
+            modifiers = event.modifiers() if latin.isalpha() else held
+            if self._editor.actions.press(QKeySequence(modifiers.value | ord(latin.upper()))):
+                return
+        if text.isalpha() and not held:
+            self._editor.attempt(partial(labels.ask_for_label, self._editor, text))
         else:
             event.ignore()
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.widgets.keyboard import latin_key
 from app.widgets.parts import Label, capitalised, column, is_left
 from app.widgets.rows import Index, paint_current, paint_text
 from app.widgets.theme import current_theme
@@ -24,6 +25,7 @@ from parser_core.basics.errors import InputError
 _ROWS = 7
 _ROW_PADDING = 10
 _MOST_CHOICES = 200
+_HELD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
 @dataclass(frozen=True)
@@ -203,6 +205,11 @@ class Prompt(QFrame):
             self.error.show()
             self._place(question)
 
+    def _offers_latin_only(self) -> bool:
+        """As with labels and tags, which are then typed without changing the keyboard's layout."""
+        choices = self.question.choices("") if self.question and self.question.choices else ()
+        return bool(choices) and all(choice.name.removesuffix("…").isascii() for choice in choices)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if is_left(event):
             self.keep_text()
@@ -220,6 +227,8 @@ class Prompt(QFrame):
             elif key == Qt.Key.Key_Tab:
                 if row >= 0:
                     self.line.setText(self.list.choices[row].answer)
+            elif (latin := latin_key(event)) and not event.modifiers() & _HELD and self._offers_latin_only():
+                self.line.insert(latin)
             else:
                 return False
             return True
