@@ -12,6 +12,7 @@ from parser_core.gtn.analysis import GtnAnalysis
 from parser_core.gtn.decoder import Decoder
 from parser_core.gtn.layout import NO_TAG, offsets_of
 from parser_core.parsing.parser import check_words, finished_tree
+from parser_core.trees.parentheses import with_sister_parentheses
 from parser_core.trees.tree import Tree
 
 
@@ -33,7 +34,8 @@ class GtnParser(Decoder):
             self.ascent(reading, at, self.scorer.span_scores(reading, at), []) for at in range(len(sentences))
         ]
         labelled = self.with_function_tags(reading, self.ascend(reading, ascents))
-        return [
+        trees = [
             finished_tree(self.tag(words, tag_scores[start:end]), labels, [])
             for words, (start, end), labels in zip(sentences, pairwise(offsets), labelled, strict=True)
         ]
+        return trees if self.inventory.parts_parentheses else list(map(with_sister_parentheses, trees))

@@ -10,11 +10,13 @@ from typing import Any
 
 from parser_core.basics.numbering import joined, numbered
 from parser_core.trees.labels import category, is_stray, split_label
+from parser_core.trees.parentheses import are_sisters, matched_pairs
 from parser_core.trees.tree import Chain, Span, Tree
 
 # A chain of several labels, or a set of function tags, gets an output of its own only if it is this common.
 _LEAST_COUNT = 3
 _LEAST_SHARE = 1 / 10_000
+_MOSTLY = 0.75
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Inventory:
     tags: tuple[str, ...] = ()
     suffixes: tuple[str, ...] = ("",)
     conventions: tuple[str, ...] = ()  # The first is the model's own.
+    parts_parentheses: bool = False  # In its trees, matched parentheses are often not sisters.
 
     def extended(self, examples: Sequence[Example]) -> Inventory:
         chains: Counter[Chain] = Counter()
@@ -76,12 +79,19 @@ class Inventory:
         least = max(_LEAST_COUNT, chains.total() * _LEAST_SHARE)
         common = [chain for chain, count in chains.most_common() if len(chain) == 1 or count >= least]
         names = [name for name, _ in categories.most_common()]
+        sisters = [
+            are_sisters(pair, example.labels)
+            for example in examples
+            if not example.silver
+            for pair in matched_pairs(example.words, example.tags)
+        ]
         return Inventory(
             joined(self.chains, [*common, *((name,) for name in names)]),
             joined(self.categories, names),
             joined(self.tags, [tag for tag, _ in tags.most_common() if not is_stray(tag, tags)]) or ("XX",),
             joined(self.suffixes, [suffix for suffix, count in suffixes.most_common() if count >= least / 3]),
             joined(self.conventions, [example.convention for example in examples if example.convention]),
+            sum(sisters) < _MOSTLY * len(sisters) if len(sisters) >= _LEAST_COUNT else self.parts_parentheses,
         )
 
     @cached_property
@@ -126,4 +136,5 @@ class Inventory:
     def from_json(cls, data: dict[str, Any]) -> Inventory:
         chains = tuple(tuple(chain.split(" ")) for chain in data["chains"])
         categories, tags, suffixes = (tuple(data[key]) for key in ("categories", "tags", "suffixes"))
-        return cls(chains, categories, tags, suffixes, tuple(data.get("conventions", ())))
+        conventions = tuple(data.get("conventions", ()))
+        return cls(chains, categories, tags, suffixes, conventions, data.get("parts_parentheses", False))

@@ -10,9 +10,10 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.parsing.completion import Completion
 from parser_core.parsing.examples import Inventory
-from parser_core.parsing.repair import repair
+from parser_core.parsing.repair import Repair, repair
 from parser_core.trees.fixes import CompletionFix, Fix, Require, RequireTag, resolve
 from parser_core.trees.labels import WRAPPERS, is_writable
+from parser_core.trees.parentheses import with_sister_parentheses
 from parser_core.trees.tree import Chain, Leaf, Span, Tree, build_tree
 
 _RIVAL_TREES = 8
@@ -51,6 +52,7 @@ class Parser(ABC):
             if tag and not is_writable(tag):
                 raise InputError(f"{tag!r} cannot be a tag: it must be text without spaces or brackets")
         analysis = self._analyze(list(words), [tag or None for tag in tags or [None] * len(words)])
+        analysis.joins_parentheses = not self.inventory.parts_parentheses
         if self.completer:
             analysis.completion = self.completer(self, analysis)
         return analysis
@@ -74,17 +76,26 @@ class Analysis(ABC):
         self.words = words
         self._given_tags = tags
         self.completion = Completion()
+        self.joins_parentheses = False
 
     def decode(self, fixes: Iterable[Fix] = (), previous: Tree | None = None) -> Tree:
         """The best tree in which the fixes hold. It departs from `previous` only on evidence."""
-        return self._decode(self._standing(fixes, previous), previous)
+        standing = self._standing(fixes, previous)
+        return self._tidied(self._decode(standing, previous), standing, previous)
+
+    def _tidied(self, tree: Tree, fixes: list[Fix], previous: Tree | None = None) -> Tree:
+        return with_sister_parentheses(tree, fixes, previous) if self.joins_parentheses else tree
 
     def repair(self, tree: Tree, fixes: Iterable[Fix]) -> Tree:
         """The tree with the fixes made, and with those of a re-decode's changes that follow from them.
 
-        Tags, function tags, empty elements and indices are kept.
+        Nothing changes outside the smallest bracket around a fix. Tags, function tags, empty elements and
+        indices are kept.
         """
-        return repair(tree, self._standing(fixes, tree), self._decode)
+        return self.weigh_repair(tree, fixes).tree
+
+    def weigh_repair(self, tree: Tree, fixes: Iterable[Fix]) -> Repair:
+        return repair(tree, self._standing(fixes, tree), self.decode)
 
     def complete(self, tree: Tree, fixes: Iterable[Fix] = ()) -> Tree:
         """The same brackets, with tags, function tags, empty elements and indices as they suggest."""
@@ -99,7 +110,10 @@ class Analysis(ABC):
 
     def best_trees(self, count: int, fixes: Iterable[Fix] = ()) -> list[tuple[Tree, float]]:
         """Up to `count` different trees in which the fixes hold, best first, with log-probabilities."""
-        return self._best_trees(count, self._standing(fixes))
+        standing, found = self._standing(fixes), dict[Tree, float]()
+        for tree, score in self._best_trees(count, standing):
+            found.setdefault(self._tidied(tree, standing), score)
+        return list(found.items())
 
     def rank_labels(self, tree: Tree, span: Span, fixes: Iterable[Fix] = ()) -> list[tuple[Chain, float]]:
         """The chains that the span could have in this tree, likeliest first, with probabilities."""

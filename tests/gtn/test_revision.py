@@ -85,10 +85,10 @@ def test_a_span_with_an_older_fix_keeps_its_label(parser, older):
         ),
     ],
 )
-def test_a_corrected_tag_repairs_the_phrase_around_it(parser, text, fix, built, loaded):
+def test_a_corrected_tag_rebuilds_its_phrases_or_offers_to(parser, text, fix, built, loaded):
     tree = parse_tree(text)
     analysis = parser.analyze(tree.words)
-    after = analysis.repair(tree, [fix]) if loaded else analysis.decode([fix], previous=tree)
+    after = analysis.weigh_repair(tree, [fix]).wish if loaded else analysis.decode([fix], previous=tree)
     assert built in after.brackets() and after.words == tree.words
 
 
