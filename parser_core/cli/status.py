@@ -33,7 +33,7 @@ def _sentences(document: StoredDocument, file: str) -> list[dict[str, Any]]:
             "notice": annotation.notice,
             "damaged": document.is_damaged(at),
         }
-        for at, annotation in enumerate(map(document.annotation, range(len(document))))
+        for at, annotation in enumerate(map(document.state, range(len(document))))
     ]
 
 
