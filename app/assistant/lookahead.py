@@ -116,10 +116,7 @@ class Lookahead(QObject):
         self._asker.drop()
         self._refused.clear()
         client = self._session.client
-        if (
-            client.state is State.READY
-            and (parser := (client.model, client.disabled_labels, client.scheme)) != self._parser
-        ):
+        if client.state is State.READY and (parser := client.setup) != self._parser:
             self._parser, self._fresh = parser, None if self._parser is None else set()
         self._rescan()
 
@@ -176,14 +173,14 @@ class Lookahead(QObject):
             self._ask(document, index, request)
 
     def _parse(self, document: Document, index: int) -> Parse:
-        words = document.words_in_scheme(index, self._session.client.scheme)
+        words = document.words_in_scheme(index, self._session.client.setup.edition)
         return Parse(words, document[index].fixes, self._session.completes())
 
     def _ask(self, document: Document, index: int, request: Parse | Assess) -> None:
-        session, sentence, scheme = self._session, document[index], self._session.client.scheme
+        session, sentence, setup = self._session, document[index], self._session.client.setup
 
         def take(reply: Assessment | Failure) -> None:
-            if index < len(document) and document[index] == sentence and session.client.scheme == scheme:
+            if index < len(document) and document[index] == sentence and session.client.setup == setup:
                 session.order.doubts[index] = 0.0 if isinstance(reply, Failure) else doubt(sentence, reply)
                 self._unsorted += 1
                 if isinstance(request, Parse):

@@ -94,7 +94,7 @@ def models(editor: Editor) -> Options:
 
 def restart_parser(editor: Editor) -> None:
     client = editor.session.client
-    with_model(editor, client.model, lambda: client.load(client.model, client.disabled_labels))
+    with_model(editor, client.model, lambda: client.load(client.model))
 
 
 def copy_tree(editor: Editor) -> None:

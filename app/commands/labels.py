@@ -11,9 +11,9 @@ from parser_core.basics.errors import InputError
 from parser_core.edits import brackets as bracket_edits
 from parser_core.edits import empty_elements as empty_edits
 from parser_core.edits import labels as label_edits
-from parser_core.edits.historical import extensions, toggle_extensions
+from parser_core.edits.historical import toggle_extensions
 from parser_core.trees.fixes import Require, RequireTag
-from parser_core.trees.labels import category, split_label
+from parser_core.trees.labels import category, extensions, split_label
 
 SUFFIXES = {"function_tags": "function tag", "extensions": "extension"}
 

@@ -132,4 +132,5 @@ def propose_missing(editor: Editor) -> None:
 
 def switch_proposing(editor: Editor) -> None:
     application.switch(editor, COMPLETING, True, "Proposing empty elements")
+    editor.session.follow_project()
     editor.assistant.lookahead.parse_again()

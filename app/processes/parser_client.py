@@ -1,12 +1,14 @@
 """The client of the parser's process. It keeps a model loaded, and its requests outlive a crash."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.processes.client import Client, Ticket
 from parser_core.basics.processes import espalier_command
+from parser_core.parsing.setup import Setup
 from parser_core.worker.parsing import Load, ModelInfo
 from parser_core.worker.protocol import Failure
 
@@ -30,15 +32,23 @@ class ParserClient(Client):
         self.state = State.STOPPED
         self.info = ModelInfo()
         self.error = ""
-        self.model: str | None = None
-        self.disabled_labels: list[str] = []
-        self.scheme = "current"  # for the next `load`
+        self.setup = Setup()
         self._crashes = 0
         self._is_new_model = False
 
-    def load(self, model: str | None = None, disabled_labels: Sequence[str] = ()) -> None:
-        """Start the worker if need be, and load a model. Requests wait until it is ready."""
-        self.model, self.disabled_labels, self._crashes = model, list(disabled_labels), 0
+    @property
+    def model(self) -> str | None:
+        return self.setup.model
+
+    def set_up(self, setup: Setup) -> None:
+        """Loads the model again if the worker has to know. Each request tells it whether to complete."""
+        before, self.setup = self.setup, setup
+        if replace(before, complete=setup.complete) != setup:
+            self.load(setup.model)
+
+    def load(self, model: str | None = None) -> None:
+        """Start the worker if need be, and load a model under the rest of the set-up. Requests wait for it."""
+        self.setup, self._crashes = replace(self.setup, model=model), 0
         self._is_new_model = True
         self._queue_load()
 
@@ -50,9 +60,7 @@ class ParserClient(Client):
         for old in self._waiting + self._sent:
             if isinstance(old.request, Load):
                 old.is_open = False
-        self._waiting.insert(
-            0, Ticket(Load(self.model, self.disabled_labels, self.scheme), self._on_loaded, self._fail)
-        )
+        self._waiting.insert(0, Ticket(Load(self.setup), self._on_loaded, self._fail))
         self._set_state(State.LOADING)
         self._send_next()
 

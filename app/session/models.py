@@ -52,8 +52,8 @@ def switch_model(
             QTimer.singleShot(0, session, partial(go_back, client.error))
 
     def go_back(error: str) -> None:
-        client.load(fallback, client.disabled_labels)
+        client.load(fallback)
         session.tell(f"The model was not changed. {error}", warning=True)
 
-    client.load(name, client.disabled_labels)
+    client.load(name)
     client.state_changed.connect(settle)

@@ -11,7 +11,7 @@ from app.session.cursor import Cursor
 from app.session.history import Change, History, Step
 from app.session.order import Order
 from app.session.selection import Selection
-from app.session.settings import COMPLETING, Settings
+from app.session.settings import Settings
 from app.session.vocabulary import KINDS, Vocabulary
 from app.session.wording import name_fix
 from parser_core.basics.errors import InputError
@@ -21,7 +21,9 @@ from parser_core.corpus.sentence import Origin, Sentence, Status
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.edits.fixing import Edit, add_fixes
 from parser_core.parsing.route import Mode, advance, needs_parser, with_annotation_fixes
+from parser_core.project.file import Project, find_project
 from parser_core.trees.fixes import CompletionFix, Fix, conflict
+from parser_core.trees.scheme import Scheme
 from parser_core.trees.tree import Address, Span
 
 _SAMPLED_TREES = 150
@@ -40,6 +42,7 @@ class Session(Cursor):
     tree_changed = Signal()  # the current sentence was edited, parsed or re-decoded
     sentences_replaced = Signal(int, int, int, int)  # file, start, how many went, how many came
     options_changed = Signal()
+    project_changed = Signal()  # another project's file is open, or espalier.toml has been written
     edited = Signal(object)  # the Step that the user has just made
     wants_redecode = Signal(object, object, str)  # a Step, its Edit, and the Mode
     saved = Signal()
@@ -49,11 +52,13 @@ class Session(Cursor):
         super().__init__()
         self.client, self.settings = client, settings
         self.history = History()
+        self.project: Project | None = None  # None for a text that has no file yet
         self._last_told = ("", False)
         self._remembering = QTimer(self, singleShot=True, interval=1000)
         self._remembering.timeout.connect(self.remember_place)
         self.sentence_changed.connect(self._remembering.start)
         self.saved.connect(self.remember_place)
+        self.saved.connect(self.follow_project)
         client.loaded.connect(self._use_model)
         client.state_changed.connect(self.options_changed)
         client.trouble.connect(self._warn)
@@ -110,6 +115,7 @@ class Session(Cursor):
             index = self.settings.place_in(self.path) if self.path else 0
         self._load(index)
         self.remember_place()
+        self.follow_project()
         self.document_changed.emit()
         self.sentence_changed.emit()
 
@@ -121,10 +127,10 @@ class Session(Cursor):
         sampled = range(0, len(document), max(len(document) // _SAMPLED_TREES, 1))
         sentences = [document[at] for at in sampled if not document.needs_parse(at)]
         trees = [each.tree for each in sentences if each.tree and each.origin is not Origin.PREDICTED]
-        vocabulary = Vocabulary(trees, historical=document.name.lower().endswith(".psd"))
+        vocabulary = Vocabulary(trees, psd=document.name.lower().endswith(".psd"))
         # Until the model has loaded, its names from last time keep the keys as they will be.
         vocabulary.use_model(
-            self.client.info or self.settings.get("model_names", {}), self.client.disabled_labels
+            self.client.info or self.settings.get("model_names", {}), self.client.setup.disabled_labels
         )
         return vocabulary
 
@@ -157,19 +163,29 @@ class Session(Cursor):
     def completes(self, sentence: Sentence | None = None) -> bool:
         """Whether empty elements are proposed unasked: in this sentence, or else in new predictions."""
         is_prediction = sentence is None or sentence.needs_parse or sentence.origin is Origin.PREDICTED
-        return (
-            is_prediction and self.client.info.get("completes", False) and self.settings.get(COMPLETING, True)
-        )
+        return is_prediction and self.client.info.get("completes", False) and self.client.setup.complete
 
-    def set_disabled_labels(self, labels: Sequence[str], scheme: str | None = None) -> None:
-        """Reload the model so that it never offers these labels, and perhaps under another scheme."""
-        client, scheme = self.client, scheme or self.client.scheme
-        if (list(labels), scheme) != (client.disabled_labels, client.scheme):
-            client.scheme = scheme
-            client.load(client.model, labels)
+    @property
+    def scheme(self) -> Scheme:
+        return self.vocabulary.scheme
+
+    def follow_project(self) -> None:
+        """Reads the open file's project anew. The scheme follows it, and the parser's set-up."""
+        before = self.project
+        try:
+            self.project = find_project(self.path) if self.path else None
+        except InputError as error:
+            self.project = None
+            self._warn(str(error))
+        self.vocabulary.use_project(self.project)
+        setup = self.settings.parser_setup()
+        setup = setup.in_project(self.project) if self.project else setup
+        self.client.set_up(replace(setup, model=self.client.model))
+        if self.project != before:
+            self.project_changed.emit()
 
     def _use_model(self) -> None:
-        self.vocabulary.use_model(self.client.info, self.client.disabled_labels)
+        self.vocabulary.use_model(self.client.info, self.client.setup.disabled_labels)
         names = {kind: self.client.info.get(kind, []) for kind in KINDS}
         self.settings.update({"model": self.client.model or "", "model_names": names})
         self.order.doubts = [None] * len(self.order.doubts)

@@ -9,9 +9,12 @@ from typing import Any
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import settings_folder
 from parser_core.basics.saving import write_atomically
+from parser_core.parsing.setup import Setup
+from parser_core.project.file import EDITIONS
 
 VERSION = 1
 COMPLETING = "propose_empty_elements"
+EDITION = "scheme"
 LEARNING = "learn_while_annotating"
 _RECENT_FILES = 12
 _PLACES = 500
@@ -46,6 +49,15 @@ class Settings:
             write_atomically(self.path, json.dumps(self._values, indent=1).encode())
         except (OSError, InputError) as error:
             _log.warning("The settings were not stored: %s", error)
+
+    def parser_setup(self) -> Setup:
+        """The user's own choices, which a project may override."""
+        edition = self.get(EDITION, "")
+        return Setup(
+            self.get("model", "") or None,
+            edition if edition in EDITIONS else EDITIONS[0],
+            complete=self.get(COMPLETING, True),
+        )
 
     def recent_files(self) -> list[dict[str, Any]]:
         """Newest first: {"path", "tokenized"}, and for a folder the "file" that was open in it."""

@@ -2,45 +2,47 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from functools import cache
-from importlib.resources import files
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from parser_core.edits.historical import extensions
 from parser_core.edits.losses import quote
-from parser_core.trees.labels import split_label
+from parser_core.project.file import Project
+from parser_core.project.scheme import scheme_of
+from parser_core.project.usage import Usage
+from parser_core.trees.labels import extensions, split_label
 from parser_core.trees.lemmas import split_lemma
-from parser_core.trees.tree import METADATA, Tree
+from parser_core.trees.scheme import GLOSSARY, bare_tag
+from parser_core.trees.tree import Tree
 
 KINDS = ("labels", "tags", "function_tags", "extensions")
 
 
-@cache
-def _glossary() -> dict[str, dict[str, dict[str, str]]]:
-    glossary: dict[str, Any] = json.loads(files("resources").joinpath("labels.json").read_bytes())
-    return glossary
+def _counts(usage: Usage) -> dict[str, Counter[str]]:
+    marked = Counter(name for tag in usage.tags.elements() for name in extensions(tag))
+    return dict(zip(KINDS, (+usage.labels, +usage.tags, +usage.function_tags, marked), strict=True))
 
 
 class Vocabulary:
     """`kind` is one of KINDS throughout."""
 
-    def __init__(self, trees: Sequence[Tree] = (), historical: bool = False) -> None:
-        self.historical = historical
-        self._counts: dict[str, Counter[str]] = {kind: Counter() for kind in KINDS}
+    def __init__(self, trees: Sequence[Tree] = (), psd: bool = False) -> None:
+        self.trees, self._usage, self._psd = trees, Usage(trees), psd
+        self._counts = _counts(self._usage)
         self._model: dict[str, list[str]] = {kind: [] for kind in KINDS}
-        self._disabled: Sequence[str] = ()
-        self._keyed: list[str] = []
-        for tree in trees:
-            self._count(tree)
-        labels = self._counts["labels"]
-        self.historical |= labels["IP"] > labels["S"] and labels["IP"] > labels["VP"]
-        self.trees = trees
+        self._disabled: Collection[str] = ()
+        self.use_project(None)
         self.case_follows_caret = any("^" in tag for tag in self._counts["tags"])
         words = [word for tree in trees for word in tree.words] if self.historical else []
         self.has_lemmas = sum("-" in word[1:] for word in words) > 0.9 * len(words)
+
+    def use_project(self, project: Project | None) -> None:
+        self.scheme, self._project = scheme_of(self._usage, project, psd=self._psd), project
+        self._keyed: list[str] = []
+
+    @property
+    def historical(self) -> bool:
+        return self.scheme.historical
 
     def running_text(self, text: str) -> str:
         """Without the lemmas, where the corpus writes every word as word-lemma."""
@@ -51,12 +53,12 @@ class Vocabulary:
 
     def learn(self, tree: Tree) -> None:
         """Offer the tree's names too. Known ones keep their rank, so that no key changes its meaning."""
-        for kind, names in Vocabulary([tree])._counts.items():
+        for kind, names in _counts(Usage([tree])).items():
             for name in names:
                 if name not in self._counts[kind] and name not in self._model[kind]:
                     self._counts[kind][name], self._keyed = 0, []
 
-    def use_model(self, info: Mapping[str, Any], disabled_labels: Sequence[str] = ()) -> None:
+    def use_model(self, info: Mapping[str, Any], disabled_labels: Collection[str] = ()) -> None:
         self._model = {kind: list(info.get(kind, ())) for kind in KINDS}
         self._disabled, self._keyed = disabled_labels, []
 
@@ -71,8 +73,11 @@ class Vocabulary:
         counts = self._counts[kind]
         model = self._model[kind] if self.model_fits else []
         counted = [name for name, count in counts.most_common() if count]
-        names = dict.fromkeys([*counted, *(model or ([] if counted else self._scheme()[kind])), *counts])
-        return [name for name in names if kind != "labels" or name not in self._disabled]
+        listed = self._project.scheme_settings.get(kind, []) if self._project else []
+        names = [*counted, *listed, *(model or ([] if counted else self._glossary()[kind])), *counts]
+        if listed and self._project and self._project.closed:
+            names = [name for name in names if name in listed or bare_tag(name) in listed]
+        return [name for name in dict.fromkeys(names) if kind != "labels" or name not in self._disabled]
 
     def resembles(self, other: Vocabulary) -> bool:
         return (self.historical, self.model_fits) == (other.historical, other.model_fits) and bool(
@@ -95,12 +100,12 @@ class Vocabulary:
         return self.historical and self._counts["extensions"].total() > 0
 
     def describe(self, kind: str, name: str) -> str:
-        scheme = self._scheme()
-        if name in scheme[kind] or kind in ("function_tags", "extensions"):
-            return scheme[kind].get(name, "")
+        glossary = self._glossary()
+        if name in glossary[kind] or kind in ("function_tags", "extensions"):
+            return glossary[kind].get(name, "")
         label = split_label(name)
-        suffixes = scheme["function_tags"] | scheme["extensions"]
-        meanings = [scheme[kind].get(label.category), *map(suffixes.get, label.function_tags)]
+        suffixes = glossary["function_tags"] | glossary["extensions"]
+        meanings = [glossary[kind].get(label.category), *map(suffixes.get, label.function_tags)]
         return ", ".join(filter(None, meanings))
 
     def spell(self, kind: str, typed: str) -> str:
@@ -111,19 +116,5 @@ class Vocabulary:
         known = next((name for name in names if name.casefold() == typed.casefold()), None)
         return known or (typed.upper() if all(name == name.upper() for name in names) else typed)
 
-    def _scheme(self) -> dict[str, dict[str, str]]:
-        return _glossary()["historical" if self.historical else "penn"]
-
-    def _count(self, tree: Tree) -> None:
-        if tree.label in METADATA:
-            return
-        if not tree.is_wrapper:
-            label = split_label(tree.label)
-            self._counts["labels"][label.category] += 1
-            self._counts["function_tags"].update(label.function_tags)
-        for child in tree.children:
-            if isinstance(child, Tree):
-                self._count(child)
-            elif child.tag and child.is_word:
-                self._counts["tags"][child.tag] += 1
-                self._counts["extensions"].update(extensions(child.tag))
+    def _glossary(self) -> dict[str, dict[str, str]]:
+        return GLOSSARY[self.scheme.family]

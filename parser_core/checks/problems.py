@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from parser_core.basics.errors import InputError
-from parser_core.checks.names import ESTABLISHED, KINDS, KnownNames, Name, Scheme, names_in
+from parser_core.checks.names import Name, name_problems, names_in
 from parser_core.checks.problem import Problem
 from parser_core.edits.empty_elements import NEED_ANTECEDENTS, is_historical
 from parser_core.edits.links import Mark, label_of, marks, split_trace
+from parser_core.models.format import ModelName, find_model, read_card
 from parser_core.project.file import Project, Rule
+from parser_core.project.scheme import ESTABLISHED, scheme_of
+from parser_core.project.usage import Usage
 from parser_core.search.conditions import PatternError
 from parser_core.search.queries import Query, read_query
 from parser_core.trees.labels import category
+from parser_core.trees.scheme import Scheme
 from parser_core.trees.tree import Address, Leaf, Tree
 
 Key = TypeVar("Key")
@@ -75,19 +79,23 @@ def _index_problems(tree: Tree, group: Sequence[Mark]) -> Iterator[Problem]:
             yield Problem("no-antecedent", f"the trace under {label_of(node)} has no antecedent", address)
 
 
-def _unknown(name: Name, address: Address) -> Problem:
-    kind = KINDS[name[0]]
-    return Problem("unknown-" + kind.replace(" ", "-"), f"unknown {kind} {name[1]}", address, name[1])
+def _names_of(model: ModelName) -> dict[str, Any]:
+    try:
+        return read_card(find_model(model))
+    except InputError:
+        if model is not None:
+            raise
+        return {}
 
 
 class Checker(Generic[Key]):
-    """Checks a corpus in one pass. Whether a name is unknown shows only when all trees have been added."""
+    """Checks a corpus in one pass. What its scheme has shows only when all trees have been added."""
 
-    def __init__(self, project: Project, schemes: Sequence[Scheme]) -> None:
-        self._project, self._schemes = project, schemes
-        self._counts: Counter[Name] = Counter()
+    def __init__(self, project: Project, model: ModelName = None) -> None:
+        self._project, self._model = project, _names_of(model)
+        self._usage = Usage()
         self._uses: dict[Name, list[tuple[Key, Address]]] = defaultdict(list)
-        self._closed = KnownNames(project, [], Counter()) if project.closed else None
+        self._established: set[Name] = set()
         self._rules: dict[Rule, Query] = {}
         self.bad_rules: list[InputError] = []
         for rule in project.rules:
@@ -102,24 +110,35 @@ class Checker(Generic[Key]):
 
     def add(self, key: Key, tree: Tree) -> list[Problem]:
         """Count the tree's names, and return its other problems."""
-        counts = self._counts
+        self._usage.add(tree)
         for name, address in names_in(tree):
-            counts[name] += 1
-            if counts[name] < ESTABLISHED or (self._closed is not None and name not in self._closed):
+            if name not in self._established:
                 self._uses[name].append((key, address))
+                if len(self._uses[name]) == ESTABLISHED and self._is_safe(name):
+                    self._established.add(name)
         return structure_problems(tree) + self._broken_rules(tree)
 
-    def unknown_names(self) -> list[tuple[Key, Problem]]:
-        known = KnownNames(self._project, self._schemes, self._counts)
-        unknown = ((name, uses) for name, uses in self._uses.items() if name not in known)
-        return [(key, _unknown(name, address)) for name, uses in unknown for key, address in uses]
+    def _is_safe(self, name: Name) -> bool:
+        """Of a name in use: whether no later tree can tell against it. Its places then need not be kept."""
+        return len(name.function_tags) < 2 and not any(name_problems(name, self._scheme(self._usage)))
+
+    def _scheme(self, usage: Usage) -> Scheme:
+        return scheme_of(usage, self._project, self._model)
+
+    def name_problems(self) -> list[tuple[Key, Problem]]:
+        scheme = self._scheme(self._usage)
+        return [
+            (key, problem._replace(address=address))
+            for name, uses in self._uses.items()
+            for problem in name_problems(name, scheme)
+            for key, address in uses
+        ]
 
     def check(self, tree: Tree) -> list[Problem]:
         """All the problems of one tree, such as one just edited, judged by the corpus added so far."""
-        names = list(names_in(tree))
-        known = KnownNames(self._project, self._schemes, self._counts or Counter(name for name, _ in names))
-        unknown = [_unknown(name, address) for name, address in names if name not in known]
-        return unknown + structure_problems(tree) + self._broken_rules(tree)
+        scheme = self._scheme(self._usage | Usage([tree]))
+        named = [each for name, address in names_in(tree) for each in name_problems(name, scheme, address)]
+        return named + structure_problems(tree) + self._broken_rules(tree)
 
     def _broken_rules(self, tree: Tree) -> list[Problem]:
         found = []

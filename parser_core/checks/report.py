@@ -5,7 +5,6 @@ from typing import Any
 
 from parser_core.basics.errors import InputError
 from parser_core.checks.guidelines import GuidelineChecker
-from parser_core.checks.names import known_schemes
 from parser_core.checks.problem import Problem
 from parser_core.checks.problems import Checker
 from parser_core.project.file import PROJECT_FILE, Project, find_project
@@ -22,7 +21,7 @@ class Warnings:
         except InputError as error:
             project = Project(Path(PROJECT_FILE))
             self._faults.append(error)
-        self._checker: Checker[Place] = Checker(project, known_schemes(model))
+        self._checker: Checker[Place] = Checker(project, model)
         self._guidelines = GuidelineChecker[Place]() if guidelines else None
         self._found: list[tuple[Place, Problem]] = []
         self._trees = 0
@@ -41,7 +40,7 @@ class Warnings:
             (fault.path, fault.line, None, "project", fault.cause)
             for fault in self._faults + self._checker.bad_rules
         ]
-        late = self._checker.unknown_names() + (self._guidelines.held_back() if self._guidelines else [])
+        late = self._checker.name_problems() + (self._guidelines.held_back() if self._guidelines else [])
         found = sorted(self._found + late, key=lambda each: (each[0], each[1].address))
         problems = [(*place[1:], problem.kind, problem.message) for place, problem in found]
         return [

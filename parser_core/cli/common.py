@@ -7,6 +7,7 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -15,8 +16,9 @@ from parser_core.corpus.reading import scan_trees
 from parser_core.formats.names import FILE_SUFFIXES, FORMATS
 from parser_core.models.format import DEFAULT_MODEL
 from parser_core.parsing.parser import check_words
+from parser_core.parsing.setup import Setup
 from parser_core.parsing.word_forms import plain_form
-from parser_core.project.file import SCHEMES, find_project
+from parser_core.project.file import EDITIONS, find_project
 from parser_core.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -60,6 +62,9 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         "--disable-labels", type=label_list, default=(), metavar="A,B", help="labels never to predict"
     )
     parser.add_argument("--convention", default="", metavar="NAME", help="one that the model's card names")
+    parser.add_argument(
+        "--scheme", choices=EDITIONS, help="the edition of Penn's scheme (default: the project's, or current)"
+    )
 
 
 def add_format_option(parser: argparse.ArgumentParser) -> None:
@@ -83,16 +88,6 @@ def names_folder(output: str, from_folder: bool) -> bool:
     return output.endswith(("/", "\\")) or (from_folder and path.suffix.lower() not in FILE_SUFFIXES)
 
 
-def add_scheme_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--scheme", choices=SCHEMES, help="the Penn conventions (default: the project's, or current)"
-    )
-
-
-def chosen_scheme(arguments: argparse.Namespace) -> str:
-    return arguments.scheme or find_project(arguments.input).scheme or SCHEMES[0]
-
-
 def add_scoring_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("gold", type=Path, metavar="GOLD", help="a bracket file or a folder")
     parser.add_argument(
@@ -107,31 +102,32 @@ def add_scoring_options(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
 
 
-def chosen_parser(arguments: argparse.Namespace) -> Parser:
+def chosen_setup(arguments: argparse.Namespace, source: Path, complete: bool = False) -> Setup:
+    """The options of `add_model_options`, over the project of the file or folder that is read."""
+    setup = Setup(convention=arguments.convention, complete=complete, beam=arguments.beam)
+    setup = setup.in_project(find_project(source))
+    return replace(
+        setup,
+        model=arguments.model or setup.model,
+        edition=arguments.scheme or setup.edition,
+        disabled_labels=setup.disabled_labels.union(arguments.disable_labels),
+    )
+
+
+def open_parser(setup: Setup) -> Parser:
     from parser_core.cli.installing import ensure_torch
     from parser_core.models.architectures import load_parser_alone
     from parser_core.models.format import lacks_torch
 
-    if lacks_torch(arguments.model):
-        ensure_torch(f"the model {arguments.model}")
-    parser = load_parser_alone(arguments.model)
-    parser.beam, parser.disabled_labels = arguments.beam, frozenset(arguments.disable_labels)
-    parser.convention, known = arguments.convention, parser.inventory.conventions
-    if parser.convention not in ("", *known):
-        raise InputError(
-            f"the model has no convention {parser.convention}; it has {', '.join(known) or 'none'}"
-        )
-    return parser
-
-
-def completing_parser(arguments: argparse.Namespace) -> Parser:
-    parser = chosen_parser(arguments)
-    if parser.completer is None:
+    if lacks_torch(setup.model):
+        ensure_torch(f"the model {setup.model}")
+    parser = load_parser_alone(setup.model)
+    if setup.complete and parser.completer is None:
         cause = (
             "this model has not learnt empty elements; train it on trees that have them, or choose another"
         )
-        raise InputError(cause, arguments.model or DEFAULT_MODEL)
-    return parser
+        raise InputError(cause, setup.model or DEFAULT_MODEL)
+    return setup.applied_to(parser)
 
 
 def check_sentence(words: list[str], path: Path, line: int) -> None:

@@ -11,22 +11,19 @@ from parser_core.cli.changing import open_trees, write_documents
 from parser_core.cli.common import (
     add_model_options,
     add_output_option,
-    add_scheme_option,
-    chosen_scheme,
-    completing_parser,
+    chosen_setup,
+    open_parser,
     with_progress,
 )
 from parser_core.cli.overwriting import input_files
 from parser_core.corpus.document import Document
 from parser_core.parsing.parser import Parser
-from parser_core.parsing.schemes import in_scheme
 from parser_core.trees.wordless import empty_leaves
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", type=Path, metavar="INPUT", help="a bracket file, a folder, or -")
     add_output_option(parser)
-    add_scheme_option(parser)
     add_model_options(parser)
 
 
@@ -47,7 +44,7 @@ def _complete(document: Document, at: int, parser: Parser) -> str | None:
 
 def run(arguments: argparse.Namespace) -> int:
     documents = {file: open_trees(file) for file in input_files(arguments.input, arguments.output)}
-    parser = in_scheme(completing_parser(arguments), chosen_scheme(arguments))
+    parser = open_parser(chosen_setup(arguments, arguments.input, complete=True))
     notices = [
         InputError(notice, file) for file, document in documents.items() for notice in document.notices
     ]

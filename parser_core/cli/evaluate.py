@@ -4,7 +4,14 @@ import argparse
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.cli.common import add_scoring_options, chosen_parser, print_json, read_pairs, with_progress
+from parser_core.cli.common import (
+    add_scoring_options,
+    chosen_setup,
+    open_parser,
+    print_json,
+    read_pairs,
+    with_progress,
+)
 from parser_core.parsing.parser import Parser
 from parser_core.trees.completion_scores import EmptyScore, score_empty_elements
 from parser_core.trees.scoring import Score, score_sentence, without_repeats
@@ -32,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     gold, predicted = [tree for tree, _ in given], [tree for _, tree in given if tree]
     completed = predicted
     if not arguments.predicted:
-        predicted, completed = _parsed(chosen_parser(arguments), gold)
+        predicted, completed = _parsed(open_parser(chosen_setup(arguments, arguments.gold)), gold)
     empty = [score_empty_elements(*pair) for pair in zip(gold, completed, strict=True)]
     all_empty = sum(empty, EmptyScore())
     if arguments.paper_preprocessing:

@@ -14,11 +14,9 @@ from parser_core.basics.saving import atomic_writer
 from parser_core.cli.common import (
     add_format_option,
     add_model_options,
-    add_scheme_option,
     check_sentence,
-    chosen_parser,
-    chosen_scheme,
-    completing_parser,
+    chosen_setup,
+    open_parser,
     with_progress,
 )
 from parser_core.cli.overwriting import also_inputs, keep_copies
@@ -28,8 +26,7 @@ from parser_core.formats.exchange.exported import Exported
 from parser_core.formats.names import format_for, written
 from parser_core.formats.text.words_1995 import CUTS
 from parser_core.parsing.parser import Parser
-from parser_core.parsing.schemes import in_scheme
-from parser_core.project.file import find_project
+from parser_core.parsing.setup import Setup
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,15 +36,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--empty-elements", action="store_true", help="predict empty elements and indices too"
     )
-    add_scheme_option(parser)
     add_format_option(parser)
     add_model_options(parser)
 
 
-def _sentences(sources: list[Source], arguments: argparse.Namespace) -> Iterator[InputSentence]:
-    cut = CUTS[chosen_scheme(arguments)]
+def _sentences(sources: list[Source], tokenized: bool, setup: Setup) -> Iterator[InputSentence]:
     for source in sources:
-        for sentence in sentences_of(source, arguments.tokenized, cut):
+        for sentence in sentences_of(source, tokenized, CUTS[setup.edition]):
             check_sentence(sentence.words, sentence.path, sentence.line)
             yield sentence
 
@@ -82,14 +77,13 @@ def _destination(output: Path | None, sources: list[Source]) -> Iterator[BinaryI
 def run(arguments: argparse.Namespace) -> int:
     format = format_for(arguments.output, arguments.format)
     sources = sentence_sources(arguments.input, arguments.tokenized)
-    total = sum(1 for _ in _sentences(sources, arguments))  # This pass refuses bad input before any work.
+    setup = chosen_setup(arguments, arguments.input, arguments.empty_elements)
+    # This pass refuses bad input before any work.
+    total = sum(1 for _ in _sentences(sources, arguments.tokenized, setup))
     if not total:
         raise InputError("there are no sentences here", arguments.input)
     warnings.simplefilter("ignore", DamageWarning)
     with _destination(arguments.output, sources) as output:
-        parser = (completing_parser if arguments.empty_elements else chosen_parser)(arguments)
-        parser.disabled_labels |= set(find_project(arguments.input).disabled_labels)
-        parser = in_scheme(parser, chosen_scheme(arguments))
-        trees = _parsed(_sentences(sources, arguments), parser, arguments.empty_elements)
+        trees = _parsed(_sentences(sources, arguments.tokenized, setup), open_parser(setup), setup.complete)
         output.writelines(written(with_progress(trees, total), format))
     return 0

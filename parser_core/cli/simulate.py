@@ -4,7 +4,14 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from parser_core.cli.common import add_scoring_options, chosen_parser, print_json, read_pairs, with_progress
+from parser_core.cli.common import (
+    add_scoring_options,
+    chosen_setup,
+    open_parser,
+    print_json,
+    read_pairs,
+    with_progress,
+)
 from parser_core.parsing.route import Mode
 from parser_core.training.simulation import ORDERS, Effort, simulate_sentence, simulate_whole_sentence
 from parser_core.trees.completion_scores import CompletionEdits
@@ -25,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     pairs = read_pairs(arguments, arguments.draft)
-    parser = chosen_parser(arguments)
+    parser = open_parser(chosen_setup(arguments, arguments.gold))
     mode: Mode = "repair" if arguments.repair else "decode"
     helped = alone = Effort()
     left = CompletionEdits()

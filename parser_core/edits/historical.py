@@ -9,7 +9,7 @@ from parser_core.edits.labels import with_function_tags
 from parser_core.edits.nodes import place_of, splice, with_node
 from parser_core.edits.words import correct_word, word_at
 from parser_core.trees.fixes import Fix
-from parser_core.trees.labels import split_label
+from parser_core.trees.labels import extensions, split_label
 from parser_core.trees.lemmas import split_lemma, stored_lemma, with_stored_lemma
 from parser_core.trees.tree import Address, Leaf, Tree
 
@@ -37,12 +37,6 @@ def _joined(form: str, lemma: str) -> str:
     if (reread := split_lemma(word := f"{form}-{lemma}")) != (form, lemma):
         raise InputError(f"{word} would be read as the word {reread[0]} with the lemma {reread[1]}")
     return word
-
-
-def extensions(tag: str) -> tuple[str, ...]:
-    """What follows the part of speech: the D of N-D, or of the York corpora's N^D."""
-    label = split_label(tag)
-    return (*filter(None, label.category.split("^")[1:]), *label.function_tags)
 
 
 def toggle_extensions(tag: str, names: Iterable[str], caret: bool = False) -> str:

@@ -1,21 +1,41 @@
-"""The project file, espalier.toml: a treebank's own labels and rules, kept beside it and fit for git."""
+"""The project file, espalier.toml: a treebank's own scheme and rules, kept beside it and fit for git."""
 
 from __future__ import annotations
 
+import contextlib
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
+from parser_core.trees.scheme import FAMILIES, Names, Scheme
 
 PROJECT_FILE = "espalier.toml"
-FORMAT_VERSION = 2
-SCHEMES = ("current", "ptb1995")
-NAME_LISTS = ("labels", "tags", "function_tags", "disabled_labels")
+FORMAT_VERSION = 3
+EDITIONS = ("current", "ptb1995")  # of Penn's scheme; the file and the commands name one as `scheme`
+NAME_LISTS = ("labels", "tags", "function_tags")
 _RULE_TABLES: dict[Literal["tgrep", "tregex"], str] = {"tgrep": "rules", "tregex": "tregex_rules"}
+_SCHEME_SETTINGS = get_type_hints(Scheme)
+_SETTINGS = _SCHEME_SETTINGS | {
+    **dict.fromkeys(["scheme", "encoding", "model", "start", "check_queries"], str),
+    **dict.fromkeys(_RULE_TABLES.values(), Mapping[str, str]),
+    "disabled_labels": Names,
+    "closed": bool,
+}
+_CHOICES = {"scheme": EDITIONS, "family": tuple(FAMILIES), "start": ("multilingual", "scratch")}
+_SHAPES = {
+    str: "text in quotes",
+    bool: "true or false",
+    Names: 'a list of names, such as ["A", "B"]',
+    tuple[Names, ...]: 'a list of lists of names, such as [["A", "B"], ["C", "D"]]',
+    Mapping[str, str]: "a table whose lines are \"name\" = 'text'",
+    Mapping[str, Names]: 'a table whose lines are "name" = ["A", "B"]',
+}
 
 
 class Rule(NamedTuple):
@@ -28,17 +48,20 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True)
 class Project:
-    """`path` is where the file is, or where it would be made. With `closed`, its lists are all there is."""
+    """`path` is where the file is, or where it would be made."""
 
     path: Path
-    labels: tuple[str, ...] = ()
-    tags: tuple[str, ...] = ()
-    function_tags: tuple[str, ...] = ()
+    scheme_settings: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # those fields of a Scheme that it writes
+    closed: bool = False  # whether each of its NAME_LISTS is all there is
     disabled_labels: tuple[str, ...] = ()
-    closed: bool = False
     rules: tuple[Rule, ...] = ()
+    check_queries: Path | None = None  # a folder of CorpusSearch queries, whose hits are findings
     encoding: str | None = None  # of the project's treebanks and texts
-    scheme: str | None = None
+    edition: str | None = None
+    model: str | None = None  # a model's name, or its folder
+    start: str | None = None  # what the window's learning starts from
 
 
 def find_project(treebank: str | os.PathLike[str]) -> Project:
@@ -52,37 +75,62 @@ def find_project(treebank: str | os.PathLike[str]) -> Project:
 
 
 def read_project(path: Path) -> Project:
-    import tomlkit
+    return _project(_read_text(path), path)
 
+
+def _project(text: str, path: Path) -> Project:
     try:
-        data = tomlkit.parse(_read_text(path)).unwrap()
-    except tomlkit.exceptions.TOMLKitError as error:
-        raise InputError(f"this is not valid TOML: {error}", path, getattr(error, "line", None)) from None
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise InputError(f"this is not valid TOML: {error}", path, int(line[1]) if line else None) from None
     _check_version(data.pop("format_version", FORMAT_VERSION), path)
-    encoding, scheme = data.pop("encoding", None), data.pop("scheme", None)
-    try:
-        if encoding is not None:
-            "".encode(encoding)
-    except (LookupError, TypeError, ValueError):
-        raise InputError(f'{encoding!r} is not an encoding, such as "utf-8" or "latin-1"', path) from None
-    if scheme not in (None, *SCHEMES):
-        raise InputError("scheme must be " + " or ".join(f'"{name}"' for name in SCHEMES), path)
-    lists: dict[str, Any] = {key: data.pop(key, []) for key in NAME_LISTS}
-    closed, rules = data.pop("closed", False), list[Rule]()
-    for key, names in lists.items():
-        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-            raise InputError(f'{key} must be a list of names, such as ["A", "B"]', path)
-        lists[key] = tuple(names)
-    if not isinstance(closed, bool):
-        raise InputError("closed must be true or false", path)
-    for language, key in _RULE_TABLES.items():
-        table = data.pop(key, {})
-        if not isinstance(table, dict) or not all(isinstance(pattern, str) for pattern in table.values()):
-            raise InputError(f"each line under [{key}] must be \"name\" = 'pattern'", path)
-        rules += [Rule(name, pattern, language) for name, pattern in table.items()]
-    if data:
-        raise InputError(f"{next(iter(data))} is not a setting of a project", path)
-    return Project(path, closed=closed, rules=tuple(rules), encoding=encoding, scheme=scheme, **lists)
+    for name, value in data.items():
+        _check_setting(name, value, path)
+    model, queries = data.get("model"), data.get("check_queries")
+    return Project(
+        path,
+        {name: value for name, value in data.items() if name in _SCHEME_SETTINGS},
+        data.get("closed", False),
+        tuple(data.get("disabled_labels", ())),
+        tuple(
+            Rule(*rule, language)
+            for language, key in _RULE_TABLES.items()
+            for rule in data.get(key, {}).items()
+        ),
+        path.parent / queries if queries else None,
+        data.get("encoding"),
+        data.get("scheme"),
+        str(path.parent / model) if model and ("/" in model or (path.parent / model).is_dir()) else model,
+        data.get("start"),
+    )
+
+
+def _has_shape(value: object, shape: Any) -> bool:
+    if get_origin(shape) is tuple:
+        return isinstance(value, list) and all(_has_shape(each, get_args(shape)[0]) for each in value)
+    if get_origin(shape) is Mapping:
+        return isinstance(value, dict) and all(
+            _has_shape(each, get_args(shape)[1]) for each in value.values()
+        )
+    return isinstance(value, shape)
+
+
+def _check_setting(name: str, value: Any, path: Path) -> None:
+    if name not in _SETTINGS:
+        raise InputError(f"{name} is not a setting of a project", path)
+    if name in _CHOICES and value not in _CHOICES[name]:
+        raise InputError(f"{name} must be " + " or ".join(f'"{each}"' for each in _CHOICES[name]), path)
+    if name == "encoding":
+        with contextlib.suppress(LookupError, TypeError, ValueError):
+            "".encode(value)
+            return
+        raise InputError(f'{value!r} is not an encoding, such as "utf-8" or "latin-1"', path)
+    if not _has_shape(value, _SETTINGS[name]):
+        # In TOML, a line below a [table] belongs to it.
+        strays = [key for key in value if key in _SETTINGS] if isinstance(value, dict) else []
+        advice = f"; move {strays[0]} above the first [table]" if strays else ""
+        raise InputError(f"{name} must be {_SHAPES[_SETTINGS[name]]}{advice}", path)
 
 
 def _check_version(written: object, path: Path) -> None:
@@ -95,29 +143,48 @@ def _check_version(written: object, path: Path) -> None:
         raise InputError(cause, path)
 
 
-def set_names(project: Project, key: str, names: Iterable[str]) -> Project:
-    """Write one of NAME_LISTS to the project file. Its comments and its other settings stay."""
-    if key not in NAME_LISTS:
-        raise KeyError(key)
-    document = _editable(project.path)
-    document[key] = list(dict.fromkeys(names))
-    return _write(project.path, document)
+def write_settings(project: Project, **settings: Any) -> Project:
+    """Sets these in the project file, and removes those that are None. Its comments and all else stay."""
+    import tomlkit
+
+    path, text = project.path, ""
+    if path.exists():
+        _project(text := _read_text(path), path)  # A damaged or newer file is refused, not overwritten.
+    document = tomlkit.parse(text)
+    _update(document, {"format_version": FORMAT_VERSION, **settings})
+    project = _project(text := document.as_string(), path)
+    write_atomically(path, text.encode())
+    return project
 
 
-def set_scheme(project: Project, scheme: str) -> Project:
-    document = _editable(project.path)
-    document["format_version"], document["scheme"] = FORMAT_VERSION, scheme
-    return _write(project.path, document)
+def _update(table: Any, settings: Mapping[str, Any]) -> None:
+    """A line that does not change is left as it was written."""
+    for name, value in settings.items():
+        if value is None:
+            table.pop(name, None)
+        elif isinstance(value, Mapping):
+            inner = table.setdefault(name, {})
+            _update(inner, {**dict.fromkeys(inner), **value})
+        elif table.get(name) != (value := _listed(value)):
+            table[name] = value
+
+
+def _listed(value: Any) -> Any:
+    return list(map(_listed, value)) if isinstance(value, tuple | list) else value
+
+
+def add_name(project: Project, kind: str, name: str) -> Project:
+    """`kind` is one of NAME_LISTS."""
+    listed = find_project(project.path).scheme_settings.get(kind, ())
+    return write_settings(project, **{kind: list(dict.fromkeys([*listed, name]))})
 
 
 def add_rule(project: Project, rule: Rule) -> Project:
-    document = _editable(project.path)
-    if any(rule.name in document.get(key, ()) for key in _RULE_TABLES.values()):
+    rules = find_project(project.path).rules
+    if any(rule.name == other.name for other in rules):
         raise InputError(f"there is already a rule named “{rule.name}”", project.path)
-    document.setdefault(_RULE_TABLES[rule.language], {})[rule.name] = rule.pattern
-    if rule.language == "tregex":  # Version 1 has none.
-        document["format_version"] = FORMAT_VERSION
-    return _write(project.path, document)
+    table = {each.name: each.pattern for each in (*rules, rule) if each.language == rule.language}
+    return write_settings(project, **{_RULE_TABLES[rule.language]: table})
 
 
 def _read_text(path: Path) -> str:
@@ -127,17 +194,3 @@ def _read_text(path: Path) -> str:
         raise InputError(error.strerror or str(error), path) from error
     except UnicodeDecodeError:
         raise InputError("a project file must be UTF-8 text", path) from None
-
-
-def _editable(path: Path) -> Any:
-    import tomlkit
-
-    if not path.exists():
-        return tomlkit.parse(f"format_version = {FORMAT_VERSION}\n")
-    read_project(path)  # A damaged or newer file is refused, not overwritten.
-    return tomlkit.parse(_read_text(path))
-
-
-def _write(path: Path, document: Any) -> Project:
-    write_atomically(path, document.as_string().encode())
-    return read_project(path)

@@ -49,6 +49,12 @@ def category(text: str) -> str:
     return split_label(text).category
 
 
+def extensions(tag: str) -> tuple[str, ...]:
+    """What follows the part of speech: the D of N-D, or of the York corpora's N^D."""
+    label = split_label(tag)
+    return (*filter(None, label.category.split("^")[1:]), *label.function_tags)
+
+
 def is_stray(tag: str, tags: Container[str]) -> bool:
     """A tag such as NNS-4 is another of the tags with a bracket's index on it."""
     label = split_label(tag)

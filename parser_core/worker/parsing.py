@@ -16,7 +16,7 @@ from parser_core.parsing.alternatives import Alternative, alternatives
 from parser_core.parsing.completion import Offer
 from parser_core.parsing.parser import Analysis, Parser
 from parser_core.parsing.route import Mode, advance, predicted
-from parser_core.parsing.schemes import in_scheme, names_in_scheme
+from parser_core.parsing.setup import Setup
 from parser_core.trees.fixes import Fix
 from parser_core.trees.tree import Address, Chain, Span, Tree
 from parser_core.trees.wordless import Wordless, wordless_subtrees
@@ -79,20 +79,18 @@ class Ranking(NamedTuple):
 class Load(Request[Worker, ModelInfo]):
     """Reads the folder anew, since training may have replaced it. A model that fails changes nothing."""
 
-    model: str | None
-    disabled_labels: Sequence[str] = ()
-    scheme: str = "current"
+    setup: Setup
 
     def answer(self, worker: Worker) -> ModelInfo:
-        name, parser = worker.open_model(self.model)
-        parser.disabled_labels, inventory = frozenset(self.disabled_labels), parser.inventory
-        worker.use(parser := in_scheme(parser, self.scheme))
+        name, parser = worker.open_model(self.setup.model)
+        worker.use(parser := self.setup.applied_to(parser))
+        inventory = parser.inventory
         return ModelInfo(
             name=name,
             architecture=parser.architecture,
             labels=[label for label in inventory.categories if label not in parser.disabled_labels],
-            tags=names_in_scheme(inventory.tags, self.scheme),
-            function_tags=names_in_scheme(inventory.function_tags, self.scheme),
+            tags=self.setup.predictable(inventory.tags),
+            function_tags=self.setup.predictable(inventory.function_tags),
             completes=parser.completer is not None,
         )
 

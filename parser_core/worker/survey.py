@@ -16,7 +16,6 @@ from parser_core.agreement.comparison import Disagreement, compare
 from parser_core.basics.errors import InputError
 from parser_core.checks.consistency import Concordance
 from parser_core.checks.guidelines import GuidelineChecker
-from parser_core.checks.names import known_schemes
 from parser_core.checks.problem import Problem
 from parser_core.checks.problems import Checker
 from parser_core.checks.review import Suspicion, classified, inconsistency
@@ -177,7 +176,7 @@ class Check(Request[Surveyor, Summary]):
             project = find_project(self.treebank) if self.treebank else project
         except InputError as error:
             notes.append(str(error))
-        checker = surveyor.checker = Checker[Place](project, known_schemes(self.model))
+        checker = surveyor.checker = Checker[Place](project, self.model)
         guidelines = surveyor.guidelines = GuidelineChecker[Place]()
         texts = {}
         for place, text in surveyor.texts(self.sources, notes):
@@ -185,7 +184,7 @@ class Check(Request[Surveyor, Summary]):
             surveyor.add_problems(
                 tree, place, checker.add(place, tree) + guidelines.add(place[0], place, tree)
             )
-        for place, problem in checker.unknown_names() + guidelines.held_back():
+        for place, problem in checker.name_problems() + guidelines.held_back():
             surveyor.add_problems(parse_tree(texts[place]), place, [problem])
         return surveyor.finish(Summary([*notes, *map(str, checker.bad_rules)]))
 

@@ -218,7 +218,7 @@ def test_choosing_the_1995_scheme_predicts_untouched_sentences_again(driver, tmp
     second = driver.session.document[1]
     assert second.words == ("Go", "to", "the", "``", "well-known", "''", "tree", ".")
     assert second.tree.tags[1] == "TO" and driver.tree == edited
-    assert find_project(tmp_path).scheme == ("ptb1995" if has_project else None)
+    assert find_project(tmp_path).edition == ("ptb1995" if has_project else None)
     driver.session.document.export(tmp_path / "out.jsonl", format="jsonl")
     exported = json.loads((tmp_path / "out.jsonl").read_text().splitlines()[1])
     assert exported["offsets"][3:5] == [[30, 31], [31, 41]]

@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from parser_core.checks.names import known_schemes
 from parser_core.checks.problems import Checker, structure_problems
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.project.file import Project, Rule
@@ -11,10 +10,10 @@ from tests.edits.editing_examples import GAPPED, HISTORICAL, PASSIVE
 ODD = parse_tree("(S (NPP-SBX (DT a) (NNX b)) (VP (VBD c) (DT d)))")
 
 
-def messages(trees, **settings):
-    checker = Checker(Project(Path("espalier.toml"), **settings), known_schemes())
+def messages(trees, closed=False, rules=(), **settings):
+    checker = Checker(Project(Path("espalier.toml"), settings, closed, rules=rules))
     found = [problem for at, tree in enumerate(trees) for problem in checker.add(at, tree)]
-    found += [problem for _, problem in checker.unknown_names()]
+    found += [problem for _, problem in checker.name_problems()]
     return [problem.message for problem in found] + [error.cause for error in checker.bad_rules]
 
 
@@ -67,3 +66,14 @@ def test_rules_are_run_and_a_bad_one_is_named():
     found = messages([ODD] * 5, rules=(Rule("stray determiner", "DT > VP"), Rule("broken", "DT >")))
     assert found[:-1] == ["stray determiner"] * 5
     assert "“broken”" in found[-1]
+
+
+def test_function_tags_are_held_to_their_categories_and_their_rivals():
+    clause = "(IP-MAT ({} (N-N a)) (BAG b) (ADJX (DAN c) (ONE+Q-N d)))".format
+    trees = [parse_tree(clause(label)) for label in ("NP-SBJ", "NP-SBJ-OB1", "NP-SUB", "NP-SBJ-RSP")]
+    assert messages(trees) == [
+        "NP-SBJ-OB1 has both SBJ and OB1, which exclude each other",
+        "the function tag SUB does not go with NP",
+    ]
+    assert messages(trees[2:3] * 5) == []
+    assert len(messages(trees[2:3] * 9, function_tags_of={"NP": ["SBJ"]})) == 9

@@ -32,7 +32,7 @@ def test_an_export_over_its_input_keeps_a_copy(tmp_path, monkeypatch, capsys, so
 
 @pytest.mark.parametrize("command", ["parse", "export"])
 def test_annotated_trees_are_kept_when_a_command_writes_over_them(tmp_path, monkeypatch, command):
-    monkeypatch.setattr(parse, "chosen_parser", lambda _: FakeParser())
+    monkeypatch.setattr(parse, "open_parser", lambda _: FakeParser())
     document = open_trees(tmp_path, "a")
     change(document, 0, comment="mine")
     document.save()

@@ -10,6 +10,7 @@ from parser_core.cli.worker import open_model
 from parser_core.corpus.sentence import Sentence
 from parser_core.edits.fixing import add_fixes
 from parser_core.formats.brackets.reader import parse_tree
+from parser_core.parsing.setup import Setup
 from parser_core.worker.parsing import Advance, Assess, BestTrees, FindAlternatives, Load, Parse, Rank, Worker
 from parser_core.worker.protocol import Envelope, Failure, decode, encode, serve
 from parser_core.worker.survey import Prepare
@@ -36,7 +37,7 @@ def ask(model):
     def ask(request):
         return replies_to(worker, [encode(Envelope(request))])[0]
 
-    assert "NP" in ask(Load(model))["labels"]
+    assert "NP" in ask(Load(Setup(model)))["labels"]
     return ask
 
 
@@ -59,7 +60,7 @@ def test_advice_about_a_bracket(ask):
 
 def test_a_bad_request_or_model_leaves_the_worker_serving(ask):
     assert "AttributeError" in ask(Assess(None, [])).cause
-    assert "no such model" in ask(Load("nothing")).cause
+    assert "no such model" in ask(Load(Setup("nothing"))).cause
     assert ask(Parse(WORDS)).own.words == WORDS
 
 
@@ -69,7 +70,7 @@ def test_a_line_that_is_no_request_is_answered_like_any_other():
 
 
 def test_disabled_labels_are_neither_listed_nor_predicted(ask, model):
-    assert "PP" not in ask(Load(model, ["PP"]))["labels"]
+    assert "PP" not in ask(Load(Setup(model, disabled_labels=frozenset({"PP"}))))["labels"]
     assert "PP" not in str(ask(Parse(WORDS)).own)
 
 

@@ -9,7 +9,7 @@ from app.views.results.panel import ResultsPanel
 from app.views.results.scope import sound_text
 from app.widgets.parts import capitalised
 from app.widgets.tables import WORDS, Column
-from parser_core.project.file import find_project, set_names
+from parser_core.project.file import add_name, find_project
 from parser_core.worker.survey import Check, Recheck, Row, Summary
 
 _NAME_LISTS = {"unknown-label": "labels", "unknown-tag": "tags", "unknown-function-tag": "function_tags"}
@@ -75,7 +75,8 @@ class ProblemsPanel(ResultsPanel):
         row, path = self.chosen_row(), self.session.path
         assert row is not None and path is not None
         project, key = find_project(self.editor.session.folder or path), _NAME_LISTS[row["kind"]]
-        set_names(project, key, [*getattr(project, key), row["name"]])
+        add_name(project, key, row["name"])
+        self.session.follow_project()
         self.session.tell(f"{row['name']} is now listed in {project.path}.")
         self.start()
 

@@ -1,43 +1,28 @@
-"""The rows of the actions table for managing models, switching labels off and choosing a scheme."""
+"""The actions for managing models, switching labels off and choosing an edition of Penn's scheme."""
 
 from functools import partial
 
 from app.commands.editor import Action, Editor
-from app.session.session import Session
+from app.session.settings import EDITION
 from parser_core.basics.errors import InputError
-from parser_core.project.file import SCHEMES, Project, find_project, set_scheme
+from parser_core.project.file import write_settings
 
-_SCHEME_NAMES = {"current": "Current Penn conventions", "ptb1995": "Conventions of the 1995 Penn Treebank"}
-
-
-def _project(session: Session) -> Project | None:
-    return find_project(session.path) if session.path else None
+_EDITION_NAMES = {"current": "Current Penn conventions", "ptb1995": "Conventions of the 1995 Penn Treebank"}
 
 
-def _follow_project(session: Session) -> None:
-    """Hands the open file's scheme, and the labels that its project has switched off, to the parser."""
-    try:
-        project = _project(session)
-    except InputError as error:
-        project = None
-        session.tell(str(error), warning=True)
-    own = session.settings.get("scheme", "")
-    scheme = (project and project.scheme) or (own if own in SCHEMES else SCHEMES[0])
-    session.set_disabled_labels(project.disabled_labels if project else (), scheme)
-
-
-def _choose_scheme(editor: Editor, scheme: str) -> None:
-    session, before = editor.session, editor.session.client.scheme
-    if (project := _project(session)) and project.path.exists():
-        set_scheme(project, scheme)
+def _choose_edition(editor: Editor, edition: str) -> None:
+    session, before = editor.session, editor.session.client.setup.edition
+    session.follow_project()
+    if (project := session.project) and project.path.exists():
+        write_settings(project, scheme=edition)
         place = f"this project ({project.path})"
     else:
-        editor.settings.set("scheme", scheme)
+        editor.settings.set(EDITION, edition)
         place = "files whose project names none"
-    _follow_project(session)
-    if scheme != before:
+    session.follow_project()
+    if edition != before:
         editor.assistant.lookahead.parse_again()
-    editor.tell(f"{_SCHEME_NAMES[scheme]}, for {place}. Trees that you loaded or edited stay as they are.")
+    editor.tell(f"{_EDITION_NAMES[edition]}, for {place}. Trees that you loaded or edited stay as they are.")
 
 
 def _manage_models(editor: Editor) -> None:
@@ -50,7 +35,8 @@ def _choose_labels(editor: Editor) -> None:
     from app.features.models.labels_dialog import LabelsDialog
 
     editor.session.require_document()
-    if (project := _project(editor.session)) is None:
+    editor.session.follow_project()
+    if (project := editor.session.project) is None:
         raise InputError("Save this text first: the choice of labels is kept beside the file.")
     if not editor.session.client.info:
         raise InputError("The labels come from the model, which has not loaded.")
@@ -58,8 +44,7 @@ def _choose_labels(editor: Editor) -> None:
 
 
 def install(editor: Editor) -> None:
-    for signal in (editor.session.document_changed, editor.session.saved):
-        signal.connect(partial(_follow_project, editor.session))
+    """Its actions are all that it adds."""
 
 
 ACTIONS = [
@@ -73,10 +58,10 @@ ACTIONS = [
     ),
     *(
         Action(
-            f"scheme_{scheme}", "Model/Conventions", name, partial(_choose_scheme, scheme=scheme), (),
+            f"scheme_{edition}", "Model/Conventions", name, partial(_choose_edition, edition=edition), (),
             "For what is predicted from now on",
-            checked=partial(lambda scheme, e: e.session.client.scheme == scheme, scheme),
+            checked=partial(lambda edition, e: e.session.client.setup.edition == edition, edition),
         )
-        for scheme, name in _SCHEME_NAMES.items()
+        for edition, name in _EDITION_NAMES.items()
     ),
 ]  # fmt: skip

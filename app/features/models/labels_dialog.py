@@ -7,7 +7,7 @@ from app.commands.editor import Editor
 from app.widgets.dialogs import Dialog
 from app.widgets.parts import Label, table
 from parser_core.basics.errors import InputError
-from parser_core.project.file import Project, set_names
+from parser_core.project.file import Project, write_settings
 
 
 class LabelsDialog(Dialog):
@@ -37,10 +37,10 @@ class LabelsDialog(Dialog):
             if len(off) == len(items):
                 raise InputError("at least one label must stay on")
             if set(off) != set(self._project.disabled_labels):
-                set_names(self._project, "disabled_labels", off)
+                write_settings(self._project, disabled_labels=off)
         except InputError as error:
             self.problem.complain(str(error))
             return
-        self._session.set_disabled_labels(off)
+        self._session.follow_project()
         self._session.tell(f"Switched off: {', '.join(off)}." if off else "Every label is switched on.")
         self.accept()

@@ -70,7 +70,8 @@ class Opinion(QObject):
         self._answers.clear()
         self._asker.drop()
         if self.is_on:
-            self.client.load(self.model, self._session.client.disabled_labels)
+            self.client.setup = self._session.client.setup
+            self.client.load(self.model)
         else:
             self.client.stop()
         self._update()

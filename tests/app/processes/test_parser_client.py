@@ -1,5 +1,6 @@
 from app.processes.asker import Asker
 from app.processes.parser_client import ParserClient, State
+from parser_core.parsing.setup import Setup
 from parser_core.worker.parsing import Parse
 from parser_core.worker.protocol import Failure
 from tests.app.driver import PATIENCE_MS
@@ -25,7 +26,7 @@ def test_editing_goes_on_when_the_model_cannot_be_loaded(editor, tmp_path):
 
 
 def test_labels_that_are_switched_off_are_not_offered(editor):
-    editor.session.set_disabled_labels(["PP"])
+    editor.client.set_up(Setup(disabled_labels=frozenset({"PP"})))
     editor.settle()
     assert editor.session.vocabulary.names("labels") == ["NP", "VP", "S", "ADVP"]
 

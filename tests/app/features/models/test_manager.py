@@ -122,6 +122,6 @@ def test_each_file_gets_its_own_projects_labels(editor, tmp_path):
     (tmp_path / "old").mkdir()
     (tmp_path / "old" / "espalier.toml").write_text('disabled_labels = ["NML"]')
     editor.open(tmp_path / "old" / "a.mrg", "(S (NN goat))")
-    assert editor.client.disabled_labels == ["NML"]
+    assert editor.client.setup.disabled_labels == {"NML"}
     editor.open(tmp_path / "b.mrg", "(S (NN goat))")
-    assert editor.client.disabled_labels == []
+    assert not editor.client.setup.disabled_labels

@@ -173,3 +173,10 @@ def test_the_embedded_parser_starts_when_asked_and_mends_a_flat_tree(start):
     assert len(editor.panel.trees.choices) == 8
     editor.press("Y")
     assert {(2, 6, "VP"), (3, 6, "PP")} <= set(editor.tree.brackets())
+
+
+def test_it_follows_the_chosen_edition_of_the_scheme(editor):
+    second = editor.panel.opinion.client
+    editor.window.editor.actions.run("scheme_ptb1995")
+    editor.wait(lambda: second.setup.edition == "ptb1995" and second.state is State.READY)
+    assert second.model == "lc-generative"

@@ -4,7 +4,7 @@ from parser_core import Require, RequireTag, load_parser
 from parser_core.cli import main
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.completion import Completion, Offer
-from parser_core.parsing.schemes import in_scheme
+from parser_core.parsing.parser_1995 import Parser1995
 from tests.fake_parser import FakeParser
 
 TEXT = '"The well-known Air Force contract went to a New York-based firm."'
@@ -41,7 +41,7 @@ def test_parse_takes_the_scheme_from_the_flag_or_else_the_project(tmp_path, caps
 
 
 def test_a_redecode_keeps_to_the_scheme_except_where_a_fix_says_otherwise():
-    analysis = in_scheme(load_parser(), "ptb1995").analyze(WORDS)
+    analysis = Parser1995(load_parser()).analyze(WORDS)
     tree = analysis.decode()
     assert analysis.decode([], tree) == tree and analysis.confidence(tree).keys() == tree.chains().keys()
     fixed = analysis.decode([Require(3, 5, "NML"), RequireTag(7, "IN")], tree)
@@ -71,7 +71,7 @@ def test_completion_writes_a_star_for_pro_in_what_it_proposes_and_nowhere_else()
     parser = FakeParser()
     parser.completer = lambda *_: Controlling()
     analysis, given = (
-        in_scheme(parser, "ptb1995").analyze(["Go", "to", "bed"]),
+        Parser1995(parser).analyze(["Go", "to", "bed"]),
         parse_tree(CONTROL.format("")),
     )
     whole = analysis.complete(given)

@@ -1,4 +1,4 @@
-"""A parser under the conventions of the 1995 Penn Treebank: it decodes in its own, and the result is converted."""
+"""A parser for the 1995 edition of Penn's scheme: it decodes in today's, and the result is converted."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from parser_core.edits.annotation import added_subtrees
 from parser_core.edits.draft import Draft, Node, PinnedDraft
 from parser_core.edits.scheme_1995 import (
     LATER_LABELS,
-    LATER_TAGS,
     chains_1995,
     label_1995,
     tag_1995,
@@ -26,16 +25,6 @@ from parser_core.trees.tree import Address, Chain, Leaf, Span, Tree, build_tree
 _NEAREST_CONVENTION = "masc"  # It brackets PRN and tags "to" as the 1995 Treebank does.
 
 
-def in_scheme(parser: Parser, scheme: str) -> Parser:
-    """The parser with the beam and the disabled labels that it has now, under one of a project's SCHEMES."""
-    return _Parser1995(parser) if scheme == "ptb1995" else parser
-
-
-def names_in_scheme(names: Iterable[str], scheme: str) -> list[str]:
-    """Those of a model's tags or function tags that the scheme has."""
-    return [name for name in names if scheme != "ptb1995" or name not in LATER_TAGS]
-
-
 def _converted(tree: Tree, fixes: Sequence[Fix], fixed_tags: Sequence[str | None]) -> Tree:
     tree = build_tree(tree.word_leaves(), chains_1995(tree, fixes))
     tags = [fixed or tag for fixed, tag in zip(fixed_tags, tags_1995(tree), strict=True)]
@@ -46,7 +35,7 @@ def _categories(chains: Mapping[Span, Chain]) -> dict[Span, Chain]:
     return {span: tuple(map(category, chain)) for span, chain in chains.items()}
 
 
-class _Parser1995(Parser):
+class Parser1995(Parser):
     def __init__(self, parser: Parser) -> None:
         super().__init__(parser.architecture, parser.inventory)
         self._parser = copy(parser)
