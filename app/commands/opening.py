@@ -11,44 +11,23 @@ from PySide6.QtWidgets import QApplication
 
 from app.commands import saving
 from app.commands.editor import Editor, Options
+from app.commands.encodings import ask_for_encoding, encoding_buttons
 from app.session.session import Session
 from app.session.wording import count_of
 from app.widgets import dialogs
-from app.widgets.prompt import Choice, Question, matching
+from app.widgets.parts import capitalised
+from app.widgets.prompt import Choice
 from parser_core.basics.errors import InputError
 from parser_core.corpus.collection import Corpus
-from parser_core.corpus.sources import NotTextError
 from parser_core.corpus.storage.recovery import Recoverable, recoverable
 from parser_core.corpus.storage.stored import StoredDocument
-from parser_core.formats.encoding import encoding_name
-from parser_core.formats.names import IMPORTED_SUFFIXES, TREEBANK_SUFFIXES
+from parser_core.formats.encoding import UnknownEncodingError
+from parser_core.formats.table import BRACKETS, IMPORTED_ENDINGS
 from parser_core.formats.text.raw_text import EndlessSentenceError
 
-_SUFFIXES = sorted({*TREEBANK_SUFFIXES, *IMPORTED_SUFFIXES, ".txt"})
+_SUFFIXES = sorted({*BRACKETS.endings, *IMPORTED_ENDINGS, ".txt"})
 _FILTERS = (f"Treebanks and text (*{' *'.join(_SUFFIXES)})", "All files (*)")
 _REFUSAL = "This could not be opened."
-_AUTOMATIC = "automatic"
-_ENCODINGS = {
-    _AUTOMATIC: "The project's, or else UTF-8",
-    "utf-8": "Unicode",
-    "cp1252": "Western, Latin-1, Windows",
-    "iso-8859-2": "Central European, Latin-2",
-    "cp1250": "Central European, Windows",
-    "cp1251": "Cyrillic, Windows",
-    "koi8-r": "Cyrillic",
-    "gb18030": "Simplified Chinese, GB2312, GBK",
-    "big5": "Traditional Chinese",
-    "cp932": "Japanese, Shift JIS",
-    "euc-jp": "Japanese",
-    "cp949": "Korean, EUC-KR",
-    "cp1256": "Arabic, Windows",
-    "cp1255": "Hebrew, Windows",
-    "iso-8859-7": "Greek",
-    "iso-8859-9": "Turkish",
-    "mac-roman": "Western, old Macintosh",
-    "utf-16-le": "Unicode, with no byte order mark",
-    "utf-16-be": "Unicode, with no byte order mark",
-}
 
 
 def start(editor: Editor, paths: Sequence[Path]) -> None:
@@ -92,9 +71,13 @@ def _open_as(editor: Editor, paths: Sequence[Path], tokenized: bool, encoding: s
     def load(tokenized: bool) -> None:
         try:
             _open(editor.session, paths, tokenized, encoding)
-        except NotTextError as error:
-            answers = {"Name an encoding…": partial(_ask_for_encoding, editor, paths, tokenized), "OK": None}
-            dialogs.ask(editor.window, _REFUSAL, str(error), answers, default=1)
+        except UnknownEncodingError as error:
+            file, reopen = (
+                Path(error.path) if error.path else None,
+                partial(_open_as, editor, paths, tokenized),
+            )
+            answers = {"Name an encoding…": partial(ask_for_encoding, editor, file, reopen), "Cancel": None}
+            dialogs.ask(editor.window, _REFUSAL, str(error), answers)
         else:
             editor.settings.remember_encoding(paths[0], encoding)
 
@@ -111,20 +94,6 @@ def _or_by_lines(editor: Editor, load: Callable[[bool], object], tokenized: bool
         dialogs.ask(
             editor.window, _REFUSAL, str(error), {"Read one sentence a line": by_lines, "Cancel": None}
         )
-
-
-def _ask_for_encoding(editor: Editor, paths: Sequence[Path], tokenized: bool) -> None:
-    listed = [Choice(name, meaning) for name, meaning in _ENCODINGS.items()]
-
-    def choices(typed: str) -> list[Choice]:
-        return matching(listed, typed) or [Choice(typed, is_new=True)]
-
-    def answer(name: str) -> None:
-        _open_as(editor, paths, tokenized, None if name == _AUTOMATIC else encoding_name(name))
-
-    editor.ask(
-        Question(f"The encoding of {paths[0].name}", answer, choices=choices, width=520), at_selection=False
-    )
 
 
 def open_data(editor: Editor, data: QMimeData | None) -> None:
@@ -177,8 +146,14 @@ def reload(editor: Editor) -> None:
     open_paths(editor, [_opened_path(editor.session)], editor.session.tokenized)
 
 
+def _reopen(editor: Editor, encoding: str | None) -> None:
+    _open_as(editor, [_opened_path(editor.session)], editor.session.tokenized, encoding)
+
+
 def reopen_in_encoding(editor: Editor) -> None:
-    _ask_for_encoding(editor, [_opened_path(editor.session)], editor.session.tokenized)
+    _opened_path(editor.session)
+    document = editor.session.require_document()
+    ask_for_encoding(editor, document.path or document.source_path, partial(_reopen, editor))
 
 
 def _replace_with(editor: Editor, load: Callable[[], object]) -> None:
@@ -210,8 +185,9 @@ def greet_document(editor: Editor) -> None:
     editor.banner.clear()
     if (document := editor.session.document) is None:
         return
-    if document.notices:
-        editor.banner.say(lambda: " ".join(document.notices), _way_out(editor, document))
+    about_encoding = [f"{capitalised(notice)}."] if (notice := document.read_as.notice) else []
+    if about_encoding or document.notices:
+        editor.banner.say(lambda: " ".join(about_encoding + document.notices), _way_out(editor, document))
     editor.tell(f"{document.name}: {count_of(len(document), 'sentence')}.")
     if not document.lock():
         dialogs.ask(
@@ -226,6 +202,8 @@ def _way_out(editor: Editor, document: StoredDocument) -> dict[str, Callable[[],
     damaged = (document[at].damage for at in range(len(document)) if document.is_damaged(at))
     if any(damage and damage.conflict for damage in damaged):
         return {"Adjudicate the merge conflict…": partial(editor.actions.run, "settle_conflict")}
+    if document.read_as.notice and (file := document.source_path) and file.is_file():
+        return encoding_buttons(editor, file, document.read_as, partial(_reopen, editor))
     return {}
 
 

@@ -16,7 +16,7 @@ from parser_core.basics.saving import FileChangedError
 from parser_core.corpus.storage.on_disk import stamp
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.encoding import EncodingError
-from parser_core.formats.names import BRACKETS, FORMATS
+from parser_core.formats.table import BRACKETS, WRITTEN
 
 Then = Callable[[], object] | None
 _FILTERS = ("Bracket files (*.mrg *.ptb *.tree *.psd)", "All files (*)")
@@ -109,19 +109,27 @@ def _beside(editor: Editor, addition: str, document: StoredDocument | None = Non
 
 def _write(editor: Editor, document: StoredDocument, write: Callable[[], Path | None], then: Then) -> None:
     def write_as_utf8() -> None:
-        document.convert_to_utf8()
+        document.convert_to_utf8(reads_rightly=True)
         _write(editor, document, write, then)
 
     answers: dict[str, Then] = {"Save as…": partial(save_as, editor, then, document)}
     try:
         backup = write()
     except InputError as error:
+        detail, default = str(error), 0
         if isinstance(error, FileChangedError):
             overwrite = partial(document.save, overwrite=True)
             answers["Overwrite and keep a backup"] = partial(_write, editor, document, overwrite, then)
-        elif isinstance(error, EncodingError):
+        elif isinstance(error, EncodingError) and document.encoding.is_sure:
             answers = {"Save as UTF-8": write_as_utf8}
-        dialogs.ask(editor.window, f"{document.name} was not saved.", str(error), answers | {"Cancel": None})
+        elif isinstance(error, EncodingError):
+            detail += (
+                f".\n\nConverting keeps the words as they are shown now, but {document.encoding.notice}."
+            )
+            answers, default = {"The words are right: save as UTF-8": write_as_utf8}, 1
+        dialogs.ask(
+            editor.window, f"{document.name} was not saved.", detail, answers | {"Cancel": None}, default
+        )
         return
     if editor.assistant.redecoder.is_busy:
         _save_again_when_redecoded(editor, document)
@@ -149,8 +157,8 @@ def _save_again_when_redecoded(editor: Editor, document: StoredDocument) -> None
 def ask_to_export(editor: Editor) -> None:
     def choose_file(format: str, style: str, strip: bool, accepted_only: bool) -> None:
         chosen = partial(export, editor, style=style, strip=strip, accepted_only=accepted_only, format=format)
-        start, (title, suffixes, _) = _beside(editor, "-export"), FORMATS[format]
-        if format == BRACKETS:
+        start, title, suffixes = _beside(editor, "-export"), WRITTEN[format].title, WRITTEN[format].endings
+        if format == BRACKETS.name:
             dialogs.choose_path(editor.window, "Export", chosen, "save", start, _FILTERS)
         else:
             filters = (f"{title} (*{suffixes[0]})", "All files (*)")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QFormLayou
 from app.widgets.dialogs import Dialog
 from app.widgets.parts import Label
 from parser_core.corpus.sentence import Progress
-from parser_core.formats.names import BRACKETS, FORMATS
+from parser_core.formats.table import BRACKETS, WRITTEN
 
 _STYLES = {
     "keep": "As in this document",
@@ -23,7 +23,7 @@ class ExportDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Export", 460, 0)
         self.formats = QComboBox()
-        for key, format in FORMATS.items():
+        for key, format in WRITTEN.items():
             self.formats.addItem(format.title, key)
         self.styles = QComboBox()
         for style, name in _STYLES.items():
@@ -60,5 +60,5 @@ class ExportDialog(Dialog):
 
     def _describe_format(self) -> None:
         format = self.formats.currentData()
-        self.styles.setEnabled(format == BRACKETS)
-        self.note.setText(f"{FORMATS[format].limits} No export says which sentences were accepted.")
+        self.styles.setEnabled(format == BRACKETS.name)
+        self.note.setText(f"{WRITTEN[format].limits} No export says which sentences were accepted.")

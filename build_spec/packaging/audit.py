@@ -12,7 +12,7 @@ from build_spec.packaging import system_libraries
 from build_spec.packaging.contents import is_unwanted_qt
 from build_spec.packaging.distributions import foreign_modules, runtime_distributions
 from parser_core.basics.errors import InputError
-from parser_core.formats.names import TREEBANK_SUFFIXES
+from parser_core.formats.table import BRACKETS
 from parser_core.models import format as model_format
 
 MOST_UNPACKED, MOST_PACKED = 900, 300  # MB
@@ -59,7 +59,7 @@ def _content_problems(inside: Path) -> Iterator[str]:
             yield f"{place}: a link to nothing"
         if is_unwanted_qt(place):
             yield f"{place}: a part of Qt that is unused, or only under the GPL"
-        if path.suffix.lower() in TREEBANK_SUFFIXES and not place.startswith("resources/samples/"):
+        if path.suffix.lower() in BRACKETS.endings and not place.startswith("resources/samples/"):
             yield f"{place}: a treebank file"
 
 

@@ -9,7 +9,7 @@ from parser_core.cli.common import names_folder
 from parser_core.cli.overwriting import keep_copies
 from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.storage.stored import StoredDocument
-from parser_core.formats.names import require_bracket_name
+from parser_core.formats.table import require_bracket_name
 
 
 def open_trees(file: Path) -> StoredDocument:

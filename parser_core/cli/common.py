@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from parser_core.basics.errors import InputError
 from parser_core.corpus.reading import scan_trees
-from parser_core.formats.names import FILE_SUFFIXES, FORMATS
+from parser_core.formats.table import BY_ENDING, WRITTEN
 from parser_core.models.format import DEFAULT_MODEL
 from parser_core.parsing.parser import check_words
 from parser_core.parsing.setup import Setup
@@ -68,7 +68,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_format_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=FORMATS, help="default: what OUT's name says, or else brackets")
+    parser.add_argument("--format", choices=WRITTEN, help="default: what OUT's name says, or else brackets")
 
 
 def add_output_option(parser: argparse.ArgumentParser) -> None:
@@ -85,7 +85,7 @@ def names_folder(output: str, from_folder: bool) -> bool:
     path = Path(output)
     if output == "-" or path.exists():
         return output != "-" and path.is_dir()
-    return output.endswith(("/", "\\")) or (from_folder and path.suffix.lower() not in FILE_SUFFIXES)
+    return output.endswith(("/", "\\")) or (from_folder and path.suffix.lower() not in BY_ENDING)
 
 
 def add_scoring_options(parser: argparse.ArgumentParser) -> None:

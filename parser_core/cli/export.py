@@ -13,11 +13,10 @@ from parser_core.corpus.entries import original_entries
 from parser_core.corpus.exporting import STYLES, export_entries, exported_entries
 from parser_core.corpus.original import OriginalTrees
 from parser_core.corpus.reading import tree_source, treebank_files
-from parser_core.corpus.sources import blaming, kind_at
+from parser_core.corpus.sources import blaming, format_at
 from parser_core.formats.brackets.scanner import describe_damage
 from parser_core.formats.exchange.exported import Exported
-from parser_core.formats.kinds import Kind
-from parser_core.formats.names import BRACKETS, FORMATS, format_for, written
+from parser_core.formats.table import BRACKETS, Format, format_for, written
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,13 +29,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strip", action="store_true", help="drop empty elements, function tags and indices")
 
 
-def _read(file: Path, arguments: argparse.Namespace, format: str) -> OriginalTrees:
+def _read(file: Path, arguments: argparse.Namespace, format: Format) -> OriginalTrees:
     original = OriginalTrees(tree_source(file, file == arguments.input))
     for slot in sorted(original.damaged):
         damage = describe_damage(original.text(slot), original.line(slot))
-        fate = "copied as it is" if format == BRACKETS else "left out"
+        fate = "copied as it is" if format is BRACKETS else "left out"
         print(f"espalier: {file}, {damage}; {fate}", file=sys.stderr)
-    if format != BRACKETS and (unparsed := sum(map(original.needs_parse, range(len(original))))):
+    if format is not BRACKETS and (unparsed := sum(map(original.needs_parse, range(len(original))))):
         print(f"espalier: {file}: sentences with no tree yet, left out: {unparsed}", file=sys.stderr)
     return original
 
@@ -48,28 +47,33 @@ def _brackets(original: OriginalTrees, arguments: argparse.Namespace) -> bytes:
         )[0]
 
 
+def _joinable(original: OriginalTrees, arguments: argparse.Namespace) -> bytes:
+    with blaming(original.source.path):
+        return original.encoding.joinable(_brackets(original, arguments))
+
+
 def _sentences(originals: Sequence[OriginalTrees], strip: bool) -> Iterator[Exported]:
     for original in originals:
         yield from exported_entries(original_entries(original), original, str(original.source.path), strip)
 
 
 def _converted(
-    originals: Sequence[OriginalTrees], arguments: argparse.Namespace, format: str, joined: bool
+    originals: Sequence[OriginalTrees], arguments: argparse.Namespace, format: Format, joined: bool
 ) -> bytes:
-    if format != BRACKETS:
+    if format is not BRACKETS:
         return b"".join(written(_sentences(originals, arguments.strip), format))
     if joined:
-        return b"".join(original.encoding.joinable(_brackets(original, arguments)) for original in originals)
+        return b"".join(_joinable(original, arguments) for original in originals)
     return _brackets(originals[0], arguments)
 
 
-def _mirrored(originals: dict[Path, OriginalTrees], base: Path, format: str) -> list[Path]:
+def _mirrored(originals: dict[Path, OriginalTrees], base: Path, format: Format) -> list[Path]:
     """Each file's name in the output folder. It keeps its old suffix too if two would be alike without."""
-    suffix, names = FORMATS[format].suffixes[0], [file.relative_to(base) for file in originals]
+    suffix, names = format.endings[0], [file.relative_to(base) for file in originals]
     alike = len({name.with_suffix("") for name in names}) < len(names)
     return [
         name
-        if format == BRACKETS and original.source.kind is Kind.BRACKETS
+        if format is BRACKETS and original.source.format is BRACKETS
         else name.with_name((name.name if alike else name.stem) + suffix)
         for name, original in zip(names, originals.values(), strict=True)
     ]
@@ -83,11 +87,11 @@ def run(arguments: argparse.Namespace) -> int:
         output.suffix == source.suffix
         and not arguments.format
         and source.is_file()
-        and kind_at(source) is Kind.BRACKETS
+        and format_at(source) is BRACKETS
     )
     format = format_for(None if to_folder or is_copy else output, arguments.format)
-    if format != BRACKETS and arguments.style != "keep":
-        raise InputError(f"--style lays out brackets, and does not apply to {FORMATS[format].title}")
+    if format is not BRACKETS and arguments.style != "keep":
+        raise InputError(f"--style lays out brackets, and does not apply to {format.title}")
     # Everything is read before anything is written, so that bad input touches no output.
     originals = {file: _read(file, arguments, format) for file in input_files(source, arguments.output)}
     if to_folder:

@@ -23,7 +23,7 @@ from parser_core.cli.overwriting import also_inputs, keep_copies
 from parser_core.corpus.reading import DamageWarning, InputSentence, sentence_sources, sentences_of
 from parser_core.corpus.sources import Source
 from parser_core.formats.exchange.exported import Exported
-from parser_core.formats.names import format_for, written
+from parser_core.formats.table import format_for, written
 from parser_core.formats.text.words_1995 import CUTS
 from parser_core.parsing.parser import Parser
 from parser_core.parsing.setup import Setup

@@ -11,8 +11,8 @@ from parser_core.basics.errors import InputError
 from parser_core.cli.changing import open_trees, write_documents
 from parser_core.cli.common import add_output_option
 from parser_core.cli.overwriting import input_files
+from parser_core.corpus.sources import read_text
 from parser_core.corpus.storage.stored import StoredDocument
-from parser_core.search.files import read_script
 from parser_core.search.rewriting import broken_fixes, with_tree
 from parser_core.search.tsurgeon import RuleError, Script, ScriptError
 
@@ -73,7 +73,7 @@ def _rewritten(file: Path, script: Script, report: _Report) -> StoredDocument:
 def run(arguments: argparse.Namespace) -> int:
     source, report = arguments.input, _Report()
     try:
-        script = Script(read_script(arguments.script))
+        script = Script(read_text(arguments.script))
         for remark in script.remarks:
             print(f"espalier: {arguments.script}, {remark}", file=sys.stderr)
         documents = {file: _rewritten(file, script, report) for file in input_files(source, arguments.output)}

@@ -6,6 +6,7 @@ from parser_core.basics.errors import InputError
 from parser_core.corpus.entries import Entry, pieces, render, text_of, to_sentence
 from parser_core.corpus.offsets import offsets_of
 from parser_core.corpus.original import OriginalText, OriginalTrees
+from parser_core.corpus.sources import blaming
 from parser_core.formats.brackets.layout import PennLayout
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.writer import format_like
@@ -82,6 +83,8 @@ def exported_entries(
     chosen: Container[int] | None = None,
 ) -> Iterator[Exported]:
     """The sentences that have trees, or those at the `chosen` positions."""
+    with blaming(original.source.path):
+        original.encoding.require_sure()
     offsets = None
     if isinstance(original, OriginalText):
         sentences = [(entry.slot, to_sentence(entry, original).words) for entry in entries]

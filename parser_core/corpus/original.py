@@ -4,18 +4,21 @@ import hashlib
 import re
 from array import array
 from collections import ChainMap, Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from parser_core.basics.errors import InputError
 from parser_core.corpus.sentence import PLACEHOLDER_LABEL, placeholder
 from parser_core.corpus.sources import Source, blaming, line_end_of
+from parser_core.formats.brackets.balance import Extent
 from parser_core.formats.brackets.layout import Layout, Spelled, advance, spell
-from parser_core.formats.brackets.scanner import scan, scan_as_first_released
+from parser_core.formats.brackets.scanner import scan
 from parser_core.formats.brackets.writer import format_like, format_tree, rewrite
+from parser_core.formats.choosing_encoding import encoding_of
 from parser_core.formats.encoding import WESTERN, Encoding
-from parser_core.formats.kinds import Kind
-from parser_core.formats.text.raw_text import placed_words, sentence_texts, sentences_as_first_released
+from parser_core.formats.table import BRACKETS, TEXT
+from parser_core.formats.text.raw_text import TextSentence, placed_words, sentence_texts
 from parser_core.formats.text.tokenizing import Word
 from parser_core.formats.text.words_1995 import CUTS
 from parser_core.trees.tree import Tree
@@ -36,11 +39,11 @@ def fingerprint(tree_text: bytes) -> str:
 class OriginalTrees:
     """A bracket file's content, cut into *slots*: one for each tree or damaged stretch."""
 
-    def __init__(self, source: Source, first_rules: bool = False) -> None:
-        self.source, self.content, self.encoding = source, source.content, source.encoding
+    def __init__(self, source: Source, scanner: Callable[[bytes], Iterable[Extent]] = scan) -> None:
+        self.source, self.content, self.encoding = source, source.content, source.content_encoding
         self.starts, self.ends = array("q"), array("q")
         self.damaged: set[int] = set()
-        for start, end, sound in (scan_as_first_released if first_rules else scan)(source.content):
+        for start, end, sound in scanner(source.content):
             if not sound:
                 self.damaged.add(len(self.starts))
             self.starts.append(start)
@@ -102,10 +105,13 @@ class OriginalTrees:
 
     def other_fingerprints(self) -> dict[str, str]:
         """What each tree's fingerprint was when the file was read in another encoding, and what it is now."""
-        found = {}
-        for slot in () if self._is_utf8 else range(len(self)):
+        if self._is_utf8:
+            return {}
+        guess, found = encoding_of(self.content), {}
+        readers = {Encoding(name) for name in ("utf-8", WESTERN, guess.name, *guess.rivals[:2])}
+        for slot in range(len(self)):
             if not (stored := self.tree_bytes(slot)).isascii():
-                readings = (reader.decode(stored).encode() for reader in (Encoding(), Encoding(WESTERN)))
+                readings = (reader.decode(stored).encode() for reader in readers)
                 found.update(dict.fromkeys(map(fingerprint, [stored, *readings]), self.fingerprints[slot]))
         return found
 
@@ -176,11 +182,15 @@ class OriginalTrees:
 class OriginalText(OriginalTrees):
     """Raw or tokenized text, seen as a file of placeholders. A sentence is tokenized only when needed."""
 
-    def __init__(self, source: Source, tokenized: bool, first_rules: bool = False) -> None:
-        super().__init__(Source(source.path, Kind.TEXT, b"", Encoding()))
+    def __init__(
+        self,
+        source: Source,
+        tokenized: bool,
+        cut: Callable[[Iterable[str], bool], Iterable[TextSentence]] = sentence_texts,
+    ) -> None:
+        super().__init__(replace(source, content=b""))
         self.tokenized = tokenized
         self._placeholders: dict[int, bytes] = {}
-        cut = sentences_as_first_released if first_rules else sentence_texts
         with blaming(source.path):
             self.sentences = list(cut(source.text_lines(), tokenized))
 
@@ -224,13 +234,12 @@ class OriginalText(OriginalTrees):
         return str(tree)
 
 
-def original_of(source: Source, tokenized: bool, first_rules: bool = False) -> OriginalTrees:
-    """`first_rules` cuts it as a recovery journal of version 1 counts it."""
-    if source.kind is not Kind.TEXT:
-        if source.kind is Kind.BRACKETS:
+def original_of(source: Source, tokenized: bool) -> OriginalTrees:
+    if source.format is not TEXT:
+        if source.format is BRACKETS:
             source.require_trees()
-        return OriginalTrees(source, first_rules)
-    original = OriginalText(source, tokenized, first_rules)
+        return OriginalTrees(source)
+    original = OriginalText(source, tokenized)
     if not len(original):
         raise InputError("there is no text here", source.path)
     return original

@@ -11,11 +11,10 @@ from typing import NamedTuple
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import extended, reachable
 from parser_core.corpus.sentence import given_tags
-from parser_core.corpus.sources import STANDARD_INPUT, Source, blaming, kind_at, read_source
+from parser_core.corpus.sources import STANDARD_INPUT, Source, blaming, format_at, read_source
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.scanner import Damage, describe_damage
-from parser_core.formats.kinds import Kind
-from parser_core.formats.names import IMPORTED_SUFFIXES, TREEBANK_SUFFIXES
+from parser_core.formats.table import BRACKETS, IMPORTED_ENDINGS, TEXT
 from parser_core.formats.text.raw_text import placed_words, sentence_texts
 from parser_core.formats.text.tokenizing import Word, place_words
 from parser_core.trees.tree import Span, Tree
@@ -46,7 +45,7 @@ class InputSentence(NamedTuple):
 
 def is_treebank(path: Path) -> bool:
     """By its name where that says so, and otherwise by what it holds."""
-    return path.suffix.lower() in TREEBANK_SUFFIXES or (kind_at(path) or Kind.TEXT).has_trees
+    return path.suffix.lower() in BRACKETS.endings or (format_at(path) or TEXT).has_trees
 
 
 def _natural_order(path: Path) -> list[list[str | int]]:
@@ -71,14 +70,16 @@ def _wanted(files: Sequence[Path], with_text: bool, tokenized: bool) -> set[Path
     brackets, texts, imported = set(), set(), set()
     for file in files:
         suffix = file.suffix.lower()
-        if suffix in TREEBANK_SUFFIXES:
+        if suffix in BRACKETS.endings:
             brackets.add(file)
-        elif (suffix in (".txt", "") or suffix in IMPORTED_SUFFIXES) and (kind := kind_at(file, tokenized)):
-            if kind is Kind.BRACKETS:
+        elif (suffix in (".txt", "") or suffix in IMPORTED_ENDINGS) and (
+            format := format_at(file, tokenized)
+        ):
+            if format is BRACKETS:
                 brackets |= {file} if suffix in (".txt", "") else set()
             elif with_text and suffix == ".txt":
                 texts.add(file)
-            elif kind.has_trees or (with_text and kind is not Kind.TEXT):
+            elif format.has_trees or (with_text and format is not TEXT):
                 imported.add(file)
     if not {file.with_suffix("") for file in brackets} <= {file.with_suffix("") for file in imported}:
         return brackets | texts
@@ -125,7 +126,7 @@ def treebank_files(path: PathName, with_text: bool = False, tokenized: bool = Fa
 def tree_source(file: Path, named: bool) -> Source:
     """One empty file does not spoil a folder, so only a file that the user has `named` must hold trees."""
     source = read_source(file)
-    if named or not source.kind.has_trees:
+    if named or not source.format.has_trees:
         source.require_trees()
     return source
 
@@ -170,7 +171,10 @@ def read_trees(path: PathName) -> list[Tree]:
 def sentence_sources(path: Path, tokenized: bool = False) -> list[Source]:
     """Each can be gone through again, a pipe too. A text file takes no memory while it is parsed."""
     sources = [read_source(file, tokenized).left_on_disk() for file in treebank_files(path, True, tokenized)]
-    if sources[0].path == path and sources[0].kind is Kind.BRACKETS:
+    for source in sources:
+        with blaming(source.path):
+            source.encoding.require_sure()
+    if sources[0].path == path and sources[0].format is BRACKETS:
         sources[0].require_trees()
     return sources
 
@@ -180,7 +184,7 @@ def sentences_of(
 ) -> Iterator[InputSentence]:
     """Trees without words are passed over, and damaged ones too, with a DamageWarning."""
     path = source.path or STANDARD_INPUT
-    if source.kind is Kind.TEXT:
+    if source.format is TEXT:
         with blaming(path):
             for sentence in sentence_texts(source.text_lines(), tokenized):
                 placed = placed_words(sentence, tokenized, cut)

@@ -1,11 +1,12 @@
-"""From a file's bytes to its content and kind. Another tool's format becomes bracket text here."""
+"""From a file's bytes to its content and format. Another tool's format becomes bracket text here."""
 
 import contextlib
 import io
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -18,17 +19,10 @@ from parser_core.basics.limits import MAX_FILE_BYTES
 from parser_core.corpus.sentence import placeholder
 from parser_core.formats.brackets.balance import balanced_extents
 from parser_core.formats.brackets.scanner import scan
-from parser_core.formats.encoding import WESTERN, Encoding, encoding_name, encoding_of
-from parser_core.formats.exchange.imported import Imported
-from parser_core.formats.kinds import (
-    HEAD_BYTES,
-    Kind,
-    UnreadKindError,
-    holds_trees,
-    kind_of,
-    refuse_documents,
-)
-from parser_core.formats.names import TREEBANK_SUFFIXES
+from parser_core.formats.choosing_encoding import encoding_of, is_utf8
+from parser_core.formats.encoding import Encoding, UnknownEncodingError, encoding_name
+from parser_core.formats.signatures import HEAD_BYTES
+from parser_core.formats.table import BRACKETS, TEXT, Format, format_of
 from parser_core.project.file import find_project
 from parser_core.trees.tree import Tree
 
@@ -36,8 +30,8 @@ STANDARD_INPUT = Path("-")
 _named_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
 
 
-class NotTextError(InputError):
-    pass
+class EncodingNotice(UserWarning):
+    """A file's encoding was guessed, or the file has bytes that its encoding does not allow."""
 
 
 @contextlib.contextmanager
@@ -94,21 +88,25 @@ def line_end_of(content: bytes) -> bytes:
 
 @dataclass(frozen=True)
 class Source:
-    """Unless the kind is TEXT, `content` is bracket text. That of an imported file has a sentence a line."""
+    """Unless the format is TEXT, `content` is bracket text. That of an imported file has a sentence a line."""
 
     path: Path | None
-    kind: Kind
+    format: Format
     content: bytes
-    encoding: Encoding
+    encoding: Encoding  # the file's
     imported_lines: Sequence[int] = ()  # where each sentence stands in the file
     imported_words: Sequence[Sequence[str]] = ()  # of sentences with no tree, as the file spells them
     is_on_disk: bool = False
 
     def left_on_disk(self) -> "Source":
         """Without the content of a text file, whose lines can be read again."""
-        if self.kind is Kind.TEXT and self.path and self.path != STANDARD_INPUT and self.path.is_file():
+        if self.format is TEXT and self.path and self.path != STANDARD_INPUT and self.path.is_file():
             return replace(self, content=b"", is_on_disk=True)
         return self
+
+    @property
+    def content_encoding(self) -> Encoding:
+        return self.encoding if self.format is BRACKETS else Encoding()
 
     def text_lines(self) -> Iterator[str]:
         if self.is_on_disk and self.path:
@@ -120,15 +118,15 @@ class Source:
         content, line, counted, line_end = self.content, 1, 0, line_end_of(self.content)
         for start, end, sound in scan(content):
             line, counted = line + content.count(line_end, counted, start), start
-            yield self.file_line(line), self.encoding.decode(content[start:end]), sound
+            yield self.file_line(line), self.content_encoding.decode(content[start:end]), sound
 
     def file_line(self, content_line: int) -> int:
         return self.imported_lines[content_line - 1] if self.imported_lines else content_line
 
     def require_trees(self) -> None:
-        if self.kind in (Kind.CONLLU, Kind.TAGGED):
-            raise InputError(f"this is {self.kind.value}, which holds no trees: parse it first", self.path)
-        extents = balanced_extents(self.content) if self.kind.has_trees else ()
+        if self.format.reader and not self.format.has_trees:
+            raise InputError(f"this is {self.format.title}, which holds no trees: parse it first", self.path)
+        extents = balanced_extents(self.content) if self.format.has_trees else ()
         if not any(sound or self.content[start] == ord("(") for start, _, sound in extents):
             raise InputError("the file holds no trees", self.path)
 
@@ -147,72 +145,57 @@ def named_encoding_for(data: bytes, path: Path, remembered: str | None = None) -
     return named if named and (data.isascii() or not Encoding().is_valid(data)) else None
 
 
-def decoded(data: bytes, named: str | None = None) -> tuple[bytes, Encoding]:
-    """A file's content and encoding."""
-    encoding = encoding_of(data, named)
+def _start(data: bytes, encoding: Encoding) -> str:
+    head = data[:HEAD_BYTES].removeprefix(encoding.mark)
+    return head.decode(encoding.name, "replace") if encoding.is_wide else encoding.decode(head)
+
+
+def _content(data: bytes, encoding: Encoding) -> bytes:
     try:
         content = encoding.to_content(data)
     except UnicodeDecodeError as error:
-        if encoding.mark or named:
-            line = error.object[: error.start].decode(encoding.name, "replace").count("\n") + 1
-            raise InputError(f"the file is not valid {encoding.name.upper()} text", line=line) from None
-        content = data
+        line = error.object[: error.start].decode(encoding.name, "replace").count("\n") + 1
+        raise UnknownEncodingError(f"the file is not valid {encoding.name.upper()} text", line=line) from None
     if b"\0" in content[:256] and not encoding.mark:
-        raise NotTextError("this is not a text file; if it is, name its encoding")
-    return content, encoding
+        raise UnknownEncodingError("this is not a text file; if it is, name its encoding")
+    return content
 
 
-def _imported(
-    kind: Kind, data: bytes, content: bytes, encoding: Encoding, named: str | None
-) -> Iterable[Imported]:
-    """Each format's libraries are imported only when it is met."""
-    if kind is Kind.TIGER:
-        from parser_core.formats.exchange import tiger
-
-        return tiger.read(data if encoding.name == WESTERN and not named else encoding.decode(content))
-    if kind is Kind.CONLLU:
-        from parser_core.formats.exchange.conll_u import read
-    elif kind is Kind.CONLL2012:
-        from parser_core.formats.exchange.conll_2012 import read
-    elif kind is Kind.NEGRA:
-        from parser_core.formats.exchange.negra import read
-    else:
-        from parser_core.formats.exchange.tagged_text import read
-    return read(encoding.decode(content))
+def read_text(path: Path) -> str:
+    """A file that is not a document, such as a script."""
+    data = read_bytes(path)
+    with blaming(path):
+        encoding = encoding_of(data, None if is_utf8(data) else named_encoding_for(data, path))
+        encoding.require_sure()
+        return encoding.decode(_content(data, encoding))
 
 
-def _is_named_as_trees(path: Path | None) -> bool:
-    return path is not None and path.suffix.lower() in TREEBANK_SUFFIXES
+def source_in(
+    data: bytes, path: Path | None, encoding: Encoding, tokenized: bool, format: Format | None = None
+) -> Source:
+    format = format or format_of(_start(data, encoding), path, tokenized)
+    content = _content(data, encoding)
+    if format.reader is None:
+        return Source(path, format, content, encoding)
+    text, lines, words = io.StringIO(), [], []
+    for line, item in format.reader(encoding.decode(content)):
+        lines.append(line)
+        words.append([] if isinstance(item, Tree) else [leaf.text for leaf in item])
+        tree = item if isinstance(item, Tree) else placeholder(words[-1], [leaf.tag for leaf in item])
+        text.write(f"{tree}\n")
+    if not lines:
+        raise InputError(f"this is {format.title} with no sentences")
+    return Source(path, format, text.getvalue().encode(), encoding, lines, words)
 
 
 def source_of(data: bytes, path: Path | None, named: str | None, tokenized: bool = False) -> Source:
     with blaming(path):
-        refuse_documents(data)
-        content, encoding = decoded(data, named)
-        kind = kind_of(content, _is_named_as_trees(path), tokenized)
-        suffix = path.suffix.lower() if path and kind is Kind.TEXT and content.strip() else ""
-        if "conll" in suffix:
-            raise InputError("the name says CoNLL, but the columns are neither CoNLL-U's nor CoNLL-2012's")
-        if suffix in (".html", ".htm", ".xhtml"):
-            raise UnreadKindError("an HTML page")
-        if kind in (Kind.BRACKETS, Kind.TEXT):
-            return Source(path, kind, content, encoding)
-        text, lines, words = io.StringIO(), [], []
-        for line, item in _imported(kind, data, content, encoding, named):
-            lines.append(line)
-            words.append([] if isinstance(item, Tree) else [leaf.text for leaf in item])
-            tree = item if isinstance(item, Tree) else placeholder(words[-1], [leaf.tag for leaf in item])
-            text.write(f"{tree}\n")
-        if not lines:
-            raise InputError(f"this is {kind.value} with no sentences")
-        return Source(path, kind, text.getvalue().encode(), Encoding(), lines, words)
-
-
-def source_as_first_released(data: bytes, path: Path | None) -> Source:
-    """What a recovery journal of version 1 was made from: bracket text, or else text."""
-    content, encoding = decoded(data)
-    has_trees = _is_named_as_trees(path) or holds_trees(content)
-    return Source(path, Kind.BRACKETS if has_trees else Kind.TEXT, content, encoding)
+        source = source_in(data, path, encoding_of(data, named), tokenized)
+        if source.format is not BRACKETS:  # Only bracket text is saved in its own bytes.
+            source.encoding.require_sure()
+    if source.encoding.notice:
+        warnings.warn(f"{path}: {source.encoding.notice}", EncodingNotice, stacklevel=1)
+    return source
 
 
 def read_source(path: Path, tokenized: bool = False) -> Source:
@@ -220,14 +203,12 @@ def read_source(path: Path, tokenized: bool = False) -> Source:
     return source_of(data, path, named_encoding_for(data, path), tokenized)
 
 
-def kind_at(path: Path, tokenized: bool = False) -> Kind | None:
+def format_at(path: Path, tokenized: bool = False) -> Format | None:
     """By the file's start alone. None for a file that cannot be read."""
     try:
         with open(reachable(path), "rb") as file:
             head = file.read(HEAD_BYTES)
-        refuse_documents(head)
-        encoding = encoding_of(head, _named_encoding.get())
-        content = head.removeprefix(encoding.mark).decode(encoding.name, "replace").encode()
-        return None if b"\0" in content[:256] else kind_of(content, _is_named_as_trees(path), tokenized)
+        start = _start(head, encoding_of(head, _named_encoding.get()))
+        return None if "\0" in start[:256] else format_of(start, path, tokenized)
     except (OSError, InputError):
         return None

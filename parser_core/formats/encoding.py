@@ -2,10 +2,9 @@
 
 import codecs
 import io
-import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
@@ -19,7 +18,31 @@ _MARKS = {
 }
 _WITHOUT_MARK = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 WESTERN = "cp1252"
-_STEP = 1 << 18
+TITLES = {
+    "utf-8": "Unicode",
+    "cp1252": "Western, Latin-1",
+    "cp1250": "Central European, Windows",
+    "iso8859-2": "Central European, Latin-2",
+    "cp1257": "Baltic",
+    "cp1251": "Cyrillic, Windows",
+    "koi8-r": "Cyrillic, Russian",
+    "koi8-u": "Cyrillic, Ukrainian",
+    "gb18030": "Simplified Chinese, GBK",
+    "big5hkscs": "Traditional Chinese, Big5",
+    "cp932": "Japanese, Shift JIS",
+    "euc_jis_2004": "Japanese, EUC-JP",
+    "cp949": "Korean, EUC-KR",
+    "cp1256": "Arabic",
+    "cp1255": "Hebrew",
+    "cp1253": "Greek, Windows",
+    "iso8859-7": "Greek, ISO",
+    "cp1254": "Turkish",
+    "cp874": "Thai",
+    "cp1258": "Vietnamese",
+    "mac-roman": "Western, old Macintosh",
+    "utf-16-le": "Unicode, with no byte order mark",
+    "utf-16-be": "Unicode, with no byte order mark",
+}
 _AS_WESTERN = "espalier-western"
 _WORD = r"(?<![^\s()])[^\s()]*?[^\x00-\x7f][^\s()]*+"  # one that is not ASCII
 _WORD_TEXT, _WORD_BYTES = re.compile(_WORD, re.ASCII), re.compile(_WORD.encode())
@@ -38,12 +61,27 @@ class EncodingError(InputError):
     """A word that the file's encoding cannot hold. Converting the document to UTF-8 is the way out."""
 
 
+class UnknownEncodingError(InputError):
+    """Naming the file's encoding is the way out."""
+
+
 @dataclass(frozen=True)
 class Encoding:
-    """In memory a file is its *content*: no byte order mark, and UTF-16 or UTF-32 turned into UTF-8."""
+    """In memory a file is its *content*: no byte order mark, and UTF-16 or UTF-32 turned into UTF-8.
+
+    `notice` is what the user must be told about the choice, and `rivals` are the other candidates, best first.
+    """
 
     name: str = "utf-8"
     mark: bytes = b""
+    notice: str = field(default="", compare=False)
+    is_sure: bool = field(default=True, compare=False)
+    rivals: tuple[str, ...] = field(default=(), compare=False)
+
+    def require_sure(self) -> None:
+        """For whatever is about to write the file's words in another encoding."""
+        if not self.is_sure:
+            raise UnknownEncodingError(f"{self.notice}. Nothing is converted on a guess: name the encoding")
 
     @property
     def is_wide(self) -> bool:
@@ -66,6 +104,7 @@ class Encoding:
 
     def joinable(self, data: bytes) -> bytes:
         """A file as a part of a longer one. Files may differ in their encodings, so the whole is UTF-8."""
+        self.require_sure()
         text = self.decode(self.to_content(data))
         return (text if not text or text.endswith(("\n", "\r")) else text + "\n").encode()
 
@@ -103,6 +142,10 @@ class Encoding:
             ) from None
 
 
+def byte_order_mark(data: bytes) -> Encoding | None:
+    return next((Encoding(name, mark) for mark, name in _MARKS.items() if data.startswith(mark)), None)
+
+
 def encoding_name(name: str) -> str:
     """The usual name of an encoding that a user has named, if brackets are plain bytes in it."""
     try:
@@ -116,17 +159,3 @@ def encoding_name(name: str) -> str:
     if not plain:
         raise InputError(f"Espalier cannot edit files in {name}: convert them to UTF-8")
     return usual
-
-
-def encoding_of(data: bytes, named: str | None = None) -> Encoding:
-    """A byte order mark outranks a named encoding."""
-    for mark, name in _MARKS.items():
-        if data.startswith(mark):
-            return Encoding(name, mark)
-    if named:
-        return Encoding(encoding_name(named))
-    name = json.detect_encoding(data)  # UTF-8, or UTF-16 or UTF-32 by where the zero bytes stand
-    # A file with no UTF-8 in it reads the same under either name. The name says how to write a new word.
-    parts = (data[start : start + _STEP + 3].decode(errors="ignore") for start in range(0, len(data), _STEP))
-    is_western = name == "utf-8" and not data.isascii() and all(map(str.isascii, parts))
-    return Encoding(WESTERN if is_western else name)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from parser_core.corpus.reading import PathName, tree_source, treebank_files
-from parser_core.corpus.sources import blaming, decoded, read_bytes
 from parser_core.search.found import Found
 from parser_core.search.queries import Query
 
@@ -30,12 +29,6 @@ def stored_trees(paths: Iterable[PathName]) -> Iterator[Stored]:
     for file, named in files:
         for number, stretch in enumerate(tree_source(file, named).stretches()):
             yield Stored(file, number, *stretch)
-
-
-def read_script(path: Path) -> str:
-    with blaming(path):
-        content, encoding = decoded(read_bytes(path))
-    return encoding.decode(content)
 
 
 def in_batches(trees: Iterable[tuple[Key, str]]) -> Iterator[tuple[list[Key], list[str]]]:

@@ -17,6 +17,16 @@ WORDS = {
     "iso-8859-2": "hruška",
     "utf-16-be": "ψ",
 }
+SENTENCES = {
+    "cp1251": ("cp1251", "Мама мыла раму , а папа читал газету ."),
+    "koi8-r": ("koi8", "Мама мыла раму , а папа читал газету ."),
+    "shift_jis": ("cp932", "私 は 表 を 毎日 学校 で 見 ます 。"),
+    "euc-jp": ("euc_jis_2004", "私 は 毎日 学校 に 行き ます 。"),
+    "gb18030": ("gb18030", "我们 今天 在 学校 学习 中文 。"),
+    "big5": ("big5", "我們 今天 在 學校 學習 中文 。"),
+    "euc-kr": ("cp949", "나는 매일 학교에 갑니다 ."),
+    "latin-1": ("cp1252", "La cigüeña bostezó . El búho soñó ."),
+}
 
 
 def write(path, encoding):
@@ -35,9 +45,89 @@ def test_a_stray_byte_spoils_no_other_word_and_outlives_an_edit_of_its_tree(tmp_
     assert (again.words[1], again.words[4], again.status) == ("café", "naïve", Status.ACCEPTED)
 
 
-def test_stray_bytes_in_text_spoil_no_other_word(tmp_path):
-    (tmp_path / "a.txt").write_bytes("The café ".encode() + "is “naïve”".encode("cp1252"))
-    assert StoredDocument.open(tmp_path / "a.txt")[0].words == ("The", "café", "is", "“", "naïve", "”")
+def run(capsys, *arguments):
+    status = main(list(map(str, arguments)))
+    return status, *capsys.readouterr()
+
+
+def trees(sentence):
+    return "( (S " + " ".join(f"(NP (NN {word}))" for word in sentence.split()) + "))\n"
+
+
+@pytest.mark.parametrize("encoding", SENTENCES)
+def test_an_older_encoding_is_found_named_in_one_line_and_converted_rightly(tmp_path, capsys, encoding):
+    taken, sentence = SENTENCES[encoding]
+    (path := tmp_path / "a.mrg").write_bytes(
+        data := ("(S (CD 1))\n" * 20_000 + trees(sentence)).encode(encoding)
+    )
+    document = StoredDocument.open(path)
+    assert document.to_bytes() == data
+    document.convert_to_utf8()
+    assert document.to_bytes() == data.decode(encoding).encode()
+
+    path.write_bytes(trees(sentence).encode(encoding))
+    status, out, err = run(capsys, "export", path, "-o", "-", "--format", "jsonl")
+    assert (status, json.loads(out)["words"]) == (0, sentence.split())
+    assert err.count("\n") == 1 and f"a.mrg: read as {taken}" in err
+
+    (path := tmp_path / "a.txt").write_bytes(sentence.encode(encoding))
+    assert StoredDocument.open(path, tokenized=True)[0].words == tuple(sentence.split())
+
+
+@pytest.mark.parametrize(
+    ("data", "byte"),
+    [
+        (line("naïve").encode("cp1252"), "byte 0xEF on line 1"),
+        (line("груша").encode() + line("na\0ve").encode().replace(b"\0", b"\xef"), "byte 0xEF on line 2"),
+        (b"\xef\xbb\xbf" + line("café").encode("cp1252"), "byte 0xE9 on line 1"),
+    ],
+    ids=["too short", "stray byte", "stray byte after a mark"],
+)
+def test_a_file_in_doubt_names_its_byte_and_is_copied_but_never_converted(tmp_path, capsys, data, byte):
+    (path := tmp_path / "a.mrg").write_bytes(data)
+    status, _, err = run(capsys, "export", path, "-o", tmp_path / "copy.mrg")
+    assert (status, byte in err, (tmp_path / "copy.mrg").read_bytes()) == (0, True, data)
+    (text := tmp_path / "a.txt").write_bytes(data.replace(b"(", b"").replace(b")", b""))
+    for command in (["export", path], ["parse", path], ["parse", text]):
+        status, _, err = run(capsys, *command, "-o", tmp_path / "out.jsonl")
+        assert status == 2 and byte in err.splitlines()[-1]
+    assert run(capsys, "export", tmp_path, "-o", tmp_path / "out.mrg")[0] == 2
+    assert not list(tmp_path.glob("out*"))
+    with pytest.raises(InputError, match=byte):
+        StoredDocument.open(path).convert_to_utf8()
+
+
+def test_naming_utf8_reads_its_stray_bytes_as_western_letters(tmp_path):
+    (path := tmp_path / "a.txt").write_bytes("The café près ".encode() + "is naïve".encode("cp1252"))
+    assert StoredDocument.open(path, encoding="utf-8")[0].words == ("The", "café", "près", "is", "naïve")
+
+
+def test_a_named_encoding_that_the_bytes_do_not_fit_converts_nothing(tmp_path, capsys):
+    (path := tmp_path / "a.mrg").write_bytes(trees(SENTENCES["cp1251"][1]).encode("cp1251"))
+    status, out, err = run(capsys, "export", path, "-o", "-", "--format", "jsonl", "--encoding", "utf-8")
+    assert (status, out) == (2, "") and "byte 0xCC on line 1 is not UTF-8" in err
+
+
+def test_a_seven_bit_encoding_is_refused_by_name(tmp_path):
+    (path := tmp_path / "a.txt").write_bytes(SENTENCES["euc-jp"][1].encode("iso2022_jp"))
+    with pytest.raises(InputError, match="iso2022"):
+        StoredDocument.open(path)
+
+
+def test_edits_that_the_last_release_made_in_latin1_are_recovered_into_the_same_bytes(tmp_path):
+    (path := tmp_path / "a.mrg").write_bytes(data := trees(SENTENCES["cp1251"][1]).encode("cp1251"))
+    document = StoredDocument.open(path, encoding="cp1252")
+    set_word(document, 0, "x")
+    expected = document.to_bytes()
+    document.close(keep_recovery=True)
+    journal = recoverable()[0].folder / "journal.jsonl"
+    first, rest = journal.read_text().split("\n", 1)
+    header = {key: value for key, value in json.loads(first).items() if key != "cutting"}
+    journal.write_text(json.dumps(header | {"version": 2, "encoding": None}) + "\n" + rest)
+    recovered = StoredDocument.recover(recoverable()[0])
+    assert recovered.to_bytes() == expected != data
+    with pytest.raises(InputError, match="cp1251"):
+        recovered.convert_to_utf8()
 
 
 @pytest.mark.parametrize("encoding", WORDS)

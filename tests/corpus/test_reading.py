@@ -14,7 +14,7 @@ from parser_core.corpus.reading import (
     sentences_of,
     treebank_files,
 )
-from parser_core.formats.kinds import Kind
+from parser_core.formats.table import TEXT
 from tests.corpus.bracket_samples import EXPECTED, FORMATS, MORE, line, write_trees
 
 
@@ -137,7 +137,7 @@ def test_what_is_not_read_is_named_whatever_the_file_is_called(tmp_path, text, n
     ],
 )
 def test_prose_is_not_taken_for_another_format(text):
-    assert sources.source_of(text.encode(), None, None).kind is Kind.TEXT
+    assert sources.source_of(text.encode(), None, None).format is TEXT
 
 
 @pytest.mark.parametrize(("name", "kind"), [("a.conll", "CoNLL"), ("a.HTM", "HTML")])
@@ -149,10 +149,10 @@ def test_a_file_that_is_named_as_another_format_is_never_read_as_prose(tmp_path,
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_text_to_parse_stays_on_disk_and_keeps_its_offsets(tmp_path, encoding):
-    (tmp_path / "a.txt").write_bytes("Café shut.\r\nWe left.".encode(encoding))
+    (tmp_path / "a.txt").write_bytes("Café shut.\r\nWe left. It’s a café’s fate.".encode(encoding))
     (source,) = sentence_sources(tmp_path / "a.txt")
-    first, second = sentences_of(source)
-    assert not source.content and list(sentences_of(source)) == [first, second]
+    first, second, third = sentences_of(source)
+    assert not source.content and list(sentences_of(source)) == [first, second, third]
     assert first.words == ["Café", "shut", "."] and second.offsets == [(12, 14), (15, 19), (19, 20)]
 
 

@@ -16,8 +16,8 @@ from app.widgets import dialogs, parts
 from app.widgets.tables import WORDS, Column
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
+from parser_core.corpus.sources import read_text
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.search.files import read_script
 from parser_core.search.rewriting import broken_fixes, changes_in
 from parser_core.trees.tree import Tree
 from parser_core.worker.searching import Rewrite
@@ -172,7 +172,7 @@ class ScriptDialog(BulkChange):
 
     def _open(self) -> None:
         def load(path: Path) -> None:
-            text = read_script(path)
+            text = read_text(path)
             self.script.selectAll()
             self.script.insertPlainText(text)
 

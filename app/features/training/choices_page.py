@@ -24,7 +24,7 @@ from app.session.wording import count_of
 from app.widgets.dialogs import choose_path
 from app.widgets.parts import Label, Part, button, column, named, row
 from parser_core.basics.errors import InputError
-from parser_core.formats.names import TREEBANK_SUFFIXES
+from parser_core.formats.table import BRACKETS
 from parser_core.models import library
 from parser_core.models.format import ARCHITECTURES
 from parser_core.training.job import Job, Source
@@ -38,7 +38,7 @@ _ENCODERS = {
     "FacebookAI/xlm-roberta-base": "About 100 languages; accurate, and slow without a GPU",
 }
 _FILTERS = [
-    f"Treebanks ({' '.join(sorted('*' + suffix for suffix in TREEBANK_SUFFIXES))} *.txt)",
+    f"Treebanks ({' '.join(sorted('*' + suffix for suffix in BRACKETS.endings))} *.txt)",
     "All files (*)",
 ]
 _USUAL_MINUTES = (5, 60, 15)  # for each start

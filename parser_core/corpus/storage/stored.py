@@ -15,18 +15,18 @@ from parser_core.corpus import entries as packing
 from parser_core.corpus.document import Document
 from parser_core.corpus.entries import Entry
 from parser_core.corpus.exporting import export_entries, exported_entries
-from parser_core.corpus.original import original_of
+from parser_core.corpus.original import OriginalTrees, original_of
 from parser_core.corpus.reading import PathName
 from parser_core.corpus.sentence import Status
-from parser_core.corpus.sources import named_encoding_for, read_bytes, source_as_first_released, source_of
+from parser_core.corpus.sources import named_encoding_for, read_bytes, source_of
 from parser_core.corpus.state.file import read_state_bytes, state_path
+from parser_core.corpus.storage.former_readings import as_released
 from parser_core.corpus.storage.ledger import Ledger
 from parser_core.corpus.storage.locking import Lock, document_lock
 from parser_core.corpus.storage.on_disk import Known, OnDisk, digest_of, stamp
 from parser_core.corpus.storage.recovery import Journal, Record, Recoverable
 from parser_core.formats.encoding import Encoding, EncodingError
-from parser_core.formats.kinds import Kind
-from parser_core.formats.names import BRACKETS, format_for, require_bracket_name, written
+from parser_core.formats.table import BRACKETS, TEXT, format_for, require_bracket_name, written
 
 _UNTITLED = Path("Untitled")
 
@@ -42,24 +42,17 @@ class StoredDocument(Document):
     """Use `open`, `from_text` or `recover`."""
 
     def __init__(
-        self,
-        data: bytes,
-        source: Path | None,
-        tokenized: bool,
-        state: bytes | None = None,
-        encoding: str | None = None,
-        first_rules: bool = False,
+        self, original: OriginalTrees, data: bytes, tokenized: bool, state: bytes | None = None
     ) -> None:
-        read = (
-            source_as_first_released(data, source)
-            if first_rules
-            else source_of(data, source, encoding, tokenized)
+        super().__init__(original)
+        source, self.format, self.read_as = (
+            original.source.path,
+            original.source.format,
+            original.source.encoding,
         )
-        super().__init__(original_of(read, tokenized, first_rules))
-        self.kind = read.kind
         self._encoding = self._original.encoding
         self.source_path = source and source.absolute()
-        self.path = self.source_path if self.kind is Kind.BRACKETS else None
+        self.path = self.source_path if self.format is BRACKETS else None
         self.ledger = Ledger(self._original)
         self.has_unsaved_predictions = False
         # Bracket text that is being typed and is no tree yet, by the text that it began as.
@@ -81,9 +74,9 @@ class StoredDocument(Document):
             for slot, annotation in annotations.items():
                 self._entries[slot] = Entry(slot, None, self._entries[slot].damaged, annotation)
         self.notices = list(self.ledger.notices)  # A save ends all but the one about damage.
-        if self.kind not in (Kind.BRACKETS, Kind.TEXT):
+        if self.format not in (BRACKETS, TEXT):
             self.notices.append(
-                f"This is {self.kind.value}. Saving writes a bracket file, and leaves this one alone."
+                f"This is {self.format.title}. Saving writes a bracket file, and leaves this one alone."
             )
         self._damage_notice = ""
         if self._original.damaged:
@@ -92,7 +85,8 @@ class StoredDocument(Document):
         header = {
             "path": self.source_path and str(self.source_path),
             "tokenized": tokenized,
-            "encoding": encoding,
+            "encoding": self.read_as.name if self.read_as.is_sure else None,
+            "cutting": "english",
             "count": len(self),
         }
         self._journal = Journal(header, {"original": data, "state": state})
@@ -101,14 +95,15 @@ class StoredDocument(Document):
     def open(cls, path: PathName, tokenized: bool = False, encoding: str | None = None) -> StoredDocument:
         """A treebank, raw text or, if `tokenized`, text with one sentence a line."""
         data = read_bytes(Path(path))
-        return cls(data, Path(path), tokenized, encoding=named_encoding_for(data, Path(path), encoding))
+        source = source_of(data, Path(path), named_encoding_for(data, Path(path), encoding), tokenized)
+        return cls(original_of(source, tokenized), data, tokenized)
 
     @classmethod
     def from_text(cls, text: str, tokenized: bool = False) -> StoredDocument:
         data = text.replace("\0", " ").encode(errors="replace")
         if len(data) > MAX_FILE_BYTES:
             raise InputError(f"the text is longer than the limit of {MAX_FILE_BYTES >> 20} MB")
-        return cls(data, None, tokenized)
+        return cls(original_of(source_of(data, None, "utf-8", tokenized), tokenized), data, tokenized)
 
     @classmethod
     def recover(cls, item: Recoverable) -> StoredDocument:
@@ -118,7 +113,12 @@ class StoredDocument(Document):
             header = records[0]
             data, state = ((item.folder / name).read_bytes() for name in ("original", "state"))
             path, first_rules = header["path"] and Path(header["path"]), header["version"] == 1
-            document = cls(data, path, header["tokenized"], state, header.get("encoding"), first_rules)
+            tokenized, encoding = header["tokenized"], header.get("encoding")
+            if "cutting" in header:
+                original = original_of(source_of(data, path, encoding, tokenized), tokenized)
+            else:
+                original = as_released(data, path, tokenized, encoding, header["version"])
+            document = cls(original, data, tokenized, state)
             if len(document) != header["count"]:
                 raise ValueError
             for record in records[1:]:
@@ -145,7 +145,7 @@ class StoredDocument(Document):
         if damaged := [at for at, entry in enumerate(self._entries) if entry.damaged]:
             place = f", from line {line}" if (line := self.line(damaged[0])) else ""
             # Any other fault refuses an imported file.
-            trouble = "Damaged" if self.kind is Kind.BRACKETS else "Discontinuous"
+            trouble = "Damaged" if self.format is BRACKETS else "Discontinuous"
             self._damage_notice = f"{trouble} trees: {len(damaged)}{place}. Saving keeps them as they are."
             self.notices.append(self._damage_notice)
 
@@ -177,8 +177,10 @@ class StoredDocument(Document):
     def set_draft(self, draft: bool) -> None:
         self._change({"draft": draft, "by_user": True})
 
-    def convert_to_utf8(self) -> None:
-        """From the next save on."""
+    def convert_to_utf8(self, reads_rightly: bool = False) -> None:
+        """From the next save on. An encoding in doubt needs the user's word that it `reads_rightly`."""
+        if not reads_rightly:
+            self._encoding.require_sure()
         self._change({"utf8": True, "by_user": True})
 
     def record_typing(self) -> None:
@@ -286,7 +288,7 @@ class StoredDocument(Document):
             self.lock()
 
     def _protect_text(self, path: Path) -> None:
-        if self.kind is not Kind.BRACKETS and _same_file(path, self.source_path):
+        if self.format is not BRACKETS and _same_file(path, self.source_path):
             raise SaveError("this is the file that the trees were made from: choose another name", path)
 
     def to_bytes(self, path: Path | None = None) -> bytes:
@@ -321,7 +323,7 @@ class StoredDocument(Document):
     ) -> int:
         """Write the trees with no state, in the format that is chosen or that the name says. Returns how many."""
         path = Path(path)
-        format = format_for(path, format)
+        wanted = format_for(path, format)
         self._protect_text(path)
         if _same_file(path, self.path):
             raise SaveError("this is the document's own file: export under another name", path)
@@ -333,7 +335,7 @@ class StoredDocument(Document):
             }
             if not chosen:
                 raise InputError("no sentence has been accepted yet", self.path)
-        if format == BRACKETS:
+        if wanted is BRACKETS:
             entries = list(chosen.values()) if chosen else entries
             data, count = export_entries(
                 entries, self._original, self._encoding, style, strip, not accepted_only
@@ -341,7 +343,7 @@ class StoredDocument(Document):
         else:
             name = (self.source_path or _UNTITLED).name
             sentences = list(exported_entries(entries, self._original, name, strip, chosen))
-            data, count = b"".join(written(sentences, format)), len(sentences)
+            data, count = b"".join(written(sentences, wanted)), len(sentences)
         write_atomically(path, data)
         return count
 

@@ -1,17 +1,27 @@
 """The columns of CoNLL-2012 (OntoNotes): document, part, position, word, tag, and a piece of the tree."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from pathlib import PurePath
 
 from parser_core.basics.errors import InputError
 from parser_core.formats.brackets.errors import BracketError
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.exchange.exported import Exported
-from parser_core.formats.exchange.imported import NO_TAG, Imported, blocks, numbered_lines, tagged_word
+from parser_core.formats.exchange.imported import (
+    COMMENT_LINES,
+    NO_TAG,
+    Imported,
+    blocks,
+    numbered_lines,
+    tagged_word,
+)
 from parser_core.trees.tree import Leaf, Tree, escape_word
 
+SIGNATURE = (
+    COMMENT_LINES + r"\S++[ \t]++\d++[ \t]++[01](?:[ \t]++\S++){2}[ \t]++(?:(?:\([^\s(*]++)*+\*\)*+|-)\s"
+)
 _FIELD = re.compile(r"\S+", re.ASCII)
 _PIECE = re.compile(r"((?:\([^\s()*]*+)*+)\*(\)*+)|-")
 _UNFILLED = "- - - - * -"  # lemma, frameset, sense, speaker, entities, coreference
@@ -50,7 +60,7 @@ def _one_field(text: str) -> str:
     return "_".join(text.split()) or "_"
 
 
-def _rows(tree: Tree, document: str) -> Iterator[str]:
+def _rows(tree: Tree, document_and_part: str) -> Iterator[str]:
     leaves = tree.word_leaves()
     openers, closers = [""] * len(leaves), [""] * len(leaves)
     for start, end, label in [(0, len(leaves), "TOP"), *tree.brackets()]:
@@ -58,16 +68,21 @@ def _rows(tree: Tree, document: str) -> Iterator[str]:
         closers[end - 1] += ")"
     for at, leaf in enumerate(leaves):
         word, piece = _one_field(escape_word(leaf.word)), f"{openers[at]}*{closers[at]}"
-        yield f"{document} 0 {at:>3} {word:>16} {leaf.tag or NO_TAG:>5} {piece:>20} {_UNFILLED}\n"
+        yield f"{document_and_part} {at:>3} {word:>16} {leaf.tag or NO_TAG:>5} {piece:>20} {_UNFILLED}\n"
 
 
 def write(sentences: Iterable[Exported]) -> Iterator[str]:
-    for file, own in groupby(sentences, lambda sentence: sentence.file):
-        document = _one_field(
-            re.sub(r"[#()]", "", PurePath(file).as_posix().removesuffix(PurePath(file).suffix))
-        )
-        yield f"#begin document ({document}); part 000\n"
-        for sentence in own:
-            if sentence.tree.word_leaves():
-                yield "".join(_rows(sentence.tree, document)) + "\n"
+    """Files of one name, from several folders, are the parts of one document."""
+    parts: Counter[str] = Counter()
+    file, number, document = None, 0, ""
+    for sentence in sentences:
+        if sentence.file != file or sentence.number <= number:
+            ending = "#end document\n" if document else ""
+            document = _one_field(re.sub(r"[#()]", "", PurePath(sentence.file).stem))
+            yield f"{ending}#begin document ({document}); part {parts[document]:03}\n"
+            parts[document] += 1
+        file, number = sentence.file, sentence.number
+        if sentence.tree.word_leaves():
+            yield "".join(_rows(sentence.tree, f"{document} {parts[document] - 1}")) + "\n"
+    if document:
         yield "#end document\n"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from pathlib import PurePath
 
 import conllu
 from conllu.exceptions import ParseException
@@ -10,10 +9,12 @@ from conllu.exceptions import ParseException
 from parser_core.basics.errors import InputError
 from parser_core.formats.exchange.dependencies import Token, dependencies
 from parser_core.formats.exchange.exported import Exported
-from parser_core.formats.exchange.imported import Imported, blocks, numbered_lines, tagged_word
+from parser_core.formats.exchange.imported import COMMENT_LINES, Imported, blocks, numbered_lines, tagged_word
 from parser_core.trees.lemmas import stored_lemma
 from parser_core.trees.tree import Leaf, unescape_word
 
+_TAB = r"(?:\t| {2,}+)"
+SIGNATURE = COMMENT_LINES + rf"[01](?:[-.]\d+)?(?:{_TAB}\S++(?: \S++)*+){{5}}{_TAB}(?:\d+|_){_TAB}\S"
 _FIELDS = ("id", "form", "lemma", "upos", "xpos")
 
 
@@ -74,6 +75,6 @@ def write(sentences: Iterable[Exported]) -> Iterator[str]:
             spaces = [not (place and following and place[1] >= following[0]) for place, following in places]
             rows = [_row(token, space) for token, space in zip(tokens, spaces, strict=True)]
             text = "".join(row["form"] + " " * space for row, space in zip(rows, spaces, strict=True))
-            source = f"{' '.join(PurePath(file).name.split())}, sentence {number}"
+            source = f"{' '.join(file.split())}, sentence {number}"
             metadata = conllu.Metadata(sent_id=str(count), source=source, text=text.strip())
             yield conllu.TokenList(rows, metadata).serialize()

@@ -11,6 +11,7 @@ from parser_core.trees.labels import WRAPPERS
 from parser_core.trees.tree import Leaf, Tree, escape_word
 
 NO_TAG = "XX"
+COMMENT_LINES = r"(?:\s*+(?:#|%%)[^\r\n]*+)*+\s*+"
 _LINE_END = re.compile(r"\r\n?|\n")
 
 

@@ -7,6 +7,7 @@ from parser_core.basics.errors import InputError
 from parser_core.formats.exchange.imported import Imported, Phrase, graph_tree, numbered_lines, tagged_word
 from parser_core.trees.tree import Leaf, Tree
 
+SIGNATURE = r"(?s)(?:\s*+%%[^\r\n]*+)*+\s*+#(?:FORMAT[ \t]+\d|BOT[ \t]+[A-Z]|BOS[ \t]+\w)"
 _NODE = re.compile(r"#([5-9]\d\d|\d{4})")
 _FIELD = re.compile(r"\S+", re.ASCII)
 

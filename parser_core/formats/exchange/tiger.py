@@ -4,13 +4,12 @@ and an index is a secondary edge from the trace to its antecedent."""
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from io import BytesIO, StringIO
+from io import StringIO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from xml.sax import ContentHandler, SAXParseException
 from xml.sax.xmlreader import AttributesImpl, Locator
 
 from defusedxml import DefusedXmlException
-from defusedxml.sax import parse
 
 from parser_core.basics.errors import InputError
 from parser_core.formats.exchange.exported import Exported
@@ -18,6 +17,7 @@ from parser_core.formats.exchange.imported import Imported, Phrase, graph_tree, 
 from parser_core.trees.labels import Label, split_label
 from parser_core.trees.tree import METADATA, Leaf, Tree, unescape_round_brackets
 
+SIGNATURE = r"(?s)\s*+(?=<).*?<(?:graph\b[^<>]*+>\s*+<terminals|terminals>\s*+<t|annotation>\s*+<feature)\b"
 _NO_LABEL, _GAP, _SAME = "--", "=", "-"
 _TRACE_INDEX = re.compile(r"(.+?)(?:-(\d+))?")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -113,22 +113,17 @@ class _Reader(ContentHandler):
             self.graph = None
 
 
-def read(document: bytes | str) -> list[Imported]:
-    """Bytes are in the encoding that the XML itself names."""
+def read(text: str) -> list[Imported]:
+    from defusedxml.sax import parse  # Slow to import.
+
     reader = _Reader()
     try:
-        parse(BytesIO(document) if isinstance(document, bytes) else StringIO(document.lstrip()), reader)
+        parse(StringIO(text.lstrip()), reader)
     except SAXParseException as error:
         raise InputError(f"the XML is damaged: {error.getMessage()}", line=error.getLineNumber()) from None
     except DefusedXmlException:
         cause = "the XML declares entities or refers to other files: remove its DOCTYPE"
         raise InputError(cause, line=reader.place.getLineNumber()) from None
-    except InputError:
-        raise
-    except (LookupError, ValueError):
-        raise InputError(
-            "the XML is in an encoding that cannot be read: convert it to UTF-8", line=1
-        ) from None
     return reader.found
 
 

@@ -18,7 +18,7 @@ from parser_core.corpus.sources import source_of
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.exchange.exported import Exported
-from parser_core.formats.names import written
+from parser_core.formats.table import WRITTEN, written
 from parser_core.trees.fixes import RequireTag
 from parser_core.trees.tree import Leaf, Tree, build_tree
 from tests.corpus.bracket_samples import BRACKET_CASES, FORMATS, MORE, change
@@ -32,7 +32,9 @@ pytestmark = pytest.mark.filterwarnings("ignore::parser_core.corpus.reading.Dama
 
 
 def export(format, *trees):
-    return b"".join(written([Exported(tree, "a b.mrg", 1) for tree in trees], format)).decode()
+    return b"".join(
+        written([Exported(tree, "a b.mrg", at) for at, tree in enumerate(trees, 1)], WRITTEN[format])
+    ).decode()
 
 
 def take_in(text):
