@@ -1,6 +1,7 @@
 """The client of the process that searches and checks. Cancelling kills it, whatever it is doing."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -8,7 +9,7 @@ from app.processes.asker import Asker
 from app.processes.client import Client
 from parser_core.basics.processes import espalier_command
 from parser_core.worker.protocol import Reply, Request
-from parser_core.worker.survey import Prepare, Row, Rows, Surveyor
+from parser_core.worker.survey import Prepare, Results, Surveyor
 
 
 class Survey(Client):
@@ -34,7 +35,7 @@ class Survey(Client):
     def run(
         self,
         request: Request[Surveyor, Reply],
-        on_rows: Callable[[list[Row]], object],
+        on_rows: Callable[[list[Any]], object],
         on_end: Callable[[Reply], object],
     ) -> None:
         if self.is_busy:
@@ -42,6 +43,6 @@ class Survey(Client):
         self._on_rows = on_rows
         self._asker.ask(request, on_end, lambda failure: self.failed.emit(failure.cause, failure.column))
 
-    def _take_rows(self, found: Rows) -> None:
+    def _take_rows(self, found: Results) -> None:
         self.progressed.emit(found.done)
         self._on_rows(found.rows)

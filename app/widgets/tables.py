@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QObject, QRect, Qt
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
     QHeaderView,
+    QPushButton,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -17,9 +19,10 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
+from app.widgets.parts import button
 from app.widgets.rows import ROOT, Index, paint_text
 from app.widgets.theme import current_theme
-from parser_core.worker.survey import Row
+from parser_core.worker.results import Result
 
 
 class Column(NamedTuple):
@@ -31,20 +34,17 @@ class Column(NamedTuple):
     is_number: bool = False
 
 
-def words_in_context(row: Row) -> str:
-    return " ".join(filter(None, (row["before"], row["words"], row["after"])))
-
-
-WORDS = Column("Words", words_in_context)
+WORDS = Column("Words", lambda row: row.in_context)
 
 
 class RowsModel(QAbstractTableModel):
-    """With `ticked`, the first column has a check box, whose state is the row's "ticked"."""
+    """With `ticked`, the first column has a check box, which starts ticked."""
 
     def __init__(self, columns: Sequence[Column], parent: QObject, ticked: bool = False) -> None:
         super().__init__(parent)
         self.columns, self._ticked = columns, ticked
         self.rows: list[Any] = []
+        self._unticked: set[int] = set()  # by the rows' identities
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -56,13 +56,29 @@ class RowsModel(QAbstractTableModel):
         if role == Qt.ItemDataRole.DisplayRole:
             return str(self.columns[index.column()].text(self.rows[index.row()]))
         if role == Qt.ItemDataRole.CheckStateRole and self._ticked and index.column() == 0:
-            return Qt.CheckState.Checked if self.rows[index.row()]["ticked"] else Qt.CheckState.Unchecked
+            return (
+                Qt.CheckState.Checked if self.is_ticked(self.rows[index.row()]) else Qt.CheckState.Unchecked
+            )
         return self._alignment(index.column()) if role == Qt.ItemDataRole.TextAlignmentRole else None
 
     def setData(self, index: Index, value: object, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        self.rows[index.row()]["ticked"] = Qt.CheckState(value) == Qt.CheckState.Checked
-        self.dataChanged.emit(index, index)
+        self.tick(Qt.CheckState(value) == Qt.CheckState.Checked, [self.rows[index.row()]])
         return True
+
+    def is_ticked(self, row: object) -> bool:
+        return id(row) not in self._unticked
+
+    def ticked_rows(self) -> list[Any]:
+        return list(filter(self.is_ticked, self.rows))
+
+    def tick(self, ticked: bool, rows: Sequence[object] | None = None) -> None:
+        """By default, all."""
+        chosen = set(map(id, self.rows if rows is None else rows))
+        self._unticked = self._unticked - chosen if ticked else self._unticked | chosen
+        self.refresh()
+
+    def tick_buttons(self) -> list[QPushButton]:
+        return [button("Tick all", partial(self.tick, True)), button("Tick none", partial(self.tick, False))]
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -89,7 +105,7 @@ class RowsModel(QAbstractTableModel):
 
     def set_rows(self, rows: list[Any]) -> None:
         self.beginResetModel()
-        self.rows = rows
+        self.rows, self._unticked = rows, set()
         self.endResetModel()
 
     def refresh(self) -> None:
@@ -104,18 +120,16 @@ class RowsModel(QAbstractTableModel):
         ]
 
 
-def paint_in_context(painter: QPainter, area: QRect, row: Row, aligned: bool = True) -> None:
+def paint_in_context(painter: QPainter, area: QRect, row: Result, aligned: bool = True) -> None:
     """If `aligned`, the words of every row start at the same place, as in a concordance."""
     theme, indent = current_theme(), min(area.width() * 3 // 10, 230)
     if not aligned:
-        indent = (
-            min(indent, painter.fontMetrics().horizontalAdvance(row["before"]) + 7) if row["before"] else 0
-        )
+        indent = min(indent, painter.fontMetrics().horizontalAdvance(row.before) + 7) if row.before else 0
     paint_text(
-        painter, area.adjusted(0, 0, indent - area.width() - 5, 0), row["before"], theme.muted, right=True
+        painter, area.adjusted(0, 0, indent - area.width() - 5, 0), row.before, theme.muted, right=True
     )
-    indent += paint_text(painter, area.adjusted(indent, 0, 0, 0), row["words"], theme.text, strong=True) + 5
-    paint_text(painter, area.adjusted(indent, 0, 0, 0), row["after"], theme.muted)
+    indent += paint_text(painter, area.adjusted(indent, 0, 0, 0), row.words, theme.text, strong=True) + 5
+    paint_text(painter, area.adjusted(indent, 0, 0, 0), row.after, theme.muted)
 
 
 class _ContextDelegate(QStyledItemDelegate):

@@ -9,6 +9,7 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
 from parser_core.basics.spreadsheets import write_csv
 from parser_core.corpus.original import PLACEHOLDER_TEXT
+from parser_core.edits.links import label_of
 from parser_core.search.files import search
 from parser_core.search.found import Found
 from parser_core.search.queries import Language, Query, read_query
@@ -16,7 +17,8 @@ from parser_core.search.reports import Feature, frequencies, match_table, match_
 from parser_core.search.rewriting import changes_in
 from parser_core.trees.tree import Leaf, Tree
 from parser_core.worker.protocol import Request
-from parser_core.worker.survey import Source, Summary, Surveyor, describe_place
+from parser_core.worker.results import Hit, Rewriting
+from parser_core.worker.survey import Summary, Surveyor, TreeSource
 
 ExportKind = Literal["table", "nodes", "sentences"]
 
@@ -33,9 +35,9 @@ class Searched(NamedTuple):
 
 @dataclass(frozen=True)
 class Search(Request[Surveyor, Searched]):
-    """Sends a row for each of the first `limit` matches, and counts them all."""
+    """Sends a result for each of the first `limit` matches, and counts them all."""
 
-    sources: Sequence[Source]
+    sources: Sequence[TreeSource]
     text: str
     language: Language
     limit: int = 0
@@ -46,9 +48,12 @@ class Search(Request[Surveyor, Searched]):
         for place, found in search(query, surveyor.texts(self.sources, notes)):
             for match in found.matches[: self.limit - matches] if matches < self.limit else ():
                 node = found.tree.at(match.address)
-                row = describe_place(found.tree, place, (match.start, match.end), match.address)
-                is_word, is_run = isinstance(node, Leaf) and node.is_word, isinstance(node, Tree)
-                surveyor.add(row | {"is_word": is_word, "is_run": is_run and match.is_text})
+                is_word = isinstance(node, Leaf) and node.is_word
+                span, address = (
+                    (match.start, match.end),
+                    None if match.is_text and isinstance(node, Tree) else match.address,
+                )
+                surveyor.add(Hit.at(found.tree, place, span, address, label=label_of(node), is_word=is_word))
             matches, sentences = matches + found.count, sentences + 1
         remarks = [str(remark) for remark in query.remarks]
         return surveyor.finish(Searched(notes, matches, sentences, query.names, remarks))
@@ -97,9 +102,9 @@ class Export(Request[Surveyor, int]):
 
 @dataclass(frozen=True)
 class Rewrite(Request[Surveyor, Summary]):
-    """Sends a row for each tree that a script would change. A fault's column counts through the whole script."""
+    """Sends each tree that a script would change. A fault's column counts through the whole script."""
 
-    sources: Sequence[Source]
+    sources: Sequence[TreeSource]
     file_names: Sequence[str]
     script: str
 
@@ -114,10 +119,8 @@ class Rewrite(Request[Surveyor, Summary]):
                 before, after, _ = rewritten
                 spans, words = changes_in(before, after) if after else ([], [])
                 span = min([*spans, *((at, at + 1) for at in words)], default=(0, len(before.words)))
-                row = describe_place(before, place, span)
-                surveyor.add(
-                    row | {"result": str(after) if after else None, "message": " ".join(rewritten.notices())}
-                )
+                new_tree, message = str(after) if after else None, " ".join(rewritten.notices())
+                surveyor.add(Rewriting.at(before, place, span, new_tree=new_tree, message=message))
         except ScriptError as error:
             error.column += sum(len(line) + 1 for line in self.script.split("\n")[: error.line - 1])
             raise

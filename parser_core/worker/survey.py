@@ -1,16 +1,15 @@
 """What the window asks of the process that searches, checks and compares, and that it can kill at any moment.
 
-Results stream back as `Rows`, ahead of the request's own reply.
+Results stream back as `Results`, ahead of the request's own reply.
 """
 
 from __future__ import annotations
 
 import time
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from parser_core.agreement.comparison import Disagreement, compare
 from parser_core.basics.errors import InputError
@@ -18,54 +17,24 @@ from parser_core.checks.consistency import Concordance
 from parser_core.checks.guidelines import GuidelineChecker
 from parser_core.checks.problem import Problem
 from parser_core.checks.problems import Checker
-from parser_core.checks.review import Suspicion, classified, inconsistency
-from parser_core.edits.links import label_of
+from parser_core.checks.review import inconsistency
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.project.file import PROJECT_FILE, Project, find_project
 from parser_core.search.files import stored_trees
 from parser_core.search.queries import read_query
-from parser_core.trees.tree import Address, Leaf, Span, Tree
+from parser_core.trees.tree import Tree
 from parser_core.worker.protocol import Interim, Reply, Request
+from parser_core.worker.results import Finding, LikelyError, Result, SentenceKey
 
-Place = tuple[int, int]  # the source, and the sentence in it
-Source = Path | Sequence[str | None]  # a file, or the texts of an edited document's sound trees
+TreeSource = Path | Sequence[str | None]  # a file, or the texts of an edited document's sound trees
 
 _REPLY_SECONDS = 0.05
 _REPLY_ROWS = 500
-_CONTEXT_WORDS = 6
-_MATCH_WORDS = 14
-
-
-class Row(TypedDict, total=False):
-    """One result: where it is, its words among their neighbours, and what its kind of result adds."""
-
-    source: int
-    sentence: int
-    span: Span
-    address: Address | None
-    label: str
-    before: str
-    words: str
-    after: str
-    stamp: int
-    is_word: bool  # a match
-    is_run: bool
-    kind: str  # a problem
-    message: str
-    name: str
-    suspicion: Suspicion
-    example: tuple[int, int, int]  # the place and first word of the usual bracketing
-    kinds: set[str]  # of error and of evidence
-    labels: frozenset[str]
-    result: str | None  # of a script: the new tree, or None for a deleted one
-    ticked: bool  # the window's own marks
-    broken: int
-    done: bool
 
 
 @dataclass(frozen=True)
-class Rows(Interim):
-    rows: list[Row]
+class Results(Interim):
+    rows: list[Result]
     done: float  # the share of the corpus
 
 
@@ -73,61 +42,30 @@ class Summary(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def tree_stamp(tree: Tree) -> int:
-    """Tells whether a sentence is still the one that a result was found in."""
-    return zlib.crc32("".join(str(tree).split()).encode(errors="replace"))
-
-
-def describe_place(tree: Tree, place: Place, span: Span, address: Address | None = None) -> Row:
-    words, (start, end) = tree.words, span
-    inside = words[start:end]
-    if len(inside) > _MATCH_WORDS:
-        inside[_MATCH_WORDS - 4 : -3] = ["…"]
-    node = None if address is None else tree.at(address)
-    return Row(
-        source=place[0],
-        sentence=place[1],
-        span=span,
-        address=address,
-        label="" if node is None else label_of(node),
-        before=" ".join(words[max(0, start - _CONTEXT_WORDS) : start]),
-        words=" ".join(inside) or (node.text if isinstance(node, Leaf) else str(node or "_")[:80]),
-        after=" ".join(words[end : end + _CONTEXT_WORDS]),
-        stamp=tree_stamp(tree),
-    )
-
-
-def describe_suspicion(tree: Tree, place: Place, suspicion: Suspicion, evidence: set[str]) -> Row:
-    kind, labels = classified(tree, suspicion)
-    row = describe_place(tree, place, suspicion.span)
-    return row | {"suspicion": suspicion, "kinds": {kind, *evidence}, "labels": labels}
-
-
 class Surveyor:
-    def __init__(self, send: Callable[[Rows], None]) -> None:
-        self.checker: Checker[Place] | None = None
-        self.guidelines = GuidelineChecker[Place]()
+    def __init__(self, send: Callable[[Results], None]) -> None:
+        self.checker: Checker[SentenceKey] | None = None
+        self.guidelines = GuidelineChecker[SentenceKey]()
         self._send = send
-        self._rows: list[Row] = []
+        self._rows: list[Result] = []
         self._sent_at = self._done = 0.0
 
-    def add(self, row: Row) -> None:
+    def add(self, row: Result) -> None:
         self._rows.append(row)
         if len(self._rows) >= _REPLY_ROWS:
             self._flush()
 
-    def add_problems(self, tree: Tree, place: Place, problems: Sequence[Problem]) -> None:
+    def add_problems(self, tree: Tree, place: SentenceKey, problems: Sequence[Problem]) -> None:
         spans = {at.address: (at.start, at.end) for at in tree.locate()} if problems else {}
         for kind, message, address, name in problems:
-            row = describe_place(tree, place, spans[address], address)
-            self.add(row | {"kind": kind, "message": message, "name": name})
+            self.add(Finding.at(tree, place, spans[address], address, kind=kind, message=message, name=name))
 
     def finish(self, reply: Reply) -> Reply:
         self._flush()
         return reply
 
-    def texts(self, sources: Sequence[Source], skipped: list[str]) -> Iterator[tuple[Place, str]]:
-        """Each sound tree's text. Rows and progress are sent on the way."""
+    def texts(self, sources: Sequence[TreeSource], skipped: list[str]) -> Iterator[tuple[SentenceKey, str]]:
+        """Each sound tree's text. Results and progress are sent on the way."""
         self._rows, self._sent_at = [], 0.0
         for at, source in enumerate(sources):
             try:
@@ -140,11 +78,11 @@ class Surveyor:
                 skipped.append(str(error))
 
     def _flush(self) -> None:
-        self._send(Rows(self._rows, self._done))
+        self._send(Results(self._rows, self._done))
         self._rows, self._sent_at = [], time.monotonic()
 
 
-def _read(source: Source) -> Iterator[tuple[int, str, float]]:
+def _read(source: TreeSource) -> Iterator[tuple[int, str, float]]:
     """Each sound tree's number and text, and how much of the source lies before it."""
     if not isinstance(source, Path):
         yield from ((number, text, number / len(source)) for number, text in enumerate(source) if text)
@@ -165,7 +103,7 @@ class Prepare(Request[Surveyor, None]):
 
 @dataclass(frozen=True)
 class Check(Request[Surveyor, Summary]):
-    sources: Sequence[Source]
+    sources: Sequence[TreeSource]
     treebank: Path | None
     model: str | None
 
@@ -176,8 +114,8 @@ class Check(Request[Surveyor, Summary]):
             project = find_project(self.treebank) if self.treebank else project
         except InputError as error:
             notes.append(str(error))
-        checker = surveyor.checker = Checker[Place](project, self.model)
-        guidelines = surveyor.guidelines = GuidelineChecker[Place]()
+        checker = surveyor.checker = Checker[SentenceKey](project, self.model)
+        guidelines = surveyor.guidelines = GuidelineChecker[SentenceKey]()
         texts = {}
         for place, text in surveyor.texts(self.sources, notes):
             texts[place], tree = text, parse_tree(text)
@@ -193,7 +131,7 @@ class Check(Request[Surveyor, Summary]):
 class Recheck(Request[Surveyor, Summary]):
     """Edited sentences, judged by the corpus of the last check."""
 
-    texts: dict[Place, str]
+    texts: dict[SentenceKey, str]
 
     def answer(self, surveyor: Surveyor) -> Summary:
         if surveyor.checker is None:
@@ -207,11 +145,11 @@ class Recheck(Request[Surveyor, Summary]):
 
 @dataclass(frozen=True)
 class FindVariations(Request[Surveyor, Summary]):
-    sources: Sequence[Source]
+    sources: Sequence[TreeSource]
     limit: int
 
     def answer(self, surveyor: Surveyor) -> Summary:
-        concordance: Concordance[Place] = Concordance()
+        concordance: Concordance[SentenceKey] = Concordance()
         notes: list[str] = []
         texts = {}
         for place, text in surveyor.texts(self.sources, notes):
@@ -219,8 +157,9 @@ class FindVariations(Request[Surveyor, Summary]):
             concordance.add(place, parse_tree(text))
         found = [(inconsistency(variation), variation) for variation in concordance.variations()]
         for suspicion, each in sorted(found, key=lambda pair: -pair[0].score)[: self.limit]:
-            row = describe_suspicion(parse_tree(texts[each.key]), each.key, suspicion, {"corpus"})
-            surveyor.add(row | {"example": (*each.example, each.example_start)})
+            row = LikelyError.of(parse_tree(texts[each.key]), each.key, suspicion, {"corpus"})
+            row.example = (*each.example, each.example_start)
+            surveyor.add(row)
         return surveyor.finish(Summary(notes))
 
 

@@ -163,7 +163,10 @@ def test_a_file_gets_its_proposals_from_a_preview_as_one_step(driver, tmp_path):
     driver.window.editor.actions.run("propose_for_file")
     driver.settle()
     dialog = driver.dialog(ProposalsDialog)
-    assert [(row["index"], row["ticked"]) for row in dialog.model.rows] == [(0, True), (2, False)]
+    assert [(row.sentence, dialog.model.is_ticked(row)) for row in dialog.model.rows] == [
+        (0, True),
+        (2, False),
+    ]
     assert "*-1" in str(dialog.canvas.tree_layout.tree) and "-NONE-" not in str(document[0].tree)
     dialog.add_button.click()
     assert ["-NONE-" in str(sentence.tree) for sentence in document] == [True, False, False]
@@ -203,7 +206,7 @@ def test_problems_lists_a_passive_whose_trace_was_deleted(editor, tmp_path):
     editor.press("F7")
     panel = editor.window.editor.panels["problems"].widget()
     editor.wait(lambda: panel.model.rows)
-    assert [(row["sentence"], row["kind"]) for row in panel.model.rows] == [(0, "no-passive-trace")]
+    assert [(row.sentence, row.kind) for row in panel.model.rows] == [(0, "no-passive-trace")]
 
 
 @pytest.mark.parametrize("has_project", [False, True])

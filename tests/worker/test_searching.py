@@ -9,7 +9,7 @@ def test_a_search_streams_its_first_matches_counts_all_and_reports_a_missing_fil
     end = Search([[None, str(PASSIVE)], tmp_path / "gone.mrg"], "VP", "tgrep", 1).answer(
         Surveyor(sent.append)
     )
-    assert [(row["sentence"], row["words"]) for each in sent for row in each.rows] == [(1, "was painted")]
+    assert [(row.sentence, row.words) for each in sent for row in each.rows] == [(1, "was painted")]
     assert end.matches == 2 and "gone.mrg" in end.notes[0]
 
 
@@ -24,4 +24,4 @@ def test_a_script_leaves_sentences_that_have_no_tree_yet():
     Rewrite([[str(placeholder(["fence"])), str(PASSIVE)]], "a", "fence=w\n\nrelabel w gate").answer(
         Surveyor(sent.append)
     )
-    assert [(row["sentence"], row["words"]) for each in sent for row in each.rows] == [(1, "fence")]
+    assert [(row.sentence, row.words) for each in sent for row in each.rows] == [(1, "fence")]

@@ -10,14 +10,15 @@ from app.views.results.scope import sound_text
 from app.widgets.parts import capitalised
 from app.widgets.tables import WORDS, Column
 from parser_core.project.file import add_name, find_project
-from parser_core.worker.survey import Check, Recheck, Row, Summary
+from parser_core.worker.results import Finding
+from parser_core.worker.survey import Check, Recheck, Summary
 
 _NAME_LISTS = {"unknown-label": "labels", "unknown-tag": "tags", "unknown-function-tag": "function_tags"}
 _MANY_SENTENCES = 2000
 
 
-def _sentence_case(row: Row) -> str:
-    return row["message"] if row["kind"] == "rule" else capitalised(row["message"])
+def _sentence_case(row: Finding) -> str:
+    return row.message if row.kind == "rule" else capitalised(row.message)
 
 
 class ProblemsPanel(ResultsPanel):
@@ -36,7 +37,7 @@ class ProblemsPanel(ResultsPanel):
         self.session.sentence_changed.connect(self._mark_sentence)
         self.session.sentences_replaced.connect(self._note_edit)
         self.session.client.loaded.connect(self._model_changed)
-        editor.project_changed.connect(self.start)
+        self.session.project_changed.connect(self.start)
         self._model = self.session.client.model
 
     def start(self) -> None:
@@ -69,15 +70,15 @@ class ProblemsPanel(ResultsPanel):
     def update_controls(self) -> None:
         super().update_controls()
         row = self.chosen_row()
-        self.allow_button.setEnabled(bool(row and row["kind"] in _NAME_LISTS and self.session.path))
+        self.allow_button.setEnabled(bool(row and row.kind in _NAME_LISTS and self.session.path))
 
     def allow_name(self) -> None:
         row, path = self.chosen_row(), self.session.path
         assert row is not None and path is not None
-        project, key = find_project(self.editor.session.folder or path), _NAME_LISTS[row["kind"]]
-        add_name(project, key, row["name"])
+        project, key = find_project(self.editor.session.folder or path), _NAME_LISTS[row.kind]
+        add_name(project, key, row.name)
         self.session.follow_project()
-        self.session.tell(f"{row['name']} is now listed in {project.path}.")
+        self.session.tell(f"{row.name} is now listed in {project.path}.")
         self.start()
 
     def _model_changed(self) -> None:
@@ -114,10 +115,10 @@ class ProblemsPanel(ResultsPanel):
             document = self.scope.opened(source)
             if document is not None and index < len(document) and (text := sound_text(document, index)):
                 texts[source, index] = text
-        found: list[Row] = []
+        found: list[Finding] = []
 
         def finish(end: Summary) -> None:
-            kept = [row for row in self.model.rows if (row["source"], row["sentence"]) not in edited]
+            kept = [row for row in self.model.rows if row.key not in edited]
             self._show([*kept, *found])
 
         self.survey.run(Recheck(texts), found.extend, finish)
@@ -128,9 +129,9 @@ class ProblemsPanel(ResultsPanel):
         self._notes = list(end.notes)
         self._show(self.model.rows)
 
-    def _show(self, rows: list[Row]) -> None:
-        self.rearrange(sorted(rows, key=lambda row: (row["source"], row["sentence"], row["span"])))
-        sentences = len({(row["source"], row["sentence"]) for row in rows})
+    def _show(self, rows: list[Finding]) -> None:
+        self.rearrange(sorted(rows, key=lambda row: (row.key, row.span)))
+        sentences = len({row.key for row in rows})
         found = (
             f"{count_of(len(rows), 'warning')} in {count_of(sentences, 'sentence')}."
             if rows
@@ -142,13 +143,8 @@ class ProblemsPanel(ResultsPanel):
 
     def _mark_sentence(self) -> None:
         place = (self.session.file, self.session.index)
-        rows = (
-            [row for row in self.model.rows if (row["source"], row["sentence"]) == place]
-            if self.is_shown
-            else []
-        )
+        rows = [row for row in self.model.rows if row.key == place] if self.is_shown else []
         marks = [
-            Mark(row["span"][0], row["span"][1], f"⚠ {row['name'] or row['kind'].replace('-', ' ')}")
-            for row in rows
+            Mark(row.span[0], row.span[1], f"⚠ {row.name or row.kind.replace('-', ' ')}") for row in rows
         ]
         self.editor.canvas.set_overlay("problems", marks)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QSplitter
@@ -26,6 +27,12 @@ from parser_core.worker.parsing import AddMissing, Proposal
 from parser_core.worker.protocol import Failure
 
 
+class _Proposed(NamedTuple):
+    sentence: int
+    before: Sentence
+    proposal: Proposal
+
+
 class ProposalsDialog(Dialog):
     """The list fills while the model reads. Nothing changes until Add."""
 
@@ -35,9 +42,9 @@ class ProposalsDialog(Dialog):
         self._read = self._refused = 0
         self._parser = Asker(editor.session.client, self)
         columns = [
-            Column("Sentence", lambda row: row["index"] + 1, 104),
-            Column("Proposed", lambda row: describe_proposal(row["proposal"])),
-            Column("Words", lambda row: " ".join(row["before"].words), 320),
+            Column("Sentence", lambda row: row.sentence + 1, 104),
+            Column("Proposed", lambda row: describe_proposal(row.proposal)),
+            Column("Words", lambda row: " ".join(row.before.words), 320),
         ]
         self.model = RowsModel(columns, self, ticked=True)
         self.view = RowsView(self.model, "Proposals")
@@ -59,10 +66,7 @@ class ProposalsDialog(Dialog):
         halves.addWidget(self.view)
         halves.addWidget(self.canvas)
         halves.setSizes([200, 400])
-        ticks = [
-            parts.button(text, partial(self._tick, on))
-            for text, on in (("Tick all", True), ("Tick none", False))
-        ]
+        ticks = self.model.tick_buttons()
         self.fill(halves, parts.row(self.summary, *ticks, buttons, grows=self.summary))
 
     def _ask(self) -> None:
@@ -78,28 +82,23 @@ class ProposalsDialog(Dialog):
         if isinstance(reply, Failure):
             self._refused += 1
         elif reply.confidence:
-            row = {"index": index, "before": before, "proposal": reply}
-            self.model.add_rows([row | {"ticked": before.status is not Status.ACCEPTED}])
+            self.model.add_rows([row := _Proposed(index, before, reply)])
+            self.model.tick(before.status is not Status.ACCEPTED, [row])
             if self.view.current_row() is None:
                 self.view.make_current(0)
         self._ask()
 
     def _show_tree(self) -> None:
         row = self.view.current_row()
-        tree, confidence = row["proposal"]
-        added = empty_element_changes(row["before"].tree, tree)
+        tree, confidence = row.proposal
+        added = empty_element_changes(row.before.tree, tree)
         self.canvas.set_tree(tree)
         self.canvas.set_look(Look(changed=added, proposed=added, empty_confidence=confidence))
         self.canvas.show_spans(sorted(added))
 
-    def _tick(self, ticked: bool) -> None:
-        for row in self.model.rows:
-            row["ticked"] = ticked
-        self.model.refresh()
-
     def _count(self) -> None:
         rows = self.model.rows
-        ticked = sum(row["ticked"] for row in rows)
+        ticked = len(self.model.ticked_rows())
         self.add_button.setEnabled(ticked > 0)
         if rows:
             facts = [f"{ticked:,} of {count_of(len(rows), 'sentence')} will change, as one undo step."]
@@ -107,7 +106,7 @@ class ProposalsDialog(Dialog):
             facts = [] if self._parser.awaited else ["The model finds no empty element missing in this file."]
         if self._parser.awaited:
             facts.append(f"Reading… {self._read:,} of {len(self._document):,}.")
-        if any(row["before"].status is Status.ACCEPTED and not row["ticked"] for row in rows):
+        if any(row.before.status is Status.ACCEPTED and not self.model.is_ticked(row) for row in rows):
             facts.append("Accepted sentences start unticked.")
         if self._refused:
             facts.append(f"The model could not read {count_of(self._refused, 'sentence')}.")
@@ -115,13 +114,13 @@ class ProposalsDialog(Dialog):
 
     def _add(self) -> None:
         changes = []
-        for row in self.model.rows:
-            before, tree = row["before"], row["proposal"].tree
-            if row["ticked"] and self._document[row["index"]] == before:
+        for row in self.model.ticked_rows():
+            before, tree = row.before, row.proposal.tree
+            if self._document[row.sentence] == before:
                 after = advance(before, Edit(tree, in_step(tree, before.fixes), by_hand=False))
                 # Nobody has read an untouched sentence yet.
                 status = before.status if before.status is Status.UNTOUCHED else after.status
-                changes.append(Change.of(self._document, row["index"], replace(after, status=status)))
+                changes.append(Change.of(self._document, row.sentence, replace(after, status=status)))
         if changes:
             self._editor.session.commit("Add proposed empty elements", changes)
         self._editor.tell(f"Added empty elements to {count_of(len(changes), 'sentence')}.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from app.widgets.parts import named, row
-from parser_core.worker.survey import Row
+from parser_core.worker.results import LikelyError
 
 _KINDS = {
     "": "All kinds",
@@ -29,13 +29,13 @@ class ReviewFilters(QWidget):
         for box in (self.kind, self.label):
             box.currentIndexChanged.connect(lambda: on_change())
 
-    def select(self, rows: Sequence[Row]) -> list[Row]:
+    def select(self, rows: Sequence[LikelyError]) -> list[LikelyError]:
         """The rows that pass. Any new labels among the others are offered from now on."""
         offered = [self.label.itemText(at) for at in range(1, self.label.count())]
         self.label.blockSignals(True)
-        for at, name in enumerate(sorted({*offered, *(name for each in rows for name in each["labels"])}), 1):
+        for at, name in enumerate(sorted({*offered, *(name for each in rows for name in each.labels)}), 1):
             if name not in offered:
                 self.label.insertItem(at, name, name)
         self.label.blockSignals(False)
         kind, label = self.kind.currentData(), self.label.currentData()
-        return [each for each in rows if kind in ("", *each["kinds"]) and label in ("", *each["labels"])]
+        return [each for each in rows if kind in ("", *each.kinds) and label in ("", *each.labels)]

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from heapq import nlargest
 
@@ -24,7 +25,8 @@ from parser_core.edits.differences import Difference
 from parser_core.trees.fixes import conflict
 from parser_core.worker.parsing import Criticize
 from parser_core.worker.protocol import Failure
-from parser_core.worker.survey import FindVariations, Place, Row, Summary, describe_place, describe_suspicion
+from parser_core.worker.results import LikelyError, Result, SentenceKey
+from parser_core.worker.survey import FindVariations, Summary
 
 MOST_SUGGESTIONS = 1000
 _MOST_VARIATIONS = 5 * MOST_SUGGESTIONS  # so that a filter has more to draw on than the list shows
@@ -37,14 +39,15 @@ class ReviewPanel(ResultsPanel):
     introduction = "Finds the same words bracketed in different ways, and brackets that the parser rejects."
 
     def __init__(self, editor: Editor) -> None:
-        score = Column("Score", lambda row: f"{min(int(100 * row['suspicion'].score), 99)}", 64)
+        score = Column("Score", lambda row: f"{min(int(100 * row.suspicion.score), 99)}", 64)
         super().__init__(
-            editor, "Likely errors", [score, WORDS, Column("Why", lambda row: row["suspicion"].message)]
+            editor, "Likely errors", [score, WORDS, Column("Why", lambda row: row.suspicion.message)]
         )
-        self._unread: Iterator[tuple[Place, Sentence]] | None = None
+        self._unread: Iterator[tuple[SentenceKey, Sentence]] | None = None
         self._parser = Asker(self.session.client, self)
-        self._variations: dict[Place, list[Row]] = defaultdict(list)
-        self._found: list[Row] = []  # all suggestions, of which the list shows the best that pass the filters
+        self._variations: dict[SentenceKey, list[LikelyError]] = defaultdict(list)
+        self._found: list[LikelyError] = []  # The list shows the best of them that pass the filters.
+        self._dropped: set[LikelyError] = set()
         self._notes: list[str] = []
         self._listing = QTimer(self, singleShot=True, interval=700)
         self._listing.timeout.connect(self._list)
@@ -71,6 +74,7 @@ class ReviewPanel(ResultsPanel):
         sources = self.scope.sources()
         self.halt()
         self._found.clear()
+        self._dropped.clear()
         self.model.set_rows([])
         request = FindVariations(sources, _MOST_VARIATIONS)
         self.survey.run(request, self._found.extend, self._begin_reading)
@@ -84,9 +88,10 @@ class ReviewPanel(ResultsPanel):
 
     def reset(self) -> None:
         self._found.clear()
+        self._dropped.clear()
         super().reset()
 
-    def followed_rows(self) -> list[Row]:
+    def followed_rows(self) -> list[LikelyError]:
         return self._found
 
     def cancel(self) -> None:
@@ -99,16 +104,16 @@ class ReviewPanel(ResultsPanel):
         self.start_button.setVisible(not self.is_busy)
         self.take_button.setEnabled(row is not None)
         self.leave_button.setEnabled(row is not None)
-        self.example_button.setEnabled(bool(row and row.get("example")))
+        self.example_button.setEnabled(bool(row and row.example))
 
     def take(self) -> None:
         row = self._open_chosen()
-        self.session.fix("Take the suggested change", row["suspicion"].fixes, row["span"])
+        self.session.fix("Take the suggested change", row.suspicion.fixes, row.span)
         self._drop(row)
 
     def leave(self) -> None:
         row, session = self._open_chosen(), self.session
-        kept = Difference(tuple(fix.span for fix in row["suspicion"].fixes)).fixes_for(session.tree)
+        kept = Difference(tuple(fix.span for fix in row.suspicion.fixes)).fixes_for(session.tree)
         session.fix("Leave as it is", kept)
         self._drop(row)
         if self.model.rows:
@@ -116,33 +121,35 @@ class ReviewPanel(ResultsPanel):
 
     def show_example(self) -> None:
         row = self._open_chosen()
-        source, sentence, start = row["example"]
-        span = (start, start + row["span"][1] - row["span"][0])
-        self.scope.go_to({"source": source, "sentence": sentence, "span": span, "address": None})
+        assert row.example is not None
+        file, sentence, start = row.example
+        span = (start, start + row.span[1] - row.span[0])
+        self.scope.go_to(replace(row, file=file, sentence=sentence, span=span))
 
-    def _open_chosen(self) -> Row:
-        row = self.chosen_row()
-        assert row is not None
+    def _open_chosen(self) -> LikelyError:
+        row: LikelyError = self.chosen_row()
         self.scope.go_to(row)
-        now = describe_place(self.session.tree, (0, 0), row["span"]) if self.session.outline else {}
-        if any(now.get(part) != row.get(part) for part in ("before", "words", "after")):
+        if (
+            not self.session.outline
+            or Result.at(self.session.tree, row.key, row.span).in_context != row.in_context
+        ):
             self._drop(row)
             raise InputError("The words of this sentence have changed since the suggestion was made.")
         return row
 
-    def _drop(self, row: Row) -> None:
-        row["done"] = True
+    def _drop(self, row: LikelyError) -> None:
+        self._dropped.add(row)
         self._list()
 
     def _begin_reading(self, end: Summary) -> None:
         self._notes = list(end.notes)
         for row in self._found:
-            self._variations[row["source"], row["sentence"]].append(row)
+            self._variations[row.key].append(row)
         self._unread = self._sentences()
         self._read_on()
         self._list()
 
-    def _sentences(self) -> Iterator[tuple[Place, Sentence]]:
+    def _sentences(self) -> Iterator[tuple[SentenceKey, Sentence]]:
         for source in range(self.scope.size):
             try:
                 document = self.scope.read(source)
@@ -181,16 +188,19 @@ class ReviewPanel(ResultsPanel):
         if unread is self._unread:
             self._read_on()
 
-    def _take_criticism(self, place: Place, sentence: Sentence, reply: list[Suspicion] | Failure) -> None:
+    def _take_criticism(
+        self, place: SentenceKey, sentence: Sentence, reply: list[Suspicion] | Failure
+    ) -> None:
         self._record(place, sentence, [] if isinstance(reply, Failure) else reply)
         self._read_on()
 
-    def _record(self, place: Place, sentence: Sentence, suspicions: list[Suspicion]) -> None:
+    def _record(self, place: SentenceKey, sentence: Sentence, suspicions: list[Suspicion]) -> None:
         """Merge what the parser and the corpus say of a sentence. What the annotator has fixed stands."""
-        known = {row["suspicion"][1:]: row for row in self._variations.pop(place, ()) if not row.get("done")}
-        for row in known.values():
-            row["done"] = True
-        evidence = {"parser": suspicions, "corpus": [row["suspicion"] for row in known.values()]}
+        known = {
+            row.suspicion[1:]: row for row in self._variations.pop(place, ()) if row not in self._dropped
+        }
+        self._dropped.update(known.values())
+        evidence = {"parser": suspicions, "corpus": [row.suspicion for row in known.values()]}
         for suspicion in merged([*suspicions, *evidence["corpus"]]):
             if sentence.tree is None or any(
                 conflict(old, new) for old in sentence.fixes for new in suspicion.fixes
@@ -198,18 +208,20 @@ class ReviewPanel(ResultsPanel):
                 continue
             fixes = set(suspicion.fixes)
             behind = {kind for kind, found in evidence.items() if any(fixes & set(it.fixes) for it in found)}
-            row = known.get(suspicion[1:]) or Row()
-            if not row:
+            row = LikelyError.of(sentence.tree, place, suspicion, behind)
+            if listed := known.get(suspicion[1:]):  # It stays the same row, which the user may be on.
+                listed.suspicion, listed.kinds = suspicion, row.kinds
+                self._dropped.discard(listed)
+            else:
                 self._found.append(row)
-            row.update(describe_suspicion(sentence.tree, place, suspicion, behind) | {"done": False})
         if not self._listing.isActive():
             self._listing.start()
 
     def _list(self) -> None:
         self._listing.stop()
-        self._found[:] = [row for row in self._found if not row.get("done")]
+        self._found[:] = [row for row in self._found if row not in self._dropped]
         rows = self.filters.select(self._found)
-        self.rearrange(nlargest(MOST_SUGGESTIONS, rows, key=lambda row: row["suspicion"].score))
+        self.rearrange(nlargest(MOST_SUGGESTIONS, rows, key=lambda row: row.suspicion.score))
         found = count_of(len(self._found), "suggestion")
         found = found if len(self.model.rows) == len(self._found) else f"{len(self.model.rows):,} of {found}"
         self.say(

@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShortcut
@@ -21,7 +21,7 @@ from parser_core.corpus.sentence import Sentence
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.search.rewriting import broken_fixes, with_tree
 from parser_core.trees.tree import Tree
-from parser_core.worker.survey import Place, Row, tree_stamp
+from parser_core.worker.results import Result, SentenceKey, tree_stamp
 
 _SLICE_SECONDS = 0.03
 
@@ -47,9 +47,7 @@ class BulkChange(Dialog):
         self.buttons = self.button_box(QDialogButtonBox.StandardButton.Cancel)
         self.apply_button = self.buttons.addButton("Change", QDialogButtonBox.ButtonRole.AcceptRole)
         self.apply_button.setDefault(True)
-        self.ticks = [
-            parts.button(f"Tick {which}", partial(self._tick, which == "all")) for which in ("all", "none")
-        ]
+        self.ticks = self.model.tick_buttons()
         space = QShortcut(Qt.Key.Key_Space, self.view, context=Qt.ShortcutContext.WidgetShortcut)
         space.activated.connect(self._switch_current)
         self.buttons.accepted.connect(self._begin)
@@ -59,10 +57,10 @@ class BulkChange(Dialog):
     def step_title(self) -> str:
         raise NotImplementedError
 
-    def changing(self) -> list[Row]:
+    def changing(self) -> Sequence[Result]:
         raise NotImplementedError
 
-    def outcome(self, tree: Tree, rows: list[Row]) -> Tree | None:
+    def outcome(self, tree: Tree, rows: list[Any]) -> Tree | None:
         """What becomes of a tree with these of the `changing` rows. None deletes its sentence."""
         raise NotImplementedError
 
@@ -71,25 +69,19 @@ class BulkChange(Dialog):
         self._working.stop()
         self.view.viewport().update()
 
-    def sentence_of(self, row: Row) -> Sentence | None:
+    def sentence_of(self, row: Result) -> Sentence | None:
         """None if its tree is no longer the one that the row was made from."""
-        if row["source"] not in self._documents:
-            self._documents[row["source"]] = self.scope.read(row["source"])
-        return _unchanged(self._documents[row["source"]], row)
+        if row.file not in self._documents:
+            self._documents[row.file] = self.scope.read(row.file)
+        return _unchanged(self._documents[row.file], row)
 
-    def _place(self, row: Row) -> str:
-        file = f"{self.session.name_of(row['source'])}, " if self.scope.size > 1 else ""
-        return f"{file}{row['sentence'] + 1}"
-
-    def _tick(self, ticked: bool) -> None:
-        for row in self.model.rows:
-            row["ticked"] = ticked
-        self.model.refresh()
+    def _place(self, row: Result) -> str:
+        file = f"{self.session.name_of(row.file)}, " if self.scope.size > 1 else ""
+        return f"{file}{row.sentence + 1}"
 
     def _switch_current(self) -> None:
         if row := self.view.current_row():
-            row["ticked"] = not row["ticked"]
-            self.model.refresh()
+            self.model.tick(not self.model.is_ticked(row), [row])
 
     def _begin(self) -> None:
         self._work = self._carry_out()
@@ -112,12 +104,12 @@ class BulkChange(Dialog):
 
     def _carry_out(self) -> Iterator[int]:
         """Nothing is touched before the last sentence is ready."""
-        groups: dict[Place, list[Row]] = defaultdict(list)
+        groups: dict[SentenceKey, list[Result]] = defaultdict(list)
         for row in self.changing():
-            groups[row["source"], row["sentence"]].append(row)
+            groups[row.key].append(row)
         documents = {source: self.session.open_file(source) for source, _ in groups}
-        changes: dict[Place, Change] = {}
-        broken: dict[Place, int] = {}
+        changes: dict[SentenceKey, Change] = {}
+        broken: dict[SentenceKey, int] = {}
         # From the end, so that a deleted sentence shifts no other.
         for done, ((source, index), rows) in enumerate(sorted(groups.items(), reverse=True)):
             sentence = _unchanged(documents[source], rows[0])
@@ -155,7 +147,7 @@ class BulkChange(Dialog):
             self.session.commit(self.step_title(), changes)
 
 
-def _unchanged(document: StoredDocument, row: Row) -> Sentence | None:
-    sentence = document[min(row["sentence"], len(document) - 1)]
-    is_same = row["sentence"] < len(document) and sentence.tree and tree_stamp(sentence.tree) == row["stamp"]
+def _unchanged(document: StoredDocument, row: Result) -> Sentence | None:
+    sentence = document[min(row.sentence, len(document) - 1)]
+    is_same = row.sentence < len(document) and sentence.tree and tree_stamp(sentence.tree) == row.stamp
     return sentence if is_same else None

@@ -14,24 +14,23 @@ from parser_core.basics.errors import InputError
 from parser_core.search.relabelling import LabelChange
 from parser_core.trees.labels import WRAPPERS
 from parser_core.trees.tree import METADATA, Tree
-from parser_core.worker.survey import Row
+from parser_core.worker.results import Hit
 
 _KINDS = {"relabel": "Relabel as", "add": "Add the function tag", "remove": "Remove the function tag"}
 _new_label = lru_cache(maxsize=1024)(LabelChange.new_label)
 
 
 class BulkDialog(BulkChange):
-    def __init__(self, editor: Editor, results: Sequence[Row], chosen: Sequence[int] | None) -> None:
+    def __init__(self, editor: Editor, results: Sequence[Hit], chosen: Sequence[int] | None) -> None:
         """The `chosen` results start ticked; by default, all."""
         columns = [
-            Column("Now", lambda match: match["label"], 120),
+            Column("Now", lambda match: match.label, 120),
             Column("Becomes", self._becomes, 130),
             WORDS,
         ]
         super().__init__(editor, "Change labels", (960, 540), columns)
         self._change: LabelChange | None = None
-        ticked = set(range(len(results)) if chosen is None else chosen)
-        self.model.set_rows([match | {"ticked": at in ticked} for at, match in enumerate(results)])
+        self.model.set_rows(list(results))
         self.operation = named("Change", QComboBox())
         for kind, text in _KINDS.items():
             self.operation.addItem(text, kind)
@@ -42,18 +41,21 @@ class BulkDialog(BulkChange):
         self.operation.currentIndexChanged.connect(self._preview)
         self.name.textChanged.connect(self._preview)
         self._preview()
+        if chosen is not None:
+            self.model.tick(False)
+            self.model.tick(True, [results[at] for at in chosen])
         self.name.setFocus()
 
     def step_title(self) -> str:
         assert self._change is not None
         return f"{self.operation.currentText()} {self._change.name}"
 
-    def changing(self) -> list[Row]:
-        return [match for match in self.model.rows if self._label_for(match) != match["label"]]
+    def changing(self) -> list[Hit]:
+        return [match for match in self.model.rows if self._label_for(match) != match.label]
 
-    def outcome(self, tree: Tree, rows: list[Row]) -> Tree:
+    def outcome(self, tree: Tree, rows: list[Hit]) -> Tree:
         assert self._change is not None
-        return self._change.apply(tree, [match["address"] or () for match in rows])
+        return self._change.apply(tree, [match.address or () for match in rows])
 
     def count(self) -> None:
         super().count()
@@ -61,25 +63,27 @@ class BulkDialog(BulkChange):
         self.apply_button.setEnabled(count > 0)
         self.summary.say(self._problem or f"{count:,} of {matches} will change, as one undo step.")
 
-    def _label_for(self, match: Row) -> str:
-        label = match["label"]
+    def _label_for(self, match: Hit) -> str:
+        label = match.label
         is_fixed = (
-            label in (*METADATA, "-NONE-") or match["is_run"] or (label in WRAPPERS and not match["is_word"])
+            label in (*METADATA, "-NONE-")
+            or match.address is None
+            or (label in WRAPPERS and not match.is_word)
         )
-        if is_fixed or not (self._change and match["ticked"]):
+        if is_fixed or not (self._change and self.model.is_ticked(match)):
             return label
-        return _new_label(self._change, label, match["is_word"])
+        return _new_label(self._change, label, match.is_word)
 
-    def _becomes(self, match: Row) -> str:
+    def _becomes(self, match: Hit) -> str:
         label = self._label_for(match)
-        return "unchanged" if label == match["label"] else f"→ {label}"
+        return "unchanged" if label == match.label else f"→ {label}"
 
     def _preview(self) -> None:
         kind, name = self.operation.currentData(), self.name.text().strip()
         if kind != "relabel":
             name = self.session.vocabulary.spell("function_tags", name.lstrip("-"))
         elif name:
-            name = self.session.vocabulary.spell("tags" if self.model.rows[0]["is_word"] else "labels", name)
+            name = self.session.vocabulary.spell("tags" if self.model.rows[0].is_word else "labels", name)
         try:
             self._change, self._problem = LabelChange(kind, name), ""
         except InputError as error:

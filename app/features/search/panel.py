@@ -19,8 +19,8 @@ from parser_core.corpus.sentence import Sentence
 from parser_core.edits.links import label_of
 from parser_core.project.file import Rule, add_rule, find_project
 from parser_core.search.queries import Language
+from parser_core.worker.results import Hit, SentenceKey, tree_stamp
 from parser_core.worker.searching import Export, ExportKind, Search, Searched
-from parser_core.worker.survey import Place, Row, tree_stamp
 
 MOST_RESULTS = 50_000
 _LANGUAGES: dict[Language, tuple[str, str]] = {
@@ -39,7 +39,7 @@ class SearchPanel(ResultsPanel):
     introduction = "Type, then press Enter. In a pattern, A < B finds an A with a child B."
 
     def __init__(self, editor: Editor) -> None:
-        super().__init__(editor, "Search results", [Column("Label", lambda row: row["label"], 120), WORDS])
+        super().__init__(editor, "Search results", [Column("Label", lambda row: row.label, 120), WORDS])
         self._shown: tuple[Search, Searched] | None = None  # the finished search whose results are on show
         self.mode = parts.named("Search by", QComboBox())
         for language, (name, _) in _LANGUAGES.items():
@@ -198,22 +198,24 @@ class SearchPanel(ResultsPanel):
                 find_project(self.session.folder or path), Rule(name.strip(), pattern, language)
             )
             self.session.tell(f"The rule is in {project.path}. Its matches are listed under Problems.")
-            self.editor.project_changed.emit()
+            self.session.follow_project()
 
         self.editor.ask(
             Question("Name the rule: what is wrong with its matches?", save, width=520), at_selection=False
         )
 
-    def _relabelled(self, changed: dict[Place, list[Sentence]], message: str) -> None:
+    def _relabelled(self, changed: dict[SentenceKey, list[Sentence]], message: str) -> None:
         """The results are brought up to date, ready for another change."""
         for row in self.model.rows:
-            for sentence in changed.get((row["source"], row["sentence"]), ()):
+            for sentence in changed.get(row.key, ()):
                 assert sentence.tree is not None
-                row.update(stamp=tree_stamp(sentence.tree), label=label_of(sentence.tree.at(row["address"])))
+                row.stamp = tree_stamp(sentence.tree)
+                if row.address is not None:
+                    row.label = label_of(sentence.tree.at(row.address))
         self.model.refresh()
         self.say(message)
 
-    def _add(self, rows: list[Row]) -> None:
+    def _add(self, rows: list[Hit]) -> None:
         self.model.add_rows(rows)
         self.say(f"Searching… {count_of(len(self.model.rows), 'match', 'matches')} so far.")
 

@@ -20,8 +20,9 @@ from parser_core.corpus.sources import read_text
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.search.rewriting import broken_fixes, changes_in
 from parser_core.trees.tree import Tree
+from parser_core.worker.results import Rewriting
 from parser_core.worker.searching import Rewrite
-from parser_core.worker.survey import Row, Summary
+from parser_core.worker.survey import Summary
 
 _EXAMPLE = "A Tregex pattern, a blank line, then operations. For example:\n\nTO=to > @PP\n\nrelabel to IN"
 
@@ -29,7 +30,7 @@ _EXAMPLE = "A Tregex pattern, a blank line, then operations. For example:\n\nTO=
 class ScriptDialog(BulkChange):
     def __init__(self, editor: Editor, pattern: str = "") -> None:
         """It opens with the last script, unless there is a `pattern` that the script does not use yet."""
-        columns = [WORDS, Column("Notes", lambda row: row["message"], 170)]
+        columns = [WORDS, Column("Notes", lambda row: row.message, 170)]
         super().__init__(editor, "Rewrite with a script", (1180, 760), columns)
         self.survey, self._is_complete = Survey(self), False
         self.script = parts.named("Script", QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True))
@@ -87,11 +88,11 @@ class ScriptDialog(BulkChange):
     def step_title(self) -> str:
         return "Rewrite with a script"
 
-    def changing(self) -> list[Row]:
-        return [row for row in self.model.rows if row["ticked"]]
+    def changing(self) -> list[Rewriting]:
+        return self.model.ticked_rows()
 
-    def outcome(self, tree: Tree, rows: list[Row]) -> Tree | None:
-        return parse_tree(result) if (result := rows[0]["result"]) else None
+    def outcome(self, tree: Tree, rows: list[Rewriting]) -> Tree | None:
+        return parse_tree(result) if (result := rows[0].new_tree) else None
 
     def count(self) -> None:
         super().count()
@@ -106,7 +107,7 @@ class ScriptDialog(BulkChange):
             self.summary.say("The script changes no tree.")
         else:
             message = f"{len(ticked):,} of {trees} will change, as one undo step."
-            broken = sum(row["broken"] for row in ticked)
+            broken = sum(row.broken_fixes for row in ticked)
             self.summary.say(
                 message + f" That breaks {count_of(broken, 'fix', 'fixes')}." * bool(broken), bool(broken)
             )
@@ -120,7 +121,7 @@ class ScriptDialog(BulkChange):
         self._show_trees()
         self.count()
 
-    def _add(self, rows: list[Row]) -> None:
+    def _add(self, rows: list[Rewriting]) -> None:
         for row in rows:
             try:
                 sentence = self.sentence_of(row)
@@ -129,8 +130,7 @@ class ScriptDialog(BulkChange):
             notices = []
             if sentence and sentence.tree and sentence.fixes:
                 notices = broken_fixes(sentence, self.outcome(sentence.tree, [row]))
-            message = " ".join([*notices, row["message"]]).strip()
-            row.update({"ticked": True, "broken": len(notices), "message": message})
+            row.broken_fixes, row.message = len(notices), " ".join([*notices, row.message]).strip()
         self.model.add_rows(rows)
         if rows and self.view.current_row() is None:
             self.view.make_current(0)
@@ -162,13 +162,13 @@ class ScriptDialog(BulkChange):
         sentence = self.sentence_of(row) if row else None
         before = sentence.tree if sentence else None
         after = self.outcome(before, [row]) if before else None
-        self.notes.setText(row["message"] if row else "")
+        self.notes.setText(row.message if row else "")
         self.canvases[1].placeholder = "The sentence is deleted." if before else ""
         for canvas, tree, other in zip(self.canvases, (before, after), (after, before), strict=True):
             spans, words = changes_in(tree, other) if tree and other else ([], [])
             canvas.set_tree(tree)
             canvas.set_look(Look(changed=frozenset(spans), changed_tags=frozenset(words)))
-            canvas.show_spans([*spans[:1], (row["span"][0],) * 2] if row else [])
+            canvas.show_spans([*spans[:1], (row.span[0],) * 2] if row else [])
 
     def _open(self) -> None:
         def load(path: Path) -> None:

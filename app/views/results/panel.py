@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
@@ -17,7 +18,7 @@ from app.widgets.flow import Flow
 from app.widgets.rows import keep_in_view
 from app.widgets.tables import Column, RowsModel
 from parser_core.basics.errors import InputError
-from parser_core.worker.survey import Row
+from parser_core.worker.results import Result
 
 
 class ResultsPanel(QWidget):
@@ -33,8 +34,8 @@ class ResultsPanel(QWidget):
         self._subject: object = None
         self._dock_name, self.shown_at = "", 0.0
         places = [
-            Column("File", lambda row: self.session.name_of(row["source"]), 150),
-            Column("Sentence", lambda row: row["sentence"] + 1, 84),
+            Column("File", lambda row: self.session.name_of(row.file), 150),
+            Column("Sentence", lambda row: row.sentence + 1, 84),
         ]
         self.model = RowsModel([*places, *columns], self)
         self.view = ResultsView(self.model, name)
@@ -114,7 +115,7 @@ class ResultsPanel(QWidget):
         )
         self._open_current()
 
-    def rearrange(self, rows: list[Row]) -> None:
+    def rearrange(self, rows: list[Any]) -> None:
         """Change the list under the user's hand without moving them to another sentence."""
         current, position = self.view.current_row(), self.view.currentIndex().row()
         scrolled = self.view.verticalScrollBar().value()
@@ -132,11 +133,11 @@ class ResultsPanel(QWidget):
         self._rearranging = False
         self.update_controls()
 
-    def followed_rows(self) -> list[Row]:
+    def followed_rows(self) -> Sequence[Result]:
         """Those whose sentence numbers follow splits and merges."""
         return self.model.rows
 
-    def chosen_row(self) -> Row | None:
+    def chosen_row(self) -> Any:
         return self.view.current_row() if self.view.selectionModel().hasSelection() else None
 
     def _open_current(self) -> None:
@@ -157,9 +158,9 @@ class ResultsPanel(QWidget):
     def _follow_sentences(self, source: int, start: int, gone: int, came: int) -> None:
         if gone != came:
             for row in self.followed_rows():
-                if row["source"] == source and row["sentence"] >= start:
-                    later = row["sentence"] >= start + gone
-                    row["sentence"] = row["sentence"] + came - gone if later else start
+                if row.file == source and row.sentence >= start:
+                    later = row.sentence >= start + gone
+                    row.sentence = row.sentence + came - gone if later else start
             self.model.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

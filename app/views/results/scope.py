@@ -5,9 +5,10 @@ from pathlib import Path
 from app.commands import moving
 from app.commands.editor import Editor
 from parser_core.basics.errors import InputError
-from parser_core.corpus.document import Document
 from parser_core.corpus.reading import is_treebank
-from parser_core.worker.survey import Row, Source, tree_stamp
+from parser_core.corpus.storage.stored import StoredDocument
+from parser_core.worker.results import Result, tree_stamp
+from parser_core.worker.survey import TreeSource
 
 
 class Scope:
@@ -36,23 +37,23 @@ class Scope:
         if path.exists() and any(file and file.exists() and file.samefile(path) for file in own):
             raise InputError("this file is open here: choose another name", path)
 
-    def opened(self, source: int) -> Document | None:
+    def opened(self, source: int) -> StoredDocument | None:
         return self._session.corpus.opened.get(source) if self._session.corpus else self._session.document
 
-    def read(self, source: int) -> Document:
+    def read(self, source: int) -> StoredDocument:
         """A file's document, for reading only: one that is not open does not stay open."""
         document, corpus = self.opened(source), self._session.corpus
         if document is None and corpus:
             return corpus.read(source)
         return self._session.require_document() if document is None else document
 
-    def sources(self, only_current: bool = False) -> list[Source]:
+    def sources(self, only_current: bool = False) -> list[TreeSource]:
         """For the survey process: a file's path, or its trees where the window's differ from the file's."""
         self._session.require_document()
         current = self._session.file
         return [self._source(at) if at == current or not only_current else [] for at in range(self.size)]
 
-    def _source(self, source: int) -> Source:
+    def _source(self, source: int) -> TreeSource:
         session = self._session
         # The survey process does not know an encoding that was named in the window.
         is_named = bool(session.settings.encoding_of(session.folder or session.path))
@@ -67,17 +68,15 @@ class Scope:
             return document.path
         return [sound_text(document, at) for at in range(len(document))]
 
-    def go_to(self, row: Row) -> None:
+    def go_to(self, row: Result) -> None:
         """Open a result's sentence with its node selected, or its words if the tree has changed since."""
         session = self._session
-        if not moving.show_file(self._editor, row["source"], row["sentence"]):
+        if not moving.show_file(self._editor, row.file, row.sentence):
             return
         tree = session.sentence.tree if session.sentence else None
-        exact = (
-            tree and row["address"] is not None and not row.get("is_run") and tree_stamp(tree) == row["stamp"]
-        )
-        session.go_to(session.index, row["address"] if exact else None, row["span"])
+        exact = tree and tree_stamp(tree) == row.stamp
+        session.go_to(session.index, row.address if exact else None, row.span)
 
 
-def sound_text(document: Document, index: int) -> str | None:
+def sound_text(document: StoredDocument, index: int) -> str | None:
     return None if document.is_damaged(index) or document.needs_parse(index) else document.bracket_text(index)

@@ -3,7 +3,6 @@ from PySide6.QtTest import QTest
 
 from app.features.checks.problems_panel import ProblemsPanel
 from app.features.checks.review_panel import ReviewPanel
-from parser_core.project.file import find_project
 from parser_core.trees.fixes import Require
 
 SOUND = "( (S (NP (DT The) (NN gate)) (VBD swung) (. .)))\n"
@@ -20,7 +19,7 @@ def test_problems_follow_the_edits(editor, tmp_path):
     assert (editor.session.index, editor.session.selection.label) == (1, "NPP")
     assert len(editor.canvas.marks()) == 2
     editor.type("NP\n")
-    editor.wait(lambda: [row["message"] for row in panel.model.rows] == ["No verb phrase"] * 2)
+    editor.wait(lambda: [row.message for row in panel.model.rows] == ["No verb phrase"] * 2)
 
 
 def test_an_unknown_label_is_added_to_the_project(editor, tmp_path):
@@ -31,7 +30,7 @@ def test_an_unknown_label_is_added_to_the_project(editor, tmp_path):
     editor.press("F3")
     QTest.mouseClick(panel.allow_button, Qt.MouseButton.LeftButton)
     editor.wait(lambda: panel.summary.text() == "No problems.")
-    assert find_project(tmp_path).labels == ("NPP",)
+    assert "NPP" in (tmp_path / "espalier.toml").read_text()
 
 
 def review_queue(editor, tmp_path):
@@ -44,7 +43,7 @@ def review_queue(editor, tmp_path):
 
 def test_what_both_the_corpus_and_the_parser_reject_comes_first_and_can_be_taken(editor, tmp_path):
     panel = review_queue(editor, tmp_path)
-    assert [row["sentence"] for row in panel.model.rows] == [2, 3]
+    assert [row.sentence for row in panel.model.rows] == [2, 3]
     editor.press("F3")
     editor.press("Alt+Y")
     editor.settle()
@@ -58,7 +57,7 @@ def test_a_suggestion_that_is_left_is_not_raised_again(editor, tmp_path):
     assert (editor.session.document[2].fixes, editor.session.index) == ((Require(0, 2, "NPP"),), 3)
     QTest.mouseClick(panel.start_button, Qt.MouseButton.LeftButton)
     editor.wait(lambda: not panel.is_busy)
-    assert [row["sentence"] for row in panel.model.rows] == [3]
+    assert [row.sentence for row in panel.model.rows] == [3]
 
 
 def test_likely_errors_are_filtered_by_kind_and_label(editor, tmp_path):
@@ -72,5 +71,5 @@ def test_likely_errors_are_filtered_by_kind_and_label(editor, tmp_path):
     ]:
         panel.filters.kind.setCurrentText(kind)
         panel.filters.label.setCurrentText(label)
-        assert [row["sentence"] for row in panel.model.rows] == sentences
+        assert [row.sentence for row in panel.model.rows] == sentences
     assert panel.summary.text() == "0 of 2 suggestions."

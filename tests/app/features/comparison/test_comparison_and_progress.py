@@ -73,7 +73,7 @@ def test_progress_counts_statuses_and_the_annotators_own_work(editor, tmp_path):
     editor.choose_file(tmp_path / "pace.csv")
     with open(tmp_path / "pace.csv", encoding="utf-8-sig", newline="") as file:
         [row] = csv.DictReader(file)
-    assert (row["StoredDocument"], row["Words"], row["Fixes per 100 words"]) == ("'=a.mrg", "4", "25.0")
+    assert (row["Document"], row["Words"], row["Fixes per 100 words"]) == ("'=a.mrg", "4", "25.0")
 
 
 def test_the_result_is_edited_with_the_usual_commands(editor, comparison, tmp_path):

@@ -61,7 +61,7 @@ def test_more_like_this_searches_unsaved_edits_too(editor, search):
     editor.settle()
     editor.press("Ctrl+Shift+F")
     editor.wait(lambda: not search.is_busy)
-    assert [row["words"] for row in search.model.rows] == ["in the wind"]
+    assert [row.words for row in search.model.rows] == ["in the wind"]
 
 
 def test_a_bad_pattern_is_pointed_at(editor, search):
@@ -127,7 +127,7 @@ def test_a_pattern_becomes_a_rule_of_the_project(editor, search, tmp_path):
     assert find_project(tmp_path / "farm").rules == (("Determiner", "@NP < DT", "tregex"),)
     problems = editor.window.editor.part(ProblemsPanel)
     editor.press("F7")
-    editor.wait(lambda: [row["words"] for row in problems.model.rows] == ["The gate", "the wind"])
+    editor.wait(lambda: [row.words for row in problems.model.rows] == ["The gate", "the wind"])
 
 
 def test_a_named_node_is_counted_by_words_or_label(editor, search):
