@@ -58,7 +58,7 @@ def trees(sentence):
 def test_an_older_encoding_is_found_named_in_one_line_and_converted_rightly(tmp_path, capsys, encoding):
     taken, sentence = SENTENCES[encoding]
     (path := tmp_path / "a.mrg").write_bytes(
-        data := ("(S (CD 1))\n" * 20_000 + trees(sentence)).encode(encoding)
+        data := (line("pear") * 8000 + "\n" * 100 + trees(sentence)).encode(encoding)
     )
     document = StoredDocument.open(path)
     assert document.to_bytes() == data
