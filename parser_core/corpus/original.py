@@ -6,7 +6,7 @@ from array import array
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from parser_core.basics.errors import InputError
 from parser_core.corpus.sentence import PLACEHOLDER_LABEL, placeholder
@@ -38,6 +38,8 @@ def fingerprint(tree_text: bytes) -> str:
 
 class OriginalTrees:
     """A bracket file's content, cut into *slots*: one for each tree or damaged stretch."""
+
+    language = ""  # by whose rules a text was cut
 
     def __init__(self, source: Source, scanner: Callable[[bytes], Iterable[Extent]] = scan) -> None:
         self.source, self.content, self.encoding = source, source.content, source.content_encoding
@@ -193,6 +195,7 @@ class OriginalText(OriginalTrees):
         self._placeholders: dict[int, bytes] = {}
         with blaming(source.path):
             self.sentences = list(cut(source.text_lines(), tokenized))
+        self.language = self.sentences[0].language if self.sentences else ""
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -234,12 +237,12 @@ class OriginalText(OriginalTrees):
         return str(tree)
 
 
-def original_of(source: Source, tokenized: bool) -> OriginalTrees:
+def original_of(source: Source, tokenized: bool, language: str = "") -> OriginalTrees:
     if source.format is not TEXT:
         if source.format is BRACKETS:
             source.require_trees()
         return OriginalTrees(source)
-    original = OriginalText(source, tokenized)
+    original = OriginalText(source, tokenized, partial(sentence_texts, language=language))
     if not len(original):
         raise InputError("there is no text here", source.path)
     return original

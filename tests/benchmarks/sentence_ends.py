@@ -7,7 +7,7 @@ import re
 from itertools import accumulate
 
 from parser_core import read_trees
-from parser_core.formats.text.raw_text import sentence_texts, sentences_as_first_released
+from parser_core.formats.text.raw_text import sentence_texts
 from parser_core.trees.tree import unescape_word
 from tests.benchmarks.corpora import benchmark_options
 
@@ -34,13 +34,10 @@ def main():
     marked = {end - 1: text.endswith(" ") for end, text in zip(ends, texts, strict=True)}
     wanted = {end for end, has_mark in marked.items() if has_mark}
     lines = "".join(texts).splitlines(keepends=True)
-    for name, cut in (("rules for clean prose", sentences_as_first_released), ("all rules", sentence_texts)):
-        found = {sentence.offset + len(sentence.text) for sentence in cut(lines, False)}
-        found = {end for end in found if end in wanted or end + 1 not in marked}
-        right = len(found & wanted)
-        print(
-            f"{name}: {right / len(wanted):.2%} of {len(wanted):,} ends, precision {right / len(found):.2%}"
-        )
+    found = {sentence.offset + len(sentence.text) for sentence in sentence_texts(lines)}
+    found = {end for end in found if end in wanted or end + 1 not in marked}
+    right = len(found & wanted)
+    print(f"{right / len(wanted):.2%} of {len(wanted):,} ends, precision {right / len(found):.2%}")
 
 
 if __name__ == "__main__":

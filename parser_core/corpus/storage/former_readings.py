@@ -1,5 +1,6 @@
 """A file as earlier releases read it. Their recovery journals count sentences and spell words in that way."""
 
+from math import inf
 from pathlib import Path
 
 from parser_core.corpus.original import OriginalText, OriginalTrees
@@ -9,7 +10,9 @@ from parser_core.formats.choosing_encoding import encoding_of
 from parser_core.formats.encoding import WESTERN, Encoding
 from parser_core.formats.signatures import holds_trees
 from parser_core.formats.table import BRACKETS, TEXT
-from parser_core.formats.text.raw_text import sentence_texts, sentences_as_first_released
+from parser_core.formats.text.pasted_text import PastedTextRules
+from parser_core.formats.text.raw_text import line_sentences, sentences_by
+from parser_core.formats.text.sentence_ends import ProseRules
 
 
 def _encoding(data: bytes, named: str | None) -> Encoding:
@@ -32,7 +35,10 @@ def as_released(
         format = BRACKETS if is_named_as_trees or holds_trees(encoding.to_content(data)) else TEXT
     source = source_in(data, path, encoding, tokenized, format)
     if source.format is TEXT:
+        rules = ProseRules() if version == 1 else PastedTextRules()
         return OriginalText(
-            source, tokenized, sentences_as_first_released if version == 1 else sentence_texts
+            source,
+            tokenized,
+            lambda lines, _: line_sentences(lines, inf) if tokenized else sentences_by(rules, lines, inf),
         )
     return OriginalTrees(source, scan_as_first_released if version == 1 else scan)

@@ -20,7 +20,6 @@ from parser_core.corpus.reading import PathName
 from parser_core.corpus.sentence import Status
 from parser_core.corpus.sources import named_encoding_for, read_bytes, source_of
 from parser_core.corpus.state.file import read_state_bytes, state_path
-from parser_core.corpus.storage.former_readings import as_released
 from parser_core.corpus.storage.ledger import Ledger
 from parser_core.corpus.storage.locking import Lock, document_lock
 from parser_core.corpus.storage.on_disk import Known, OnDisk, digest_of, stamp
@@ -86,7 +85,7 @@ class StoredDocument(Document):
             "path": self.source_path and str(self.source_path),
             "tokenized": tokenized,
             "encoding": self.read_as.name if self.read_as.is_sure else None,
-            "cutting": "english",
+            "cutting": original.language,
             "count": len(self),
         }
         self._journal = Journal(header, {"original": data, "state": state})
@@ -115,8 +114,12 @@ class StoredDocument(Document):
             path, first_rules = header["path"] and Path(header["path"]), header["version"] == 1
             tokenized, encoding = header["tokenized"], header.get("encoding")
             if "cutting" in header:
-                original = original_of(source_of(data, path, encoding, tokenized), tokenized)
+                original = original_of(
+                    source_of(data, path, encoding, tokenized), tokenized, header["cutting"]
+                )
             else:
+                from parser_core.corpus.storage.former_readings import as_released  # Slow to import.
+
                 original = as_released(data, path, tokenized, encoding, header["version"])
             document = cls(original, data, tokenized, state)
             if len(document) != header["count"]:

@@ -1,9 +1,8 @@
-"""What typesetting leaves in text: words broken at line ends, and characters that do not show."""
+"""What typesetting and the web leave in text: words broken at line ends, entities, characters that do not show."""
 
-import json
+import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
 
 SOFT_HYPHEN = "\xad"
 # Terminal colours, controls, zero-width spaces and direction marks. Joiners count only where they join nothing.
@@ -12,91 +11,87 @@ INVISIBLE = (
     r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\ufffe]"
     r"|(?<![^\s.?!A-Za-z])[\u200c\u200d]++"
 )
-_BREAK = r"[ \t]*+(?>\r\n?|\n)[ \t\f]*+"
+LINE_BREAK = r"[ \t]*+(?>\r\n?|\n)[ \t\f]*+"
+ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z\d]{1,8}|#\d{2,7}|#[xX][\da-fA-F]{2,6});")
 _SUSPENDED = r"(?!(?:and|or|to)\s+\S+[-‐]\w)"  # pre- and post-war
-_DROPPED = re.compile(rf"{SOFT_HYPHEN}{_BREAK}|(?<=\w[-‐‑]){_BREAK}(?=\w){_SUSPENDED}|{INVISIBLE}")
+UNWANTED = (
+    rf"{SOFT_HYPHEN}{LINE_BREAK}|(?<=\w[-‐‑]){LINE_BREAK}(?=\w){_SUSPENDED}|{INVISIBLE}|{ENTITY.pattern}"
+)
 _BROKEN_WORD = re.compile(
-    rf"(?<![^\W\d_])(?P<head>[^\W\d_]{{1,40}}+)[-‐](?P<gap>{_BREAK}){_SUSPENDED}(?=(?P<tail>[^\W\d_]++))"
+    rf"(?<![^\W\d_])(?P<head>[^\W\d_]{{1,40}}+)[-‐](?P<gap>{LINE_BREAK}){_SUSPENDED}(?=(?P<tail>[^\W\d_]++))"
 )
 _ENDS_IN_HYPHEN = re.compile(r"[-‐]\s*+\Z")
 _WORD = re.compile(r"[^\W\d_]++(?:[-‐][^\W\d_]++)*+")
-_SUFFIXES = frozenset(
-    "able age al ally ance ant ary ate ed en ence ent er ers es est ful ic ing ion ish ism ist ive ize less "  # noqa: SIM905
-    "ling ly ment ness or ous ship ted ter ting ward".split()
-)
-_PREFIXES = frozenset(
-    "auto be bio com con de dis electro en geo hydro hyper im in inter micro mis mono neuro over photo "  # noqa: SIM905
-    "poly pro psycho re sub tele thermo trans un under".split()
-)
+_COMPOUND_HEADS = frozenset("well self long short high low half full cross large small".split())  # noqa: SIM905
 _BLOCK_CHARACTERS = 1 << 18
 
 
-def visible(text: str) -> tuple[str, Sequence[int]]:
-    """The text with broken words made whole and nothing invisible, and where each character stood."""
+def character_of(entity: str) -> str:
+    """One that stands for no one character stays as it is."""
+    return character if len(character := html.unescape(entity)) == 1 else entity
+
+
+def visible(text: str, unwanted: str = UNWANTED) -> tuple[str, Sequence[int], Sequence[int]]:
+    """The text as it reads, and where each of its characters starts and ends in the given one."""
     kept: list[str] = []
-    places: list[int] = []
-    start = 0
-    for dropped in _DROPPED.finditer(text):
-        kept.append(text[start : dropped.start()])
-        places += range(start, dropped.start())
-        start = dropped.end()
-    if not start:
-        return text, range(len(text))
-    return "".join(kept) + text[start:], [*places, *range(start, len(text))]
+    starts: list[int] = []
+    ends: list[int] = []
+    done = 0
+    for found in re.finditer(unwanted, text):
+        shown = character_of(found[0]) if found[0][0] == "&" else ""
+        if shown != found[0]:
+            kept += [text[done : found.start()], shown]
+            starts += range(done, found.start() + len(shown))
+            ends += [*range(done + 1, found.start() + 1), *[found.end()] * len(shown)]
+            done = found.end()
+    if not done:
+        return text, range(len(text)), range(1, len(text) + 1)
+    rest = range(done, len(text))
+    return "".join(kept) + text[done:], [*starts, *rest], [*ends, *(at + 1 for at in rest)]
 
 
-@cache
-def _english_words() -> frozenset[str]:
-    """The words that the embedded model's tokenizer knows whole: those that it marks as following a space."""
-    from importlib.resources import files
+def _is_one_word(broken: re.Match[str], words: set[str]) -> bool:
+    """The text's own spelling decides. Failing that, most hyphens at line ends are the typesetter's."""
+    head, tail, text, end = broken["head"].lower(), broken["tail"].lower(), broken.string, broken.end("tail")
+    if broken["tail"][0].isupper() != (len(head) > 1 and broken["head"].isupper()):
+        return False
+    if head + tail in words or f"{head}-{tail}" in words:
+        return head + tail in words
+    # Typesetters break a compound only at its own hyphens, as in mother-in-law.
+    in_compound = text.endswith("-", 0, broken.start()) or re.match(r"-\w", text[end : end + 2])
+    stand_alone = head in _COMPOUND_HEADS or (head in words and tail in words)
+    return not (in_compound or len(head) == 1 or head == tail or (stand_alone and len(tail) > 3))
 
-    stored = json.loads(files("resources").joinpath("models", "gtn", "tokenizer.json").read_bytes())
-    return frozenset(piece[1:].lower() for piece in stored["model"]["vocab"] if piece.startswith("Ġ"))
 
+def _softened(lines: list[str]) -> Iterator[str]:
+    if not any(_ENDS_IN_HYPHEN.search(line[-20:]) for line in lines):
+        yield from lines
+        return
+    text, start = "".join(lines), 0
+    words = set(_WORD.findall(re.sub(rf"(?<!\S)\S*[-‐]{LINE_BREAK}\S*", " ", text).lower()))
 
-class _Block:
-    """Some pages of text, whose own spelling is the best evidence about a word that is broken in them."""
+    def soften(broken: re.Match[str]) -> str:
+        return broken["head"] + SOFT_HYPHEN + broken["gap"] if _is_one_word(broken, words) else broken[0]
 
-    def __init__(self, lines: list[str]) -> None:
-        self.lines, self.text = lines, "".join(lines)
-
-    @cached_property
-    def words(self) -> set[str]:
-        return set(_WORD.findall(self.text.lower()))
-
-    def is_one_word(self, broken: re.Match[str]) -> bool:
-        head, tail = broken["head"].lower(), broken["tail"].lower()
-        if broken["tail"][0].isupper() != (len(head) > 1 and broken["head"].isupper()):
-            return False
-        if head + tail in self.words or f"{head}-{tail}" in self.words:
-            return head + tail in self.words
-        english = _english_words()
-        end = broken.end("tail")
-        # Typesetters break a compound only at its own hyphens, as in mother-in-law.
-        in_compound = "-" in self.text[broken.start() - 1 : broken.start()] + self.text[end : end + 1]
-        if head + tail in english or (head in _PREFIXES and not in_compound) or tail in _SUFFIXES:
-            return len(head) > 1
-        return not (in_compound or len(head) == 1 or (head in english and tail in english))
-
-    def softened(self) -> Iterator[str]:
-        def soften(broken: re.Match[str]) -> str:
-            return broken["head"] + SOFT_HYPHEN + broken["gap"] if self.is_one_word(broken) else broken[0]
-
-        has_breaks = any(_ENDS_IN_HYPHEN.search(line[-20:]) for line in self.lines)
-        text, start = _BROKEN_WORD.sub(soften, self.text) if has_breaks else self.text, 0
-        for line in self.lines:
-            yield text[start : start + len(line)]
-            start += len(line)
+    text = _BROKEN_WORD.sub(soften, text)
+    for line in lines:
+        yield text[start : start + len(line)]
+        start += len(line)
 
 
 def with_soft_hyphens(lines: Iterable[str]) -> Iterator[str]:
-    """The same lines, with a soft hyphen in the place of each hyphen that only breaks a word."""
+    """The same lines, some pages at a time, with a soft hyphen for each hyphen that only breaks a word."""
     block: list[str] = []
     size = 0
     for line in lines:
         block.append(line)
         size += len(line)
         if size > _BLOCK_CHARACTERS * (2 if _ENDS_IN_HYPHEN.search(line[-20:]) else 1):
-            yield from _Block(block).softened()
+            yield from _softened(block)
             block, size = [], 0
-    yield from _Block(block).softened()
+    yield from _softened(block)
+
+
+def with_plain_entities(line: str) -> str:
+    """As long as the line, with each entity's character repeated to fill its place."""
+    return ENTITY.sub(lambda found: (character_of(found[0]).replace("\n", " ") * 12)[: len(found[0])], line)

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_SENTENCE_CHARACTERS
-from parser_core.formats.text.broken_words import visible
+from parser_core.formats.text.broken_words import UNWANTED, visible, with_soft_hyphens
 from parser_core.formats.text.sentence_ends import Ending, Line, ProseRules
 from parser_core.formats.text.tokenizing import Word, place_words
 
+ENGLISH = "English"
 _NEXT_WORD = re.compile(r"\s*+(\S{0,40})")
 _BEFORE_WORD = re.compile(r"[(\[\"“‘—/-]")
 _ASCII_WORD = re.compile(r"\S+", re.ASCII)
 _CONTEXT = 80
+_SAMPLE_CHARACTERS = 1 << 17
+_NOT_LATIN = re.compile(r"[^\W\d_\x00-\u02ff\u1e00-\u1eff]")
 
 
 class TextSentence(NamedTuple):
@@ -23,6 +27,7 @@ class TextSentence(NamedTuple):
     line: int
     offset: int
     text: str
+    language: str = ENGLISH
 
 
 class EndlessSentenceError(InputError):
@@ -58,7 +63,7 @@ def _ending(match: re.Match[str], start: int, earlier: list[Line], next_line: st
     )
 
 
-def _raw_sentences(lines: Iterable[str], rules: ProseRules, longest: float) -> Iterator[TextSentence]:
+def sentences_by(rules: ProseRules, lines: Iterable[str], longest: float) -> Iterator[TextSentence]:
     parts: list[Line] = []  # of the sentence so far
     offset = line_offset = 0
 
@@ -93,7 +98,7 @@ def _raw_sentences(lines: Iterable[str], rules: ProseRules, longest: float) -> I
         line_offset += len(line.text)
 
 
-def _line_sentences(lines: Iterable[str], longest: float) -> Iterator[TextSentence]:
+def line_sentences(lines: Iterable[str], longest: float) -> Iterator[TextSentence]:
     offset = 0
     for number, line in enumerate(lines, 1):
         if len(line) > longest:
@@ -103,32 +108,60 @@ def _line_sentences(lines: Iterable[str], longest: float) -> Iterator[TextSenten
         offset += len(line)
 
 
-def sentence_texts(lines: Iterable[str], tokenized: bool = False) -> Iterator[TextSentence]:
-    """The lines have their line ends, and are taken some pages at a time, as they are needed."""
+def _language_of(sample: str) -> str:
+    from parser_core.basics.language import UNKNOWN_LANGUAGE, foreign_language
+
+    is_latin = 2 * len(_NOT_LATIN.findall(sample[:2000])) <= sum(map(str.isalpha, sample[:2000]))
+    return foreign_language(sample) or (ENGLISH if is_latin or len(sample) > 2000 else UNKNOWN_LANGUAGE)
+
+
+def _sentences_in(language: str, lines: Iterable[str]) -> Iterator[TextSentence]:
+    from parser_core.formats.text import any_script
+
+    for line, offset, text in any_script.sentences(with_soft_hyphens(lines), language):
+        if len(text) > MAX_SENTENCE_CHARACTERS:
+            raise EndlessSentenceError(line, max(map(len, text.splitlines())) <= MAX_SENTENCE_CHARACTERS)
+        yield TextSentence(line, offset, text, language)
+
+
+def sentence_texts(
+    lines: Iterable[str], tokenized: bool = False, language: str = ""
+) -> Iterator[TextSentence]:
+    """The lines have their line ends, and are taken some pages at a time. The first pages tell the language."""
     if tokenized:
-        return _line_sentences(lines, MAX_SENTENCE_CHARACTERS)
-    from parser_core.formats.text.pasted_text import PastedTextRules  # Its patterns would slow every start.
+        return line_sentences(lines, MAX_SENTENCE_CHARACTERS)
+    lines, first, size = iter(lines), [], 0
+    while size < _SAMPLE_CHARACTERS and (line := next(lines, "")):
+        first.append(line)
+        size += len(line)
+    if (language := language or _language_of("".join(first)[:_SAMPLE_CHARACTERS])) != ENGLISH:
+        return _sentences_in(language, chain(first, lines))
+    from parser_core.formats.text.english import EnglishRules  # Its patterns would slow every start.
 
-    return _raw_sentences(lines, PastedTextRules(), MAX_SENTENCE_CHARACTERS)
-
-
-def sentences_as_first_released(lines: Iterable[str], tokenized: bool) -> Iterator[TextSentence]:
-    """The sentences that a recovery journal of version 1 counts."""
-    unlimited = float("inf")
-    return _line_sentences(lines, unlimited) if tokenized else _raw_sentences(lines, ProseRules(), unlimited)
+    return sentences_by(EnglishRules(), chain(first, lines), MAX_SENTENCE_CHARACTERS)
 
 
 def placed_words(
     sentence: TextSentence, tokenized: bool = False, cut: Callable[[str], Iterable[Word]] = place_words
 ) -> list[Word]:
-    """Each word with its place in the whole text. In tokenized text a no-break space is part of a word."""
-    offset = sentence.offset
+    """Each word with its place in the whole text. `cut` is for English.
+
+    In tokenized text a no-break space is part of a word.
+    """
+    offset, unwanted = sentence.offset, UNWANTED
     if tokenized:
         return [
             (word[0], offset + word.start(), offset + word.end())
             for word in _ASCII_WORD.finditer(sentence.text)
         ]
-    text, places = visible(sentence.text)
+    if sentence.language != ENGLISH:
+        from parser_core.formats.text import any_script
+
+        cut, unwanted = (
+            partial(any_script.words, language=sentence.language),
+            any_script.UNWANTED_IN_ANY_SCRIPT,
+        )
+    text, starts, ends = visible(sentence.text, unwanted)
     if not text.strip():
-        text, places = sentence.text, range(len(sentence.text))
-    return [(word, offset + places[start], offset + places[end - 1] + 1) for word, start, end in cut(text)]
+        text, starts, ends = visible(sentence.text, "(?!)")
+    return [(word, offset + starts[start], offset + ends[end - 1]) for word, start, end in cut(text)]

@@ -41,21 +41,24 @@ _LETTER = (
     r"\u2010-\u205e\u20a0-\u20cf\u2122\u2190-\u2bff\u3001-\u3003\u3008-\u3011\uff01\uff08\uff09\uff0c\uff1a"
     rf"\uff1b\uff1f\U0001f000-\U0001faff\uf000-\uf0ff{_RAISED}]"
 )
+ADDRESS = (
+    r"(?i:https?://|ftp://|www\.)[^\s<>\"“”。，、]*[\w/=\#]|\w[\w.+%-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
+)
+_APOSTROPHE = "['’´`‘′ʼ]"  # Between letters, people type any of these.
 _TOKEN = re.compile(
     rf"""
-      (?i:https?://|ftp://|www\.)[^\s<>"“”]*[\w/=\#]
-    | \w[\w.+%-]{{0,63}}@[\w-]{{1,63}}(?:\.[\w-]{{1,63}})+
-    | -[LR][RCS]B-
+      {ADDRESS} | -[LR][RCS]B-
     | (?:{DOTTED})(?!{_LETTER})
     | (?i:uh-huh|uh-oh|um-hum|mm-hmm?|[wb]/o?|s/he|c\+\+|[cf]\#)(?!{_LETTER})
     | (?:\d{{3}}-){{1,2}}\d{{4}}(?!\d) | \d{{4}}-\d\d-\d\d(?!\d) | \d{{1,4}}(?:/\d{{1,4}}){{1,2}}(?!{_LETTER})
     | [A-Z]{{1,3}}\$
-    | ['’](?:\d\ds?|(?i:s|m|d|re|ve|ll|em|til|tis|twas)|n['’])(?!{_LETTER})
+    | ['’´](?:\d\ds?|(?i:s|m|d|re|ve|ll|em|til|tis|twas)|n['’])(?!{_LETTER})
     | (?P<word>
-        (?:[\#@](?=[^\W\d]) | (?<![\w.)\]%])[.−-](?=\d) | (?i:{_KEEP_HYPHEN})[-‐‑])?
+        (?:[\#@](?=[^\W\d]) | (?<![\w.)\]%])[.−-](?=\d) | (?<![^(\[/“‘])\.(?=[A-Za-z]{{2}})
+          | (?i:{_KEEP_HYPHEN})[-‐‑])?
         {_LETTER}+
         (?:
-          (?: (?<=\d)[,:](?=\d) | ['’] | (?<=[A-Z])&(?=[A-Z])
+          (?: (?<=\d)[,:](?=\d) | ['’] | (?<=[^\W\d]){_APOSTROPHE} | (?<=[A-Z])&(?=[A-Z])
             | \.(?![A-Z][a-z]|_) | \.(?=(?i:{"|".join(sorted(NAME_ENDINGS))})\b) )
           {_LETTER}+
         )*
@@ -71,7 +74,7 @@ _JOINED_SMILEY = re.compile(
 )
 _NUMBER_WITH_COMMAS = re.compile(r"\D*(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d{1,3},\d{1,2})(?:[^\d,][^,]*)?")
 _EMPHASIZED = re.compile(r"(_*+)(.*[^_])(_*)")
-_CLITIC = re.compile(r"(?i)(?:n['’]t|['’](?:s|m|d|re|ve|ll))$")
+_CLITIC = re.compile(rf"(?i)(?:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|m|d|re|ve|ll))$")
 _FUSED = {"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "gimme": 3, "lemme": 3}
 _UNIT = re.compile(r"(\d[\d.,:]*)(am|pm|km|cm|mm|kg|mg|ml|mph|lbs?|ft|oz)")
 _AFTER_FINAL_STOP = "\"'”’»)]}[*_" + _RAISED
@@ -87,7 +90,7 @@ def _grapheme() -> Any:
 def _split_word(word: str) -> list[str]:
     if cut := _FUSED.get(word.lower()):
         return [word[:cut], word[cut:]]
-    if word.isalpha():
+    if word.isalpha() and "ʼ" not in word:
         return [word]
     if "," in word and not _NUMBER_WITH_COMMAS.fullmatch(word):
         return re.split("(,)", word)

@@ -7,7 +7,7 @@ _INSIDE_COMPOUNDS = frozenset({"%", "'s", "’s"})  # 10%-owned, Moody's-rated
 _SPELLINGS = {"[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-", "—": "--", "–": "--", "…": "..."}
 _SPELLINGS |= {"“": "``", "„": "``", "«": "``", "”": "''", "»": "''", "‘": "`", "‚": "`", "’": "'"}
 _OPENING_QUOTES = {'"': "``", "'": "`"}
-_INSIDE_WORDS = str.maketrans("’‐‑–", "'---")
+_INSIDE_WORDS = str.maketrans("’´ʼ‐‑–", "'''---")
 _CLOSERS = frozenset({"''", "'", ")", "-RRB-", "-RSB-", "-RCB-"})
 _OPENERS = frozenset({"``", "`", "(", "-LRB-", "-LSB-", "-LCB-", "--", ":"})
 

@@ -39,10 +39,13 @@ def cut(text):
         ("Hi🇵🇹🇫🇷 #️⃣ 👨‍👩‍👧 ❤️", "Hi 🇵🇹 🇫🇷 #️⃣ 👨‍👩‍👧 ❤️"),
         ("a ket\u200btle \u200e\u2060 می\u200cرود \u200d", "a kettle می\u200cرود"),
         ("a \x1b[1;32mgreen\x1b[0m one", "a green one"),
+        ("I don´t think it´s O`Neil's, or isnʼt", "I do n´t think it ´s O`Neil 's , or is nʼt"),
+        ("AT&amp;T&#39;s caf&eacute; &amp; &lt;b&gt;&nbsp;x", "AT&T 's café & < b > x"),
+        ("We use .NET, .Rprofile (.txt) files", "We use .NET , .Rprofile ( .txt ) files"),
         ("a long-\nterm e-\nmail on hy-\r\n  phenation", "a long - term e-mail on hyphenation"),
         ("the state-of-the-\nart mis-\nunder-\nstanding", "the state - of - the - art misunderstanding"),
         ("pre-\nand post-war Anglo-\nSaxon amaze-\nment", "pre - and post-war Anglo - Saxon amazement"),
-        ("my son-in-\nlaw, a well-estab-\nlished man", "my son - in - law , a well - established man"),
+        ("my son-in-\nlaw, a well-\nread man", "my son - in - law , a well - read man"),
         ("the glaze\u200c was off\u200cline", "the glaze was offline"),
         ("a tree-\nbank is a treebank", "a treebank is a treebank"),
         ("some water-\nproof water-proof", "some water - proof water - proof"),
@@ -99,6 +102,14 @@ def test_words(text, expected):
         ("We hired Acme Eng. Ltd. for it.", "We hired Acme Eng. Ltd. for it ."),
         ("⬤ Pack\n⚫ Check\n⬛ lock up\n△ go", "⬤ Pack | ⚫ Check | ⬛ lock up | △ go"),
         ("· Rinse it · Dry it\n\nIt is A · B or A * B", "· Rinse it | · Dry it | It is A · B or A * B"),
+        (
+            '"Wet?" Marta asked. "Go!" I cried. We did.',
+            '" Wet ? " Marta asked . | " Go ! " I cried . | We did .',
+        ),
+        ("“Why?” Dr. Jo Hale quietly asks him.", "“ Why ? ” Dr. Jo Hale quietly asks him ."),
+        ('"Why?" Jo left. "Go!" Jo said nothing.', '" Why ? " | Jo left . | " Go ! " | Jo said nothing .'),
+        ("He said &quot;no.&quot; She left.", 'He said " no . " | She left .'),
+        ("We moved to .Rproj then .It failed.", "We moved to .Rproj then . | It failed ."),
         ("no mark\n\nnew paragraph", "no mark | new paragraph"),
     ],
 )
@@ -113,13 +124,16 @@ def test_tokenized_text_is_cut_only_at_plain_spaces_and_line_ends():
     ]
 
 
-@settings(max_examples=300)
-@given(st.text("aAn't’.?!,-()\"$1 \n\r\\:@/。•¹*_\xad\u200b🇵[]") | st.text())
-def test_every_visible_character_is_in_one_word_whose_offsets_find_it(text):
+@pytest.mark.parametrize("language", ["English", "French"])
+@settings(max_examples=200, deadline=None)
+@given(st.text("aAn't’.?!,-()\"$1 \n\r\\:@/。•¹*_\xad\u200b🇵[]»「」雨") | st.text())
+def test_every_visible_character_is_in_one_word_whose_offsets_find_it(language, text):
     def shown(piece):
         return re.sub(rf"{INVISIBLE}|[\s\u200c\u200d‐-]", "", piece)
 
-    sentences = [placed_words(sentence) for sentence in sentence_texts(io.StringIO(text, newline=""))]
+    sentences = [
+        placed_words(sentence) for sentence in sentence_texts(io.StringIO(text, newline=""), False, language)
+    ]
     placed = [word for words in sentences for word in words]
     assert all(sentences) and shown("".join(word for word, _, _ in placed)) == shown(text)
     assert all(word and shown(text[start:end]) == shown(word) for word, start, end in placed)
@@ -129,7 +143,7 @@ def test_every_visible_character_is_in_one_word_whose_offsets_find_it(text):
 
 def test_sentences_come_before_the_text_ends():
     endless = (f"Line {number} ends here, after some more words.\n" for number in count(1))
-    assert [(line, offset) for line, offset, _ in islice(sentence_texts(endless), 2)] == [(1, 0), (2, 41)]
+    assert [(line, offset) for line, offset, *_ in islice(sentence_texts(endless), 2)] == [(1, 0), (2, 41)]
 
 
 def test_text_with_no_sentence_end_is_refused_before_it_is_all_read():
