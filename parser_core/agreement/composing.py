@@ -7,7 +7,7 @@ from itertools import count
 from parser_core.agreement.alignment import Extents, position_of, span_over, words_at
 from parser_core.agreement.pairing import Pairing
 from parser_core.agreement.sides import Insert, Side, unindexed
-from parser_core.agreement.wordless_pairs import InSlot, Name, Source, Target, parts_of
+from parser_core.agreement.wordless_pairs import IndexUse, InSlot, Name, Target, parts_of
 from parser_core.edits.draft import Draft, Gap, Node
 from parser_core.trees.fixes import contains, crosses
 from parser_core.trees.labels import category, split_label
@@ -141,7 +141,7 @@ class Composition:
         top = [node for node in parents if not node.is_wrapper][:1] or parents
         return Gap(max(exact or heirs or above or inside or top, key=parents.index), position)
 
-    def _targets(self, source: Source) -> list[tuple[int, Target]]:
+    def _targets(self, source: IndexUse) -> list[tuple[int, Target]]:
         """What the node is linked to, by side, in order of preference. Nothing if it has no index."""
         indices = self._pairing.indices
         sides = [side or 0 for each, side in self._chosen.items() if each.source == source] or [0, 1]

@@ -8,7 +8,7 @@ from typing import Literal
 
 from parser_core.agreement.alignment import align_words, position_of, words_at
 from parser_core.agreement.sides import Side, plain, unindexed
-from parser_core.agreement.wordless_pairs import InSlot, Name, Source, pair_indices, pair_inserts
+from parser_core.agreement.wordless_pairs import IndexUse, InSlot, Name, pair_indices, pair_inserts
 from parser_core.edits.differences import Difference
 from parser_core.edits.losses import quote
 from parser_core.trees.diff import TreeDiff, changed_spans, reading_order
@@ -38,7 +38,7 @@ class Decision:
     words: tuple[Span, ...] = ()
     point: int | None = None  # of an empty element
     slot: int | None = None
-    source: Source | None = None
+    source: IndexUse | None = None
 
     @property
     def spans(self) -> tuple[Span, ...]:
@@ -196,7 +196,7 @@ class Pairing:
             return self._describe_antecedent(decision.source, side)
         return Difference(tuple(self.spans_in(side, decision))).describe(own.tree)
 
-    def _describe_antecedent(self, source: Source, side: int) -> str:
+    def _describe_antecedent(self, source: IndexUse, side: int) -> str:
         target = self.indices[side].targets.get(source)
         if target is None or target.name is None:
             return "an index on nothing else" if target else "none"

@@ -30,7 +30,7 @@ class InSlot(NamedTuple):
 Name = NodeName | InSlot
 
 
-class Source(NamedTuple):
+class IndexUse(NamedTuple):
     """A node's index, as a trace's (*T*-1), a gap's (NP=1) or its label's (NP-1)."""
 
     name: Name
@@ -123,12 +123,12 @@ class Indices:
         self.places: dict[Name, Located] = {
             names[place.address]: place for place in side.tree.locate() if place.address in names
         }
-        self.targets: dict[Source, Target] = {}
+        self.targets: dict[IndexUse, Target] = {}
         turns: Counter[tuple[Name, str]] = Counter()
         for number, kind, source, target in links(side.tree):
             if name := names.get(source.address):
                 by_gap = target is not None and split_label(label_of(target.node)).index != number
-                key = Source(name, kind, turns[name, kind])
+                key = IndexUse(name, kind, turns[name, kind])
                 self.targets[key] = Target(target and names.get(target.address), by_gap, number)
                 turns[name, kind] += 1
         linked = {target.number for target in self.targets.values()}
@@ -145,5 +145,5 @@ def pair_indices(sides: Sequence[Side], slots: Sequence[Slot]) -> tuple[Indices,
     for own, other in ((first, second), (second, first)):
         antecedents = {target.name for target in other.targets.values()}
         for name in own.idle.keys() - antecedents:
-            own.targets[Source(name, "coindex", 0)] = Target(None, False, own.idle[name])
+            own.targets[IndexUse(name, "coindex", 0)] = Target(None, False, own.idle[name])
     return first, second

@@ -1,8 +1,9 @@
-"""What a search finds in a tree."""
+"""A search of any language, and what it finds in a tree."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -33,3 +34,18 @@ class Found:
     @cached_property
     def matches(self) -> list[Match]:
         return self._locate(self.tree)
+
+
+class Query(ABC):
+    """It can name nodes by `names`. A match tells those of its `columns`. `remarks` are warnings."""
+
+    names: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    remarks: Sequence[object] = ()
+
+    @abstractmethod
+    def find(self, texts: Sequence[str]) -> dict[int, Found]:
+        """The sound trees that match, by their places among the texts."""
+
+    @abstractmethod
+    def matches(self, tree: Tree) -> list[Match]: ...

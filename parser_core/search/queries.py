@@ -1,72 +1,23 @@
 """What can be searched for: a run of words, or a tgrep or Tregex pattern over the trees as stored."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal
 
 from parser_core.basics.errors import InputError
-from parser_core.formats.brackets.reader import parse_tree
-from parser_core.search.found import Found, Match
+from parser_core.search.found import Query
+from parser_core.search.words import WordQuery
 from parser_core.trees.labels import split_label
-from parser_core.trees.tree import Leaf, Tree, unescape_word
-
-if TYPE_CHECKING:
-    from parser_core.search.patterns import PatternQuery
+from parser_core.trees.tree import Leaf, Tree
 
 Language = Literal["words", "tgrep", "tregex"]
-Query: TypeAlias = "PatternQuery | WordQuery"
 
 _BARE_NAME = re.compile(r"[A-Za-z0-9-][\w-]*")
-
-
-class WordQuery:
-    """Whole words in a row, in any case. In flew-fly, as historical treebanks write it, each half counts."""
-
-    names = columns = remarks = ()
-
-    def __init__(self, text: str) -> None:
-        self.words = [unescape_word(word).casefold() for word in text.split()]
-        if not self.words:
-            raise InputError("type a word to search for")
-        self._longest = max(re.split(r"[\s()\[\]{}/*]", " ".join(self.words)), key=len)  # never escaped
-
-    def find(self, texts: Sequence[str]) -> dict[int, Found]:
-        found = {}
-        for at, text in enumerate(texts):
-            if self._longest in text.casefold() and (matches := self.matches(parse_tree(text))):
-                found[at] = Found(text, len(matches), self.matches)
-        return found
-
-    def matches(self, tree: Tree) -> list[Match]:
-        forms = [self._forms(unescape_word(word).casefold()) for word in tree.words]
-        length = len(self.words)
-        starts = [
-            start
-            for start in range(len(forms) - length + 1)
-            if all(word in forms[start + at] for at, word in enumerate(self.words))
-        ]
-        places = tree.locate() if starts else []
-        return [
-            Match(
-                [at.address for at in places if at.start <= start <= at.end - length][-1],
-                start,
-                start + length,
-                True,
-            )
-            for start in starts
-        ]
-
-    @staticmethod
-    def _forms(word: str) -> set[str]:
-        return {word, *word.split(), *(part.strip("$") for part in word.split("-"))}
 
 
 def read_query(text: str, language: Language, node: str = "", with_names: bool = False) -> Query:
     if language != "words":
         # The matcher loads numpy, which neither the window's start nor a search by words should pay for.
-        from parser_core.search.patterns import PatternQuery
+        from parser_core.search.patterns.query import PatternQuery
 
         return PatternQuery(text, language, node, with_names)
     if node:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from parser_core.edits.links import label_of
-from parser_core.search.found import Found, Match
-from parser_core.search.queries import Query
+from parser_core.search.found import Found, Match, Query
 from parser_core.trees.tree import Leaf, Tree
 
 Feature = Literal["label", "words", "file"]

@@ -1,8 +1,9 @@
 import pytest
 
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.search.patterns import PatternQuery
-from parser_core.search.queries import WordQuery, pattern_like
+from parser_core.search.patterns.query import PatternQuery
+from parser_core.search.queries import pattern_like
+from parser_core.search.words import WordQuery
 from tests.edits.editing_examples import HISTORICAL, PASSIVE
 from tests.search.matching import matches
 

@@ -6,11 +6,11 @@ import pytest
 
 from parser_core.basics.limits import MAX_DEPTH
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.search import matcher
-from parser_core.search.conditions import PatternError
-from parser_core.search.forest import Forest, Vocabulary, outline_of
-from parser_core.search.matcher import Matcher
-from parser_core.search.tregex import Tregex
+from parser_core.search.errors import PatternError
+from parser_core.search.matching import matcher
+from parser_core.search.matching.forest import Forest, Vocabulary, outline_of
+from parser_core.search.matching.matcher import Matcher
+from parser_core.search.patterns.tregex import Tregex
 from parser_core.trees.heads import head_position
 from tests.search.matching import firsts
 

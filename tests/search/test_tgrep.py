@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from nltk import ParentedTree, tgrep
 
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.search.conditions import PatternError
+from parser_core.search.errors import PatternError
 from parser_core.search.files import search, stored_trees
-from parser_core.search.patterns import PatternQuery
+from parser_core.search.patterns.query import PatternQuery
 from tests.edits.editing_examples import EXAMPLES
 from tests.search.matching import firsts
 

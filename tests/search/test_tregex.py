@@ -3,12 +3,12 @@ import json
 import pytest
 
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.search.conditions import PatternError
+from parser_core.search.errors import PatternError
 from parser_core.search.files import search, stored_trees
-from parser_core.search.forest import outline_of
-from parser_core.search.matcher import Matcher
-from parser_core.search.patterns import PatternQuery
-from parser_core.search.tregex import Tregex
+from parser_core.search.matching.forest import outline_of
+from parser_core.search.matching.matcher import Matcher
+from parser_core.search.patterns.query import PatternQuery
+from parser_core.search.patterns.tregex import Tregex
 from tests.search.matching import firsts, matches
 
 

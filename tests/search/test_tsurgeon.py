@@ -3,8 +3,9 @@ import json
 import pytest
 
 from parser_core.corpus.sentence import Sentence
+from parser_core.search.errors import RuleError, ScriptError
 from parser_core.search.rewriting import broken_fixes, changes_in, with_tree
-from parser_core.search.tsurgeon import RuleError, Script, ScriptError
+from parser_core.search.tsurgeon.rules import read_tsurgeon
 from parser_core.trees.fixes import Forbid, Require, RequireTag, empty_pins
 
 TREE = "(R (S (NP-1 (D a) (N b)) (VP (V c) (PP (P d)))))"
@@ -12,7 +13,7 @@ TREE = "(R (S (NP-1 (D a) (N b)) (VP (V c) (PP (P d)))))"
 
 def rewritten(script, text=TREE):
     """In these scripts, two semicolons are a blank line and one is a line's end."""
-    return dict(Script(script.replace("; ", ";").replace(";", "\n")).rewrite([(0, text)])).get(0)
+    return dict(read_tsurgeon(script.replace("; ", ";").replace(";", "\n")).rewrite([(0, text)])).get(0)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +27,6 @@ def rewritten(script, text=TREE):
         ("N=n;; relabel n |a/b|", "(N b)", "(a/b b)"),
         ("N=n;; relabel n N-2", "(N b)", "(N-2 b)"),
         (r"VP=v;; relabel v /(.)/$1\/$10/", "VP", "V/V0P/P0"),
-        ("VP=v;; relabel v /^V(.*)$/ #1", "VP", "P"),
         ("N=n < __=w $- __=d;; relabel n /^.*$/={d}\\=={w}/", "(N b)", "(D=b b)"),
         (r"VP=v $- /-(\d)/#1\%i;; relabel v /$/=\%{i}/ % a comment", "VP", "VP=1"),
         (r"VP=v $- /-(\d)/#1%i;; relabel v /$/-%{i}/", "VP", "VP-1"),
@@ -57,13 +57,13 @@ def test_an_operation_changes_the_tree(script, old, new):
 
 def test_scripts_give_stanfords_trees(shared):
     for case in json.loads((shared / "queries" / "tsurgeon.json").read_text()):
-        [(_, outcome)] = Script(case["script"]).rewrite([(0, case["tree"])])
+        [(_, outcome)] = read_tsurgeon(case["script"]).rewrite([(0, case["tree"])])
         assert str(outcome.after) == case["result"]
 
 
 def test_only_changed_trees_come_back_and_unusual_leaves_stay_as_they_are():
     texts = ["(S (A (,) (NN ice cream)))", "(S (B b))", "(S (A (NP the gate) (PRT out)))", "(S (C c))"]
-    script = Script("A=a\n\nrelabel a X\n\nB=b\n\nrelabel b D\n\nD=d\n\nrelabel d B")
+    script = read_tsurgeon("A=a\n\nrelabel a X\n\nB=b\n\nrelabel b D\n\nD=d\n\nrelabel d B")
     changed = {at: str(outcome.after) for at, outcome in script.rewrite(enumerate(texts))}
     assert changed == {at: texts[at].replace("A", "X") for at in (0, 2)}
 
@@ -112,6 +112,7 @@ def test_a_rule_that_cannot_be_carried_out_names_its_tree(script, cause):
         ("D=d;; insert (X (Y y) $+ d", (3, 8), "closing"),
         ("D=d;; relabel d /D/$1/", (3, 14), "no group"),
         ("D=d;; relabel d ={d}", (3, 11), "replacement"),
+        ("D=d;; relabel d /(D)/ #1", (3, 17), "own line"),
         ("D=d;; relabel d X Y", (3, 13), "own line"),
     ],
 )
@@ -124,7 +125,7 @@ def test_a_mistake_in_a_script_is_pointed_at(script, place, cause):
 def test_an_emptied_bracket_goes_and_does_not_become_a_word():
     outcome = rewritten("P=p;; delete p")
     assert outcome.after.words == ["a", "b", "c"]
-    assert outcome.notices() == ["The bracket PP was left empty, and is removed.", "The words have changed."]
+    assert outcome.notices == ["The bracket PP was left empty, and is removed.", "The words have changed."]
 
 
 def test_broken_fixes_are_reported_and_the_others_follow_their_words():

@@ -1,4 +1,4 @@
-"""The one matcher of tgrep, Tregex and Tsurgeon.
+"""The one matcher.
 
 It works as a database joins tables: a condition takes rows, each a node with the names bound so far, and
 gives the ways in which they meet it, in the order in which backtracking would find them. A part of the pattern
@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parser_core.search.conditions import (
+from parser_core.search.errors import PatternError
+from parser_core.search.matching.conditions import (
     AllOf,
     AnyOf,
     Binds,
@@ -24,13 +25,12 @@ from parser_core.search.conditions import (
     Link,
     Maybe,
     Not,
-    PatternError,
     RefersTo,
     all_of,
     mentions,
 )
-from parser_core.search.forest import Forest, Mask, Numbers, Outline, Vocabulary
-from parser_core.search.relations import Reach
+from parser_core.search.matching.forest import Forest, Mask, Numbers, Outline, Vocabulary
+from parser_core.search.matching.relations import Reach
 
 UNBOUND = -1
 _MOST_WAYS = 5_000_000  # held at one time

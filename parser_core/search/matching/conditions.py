@@ -1,23 +1,11 @@
-"""What a pattern of either language comes to: conditions on one node."""
+"""What a pattern of any language comes to: conditions on one node."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from parser_core.basics.errors import InputError
-
-if TYPE_CHECKING:
-    from parser_core.search.relations import Relation
-
-
-class PatternError(InputError):
-    """`column` counts from 1, and is None for a fault that has no one place."""
-
-    def __init__(self, fault: str, column: int | None = None) -> None:
-        super().__init__(f"bad pattern{f' at column {column}' if column else ''}: {fault}")
-        self.fault, self.column = fault, column
+from parser_core.search.matching.relations import Relation
 
 
 # Conditions are told apart by identity, which makes them cheap keys.

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from parser_core.basics.errors import InputError
-from parser_core.search.conditions import PatternError
-from parser_core.search.expressions import BETWEEN_SLASHES, Expression
-from parser_core.search.surgery import FOOT, Node, Patient
+from parser_core.search.errors import PatternError
+from parser_core.search.matching.expressions import BETWEEN_SLASHES, Expression
+from parser_core.search.scanner import Scanner
+from parser_core.search.surgery.nodes import FOOT, LooseNode, Patient
 
 
 @dataclass
@@ -18,138 +19,120 @@ class Scene:
     """One match: its tree, and what its names and variables stand for."""
 
     patient: Patient
-    nodes: dict[str, Node]
+    nodes: dict[str, LooseNode]
     variables: dict[str, str]
 
-    def __getitem__(self, name: str) -> Node:
+    def __getitem__(self, name: str) -> LooseNode:
         if name not in self.nodes:
             raise InputError(f"this match has no node {name}: start the operation with “if exists {name}”")
         return self.nodes[name]
 
 
 Operation = Callable[[Scene], object]
-_Source = Callable[[Scene], Node]
-_Position = Callable[[Scene], tuple[Node, int]]
+_Source = Callable[[Scene], LooseNode]
+_Position = Callable[[Scene], tuple[LooseNode, int]]
 
 _WORD = r"[^\s()\[\]]+"
 _TREE_NODE = re.compile(r"((?:\\.|[^=])*?)(@?)(?:=([^=@]+)(@?))?")
 _PIECE = re.compile(r"\\(?P<escaped>.)|\$(?P<group>\d+|\{\w+\})|=\{(?P<node>\w+)\}|%\{(?P<variable>\w+)\}|.")
 
 
-class OperationReader:
+class OperationReader(Scanner):
     """Reads the operations of one rule. `used` collects the pattern's names and variables that they need."""
 
-    def __init__(self, names: Iterable[str], variables: Iterable[str] = ()) -> None:
+    def __init__(self, names: Iterable[str], variables: Iterable[str]) -> None:
         self._known = {*names, *(f"%{name}" for name in variables)}
         self._of_pattern = frozenset(self._known)
         self.used: list[str] = []
-        self._text, self._at = "", 0
 
     def read(self, text: str) -> Operation:
         """One line. A fault raises PatternError, with its column."""
-        self._text, self._at = text, 0
+        self.text, self.at = text, 0
         try:
             operation = self._operation()
         except RecursionError:
             raise PatternError("it is nested too deeply") from None
-        if not self._sees("$"):
-            raise self._fault(
-                f"cannot read {text[self._at :].strip()[:20]!r}: each operation needs its own line"
+        if not self.sees("$"):
+            raise self.fault(
+                f"cannot read {text[self.at :].strip()[:20]!r}: each operation needs its own line"
             )
         return operation
-
-    def _sees(self, expression: str) -> re.Match[str] | None:
-        self._at = len(self._text) - len(self._text[self._at :].lstrip())
-        return re.compile(expression).match(self._text, self._at)
-
-    def _take(self, expression: str) -> re.Match[str] | None:
-        found = self._sees(expression)
-        self._at = found.end() if found else self._at
-        return found
-
-    def _need(self, expression: str, what: str) -> re.Match[str]:
-        if not (found := self._take(expression)):
-            raise self._fault(f"{what} must stand here")
-        return found
-
-    def _fault(self, cause: str, offset: int | None = None) -> PatternError:
-        return PatternError(cause, 1 + (self._at if offset is None else offset))
 
     def _use(self, name: str, offset: int) -> str:
         if name not in self._known:
             kind = f"variable {name[1:]}" if name.startswith("%") else f"node named {name}"
-            raise self._fault(f"the pattern has no {kind}", offset)
+            raise self.fault(f"the pattern has no {kind}", offset)
         self.used += [name] if name in self._of_pattern and name not in self.used else []
         return name
 
     def _name(self) -> str:
-        found = self._need(_WORD, "the name of a node")
+        found = self.need(_WORD, "the name of a node")
         return self._use(found[0], found.start())
 
     def _names(self) -> list[str]:
         names = [self._name()]
-        while self._sees(_WORD):
+        while self.sees(_WORD):
             names.append(self._name())
         return names
 
     def _operation(self) -> Operation:
-        if self._sees(r"\["):
+        if self.sees(r"\["):
             steps = []
-            while self._take(r"\["):
+            while self.take(r"\["):
                 steps.append(self._operation())
-                self._need(r"\]", "a closing ]")
+                self.need(r"\]", "a closing ]")
             return lambda scene: [step(scene) for step in steps]
-        if condition := self._take(r"if\s+(not\s+)?exists\s"):
+        if condition := self.take(r"if\s+(not\s+)?exists\s"):
             name, step = self._name(), self._operation()
             return lambda scene: (name in scene.nodes) != bool(condition[1]) and step(scene)
-        keyword = self._need(_WORD, "an operation")
+        keyword = self.need(_WORD, "an operation")
         if keyword[0] not in self.KEYWORDS:
             cause = f"{keyword[0]} is not an operation; they are {', '.join(self.KEYWORDS)}"
-            raise self._fault(cause, keyword.start())
+            raise self.fault(cause, keyword.start())
         return self.KEYWORDS[keyword[0]](self)
 
     # Trees and positions
 
-    def _tree(self, with_foot: bool) -> Node:
-        opener = self._take(r"\(")
-        token = self._take(r"(?:\\.|[^\s()])+" if not opener or not self._sees(r"\(") else "")
+    def _tree(self, with_foot: bool) -> LooseNode:
+        opener = self.take(r"\(")
+        token = self.take(r"(?:\\.|[^\s()])+" if not opener or not self.sees(r"\(") else "")
         parts = _TREE_NODE.fullmatch(token[0]) if token else None
         if token is None or parts is None:
-            raise self._fault(r"a label must stand here; in one, an equals sign is written \=")
+            raise self.fault(r"a label must stand here; in one, an equals sign is written \=")
         label, is_foot = re.sub(r"\\([@=\\])", r"\1", parts[1]), parts[2] or parts[4]
         names = (*([parts[3]] if parts[3] else []), *([FOOT] if is_foot and with_foot else []))
         self._known.update(names)
-        node = Node(label + (is_foot if is_foot and not with_foot else ""), names=names)
-        while opener and not self._take(r"\)"):
-            if self._sees("$"):
-                raise self._fault("the closing ) of this ( is missing", opener.start())
+        node = LooseNode(label + (is_foot if is_foot and not with_foot else ""), names=names)
+        while opener and not self.take(r"\)"):
+            if self.sees("$"):
+                raise self.fault("the closing ) of this ( is missing", opener.start())
             node.adopt([self._tree(with_foot)])
         node.is_word = not node.children and FOOT not in names
         return node
 
-    def _auxiliary(self, foot_has_label: bool = True) -> Node:
-        start = self._need(r"(?=\()", "a tree with a foot, such as (VP (RB not) VP@),").start()
+    def _auxiliary(self, foot_has_label: bool = True) -> LooseNode:
+        start = self.need(r"(?=\()", "a tree with a foot, such as (VP (RB not) VP@),").start()
         tree = self._tree(with_foot=True)
         feet = [node for node, _ in tree.walk() if FOOT in node.names]
         if len(feet) != 1 or feet[0].children:
-            raise self._fault("the tree needs exactly one foot: a leaf that ends in @", start)
+            raise self.fault("the tree needs exactly one foot: a leaf that ends in @", start)
         if foot_has_label and not feet[0].label:
-            raise self._fault("the foot needs a label here, as in NP@", start)
+            raise self.fault("the foot needs a label here, as in NP@", start)
         return tree
 
     def _source(self) -> _Source:
         """A new copy of a tree or of a named node."""
-        if self._sees(r"\("):
+        if self.sees(r"\("):
             tree = self._tree(with_foot=False)
             return lambda scene: tree.copy(scene.nodes)
         name = self._name()
         return lambda scene: scene[name].copy({})
 
     def _position(self) -> _Position:
-        symbol = self._need(r"\$[+-]|>-?\d{1,9}", "a position ($+, $-, >1 or >-1, then a name)")[0]
+        symbol = self.need(r"\$[+-]|>-?\d{1,9}", "a position ($+, $-, >1 or >-1, then a name)")[0]
         name = self._name()
 
-        def find(scene: Scene) -> tuple[Node, int]:
+        def find(scene: Scene) -> tuple[LooseNode, int]:
             if symbol.startswith("$"):
                 parent, at = scene[name].place()
                 return parent, at + (symbol == "$-")
@@ -162,7 +145,7 @@ class OperationReader:
 
     # The operations
 
-    def _delete(self, remove: Callable[[Node], object] = Node.delete) -> Operation:
+    def _delete(self, remove: Callable[[LooseNode], object] = LooseNode.delete) -> Operation:
         names = self._names()
         return lambda scene: [remove(scene[name]) for name in names]
 
@@ -202,26 +185,23 @@ class OperationReader:
 
     def _replace(self) -> Operation:
         name, sources = self._name(), [self._source()]
-        while self._sees(rf"\(|{_WORD}"):
+        while self.sees(rf"\(|{_WORD}"):
             sources.append(self._source())
         return lambda scene: scene[name].give_way_to([source(scene) for source in sources])
 
     def _create_subtree(self) -> Operation:
-        if self._sees(r"\("):
+        if self.sees(r"\("):
             tree = self._auxiliary()
         else:
             tree = self._tree(with_foot=True)
             tree.names, tree.is_word = (*tree.names, FOOT), False
         first = self._name()
-        last = self._name() if self._sees(_WORD) else first
+        last = self._name() if self.sees(_WORD) else first
 
         def create(scene: Scene) -> None:
-            (parent, start), (other, end) = scene[first].place(), scene[last].place()
-            if parent is not other:
-                raise InputError(f"{first} and {last} are not sisters")
-            root, (start, end) = tree.copy(scene.nodes), sorted((start, end))
-            scene[FOOT].adopt(parent.children[start : end + 1])
-            parent.adopt([root], start)
+            sisters, root = scene[first].sisters_to(scene[last]), tree.copy(scene.nodes)
+            sisters[0].give_way_to([root])
+            scene[FOOT].adopt(sisters)
 
         return create
 
@@ -267,37 +247,29 @@ class OperationReader:
         return relabel
 
     def _new_label(self) -> Callable[[str, Scene], str]:
-        """A plain or quoted label, /expression/replacement/, or the older /expression/ #group."""
-        if found := self._take(rf"/({BETWEEN_SLASHES})/(?:({BETWEEN_SLASHES})/(?![^\s\]])|\s*#(\d{{1,9}}))"):
+        """A plain or quoted label, or /expression/replacement/."""
+        if found := self.take(rf"/({BETWEEN_SLASHES})/({BETWEEN_SLASHES})/(?![^\s\]])"):
             expression = Expression(found[1], found.start(1) + 1, java=True)
-            if found[3]:
-                group = self._group(found[3], expression, found.start(3))
-                return lambda label, _: expression.group(group, label) if expression.is_in(label) else label
-            pieces = [self._piece(piece, expression) for piece in _PIECE.finditer(self._text, *found.span(2))]
+            pieces = [self._piece(piece, expression) for piece in _PIECE.finditer(self.text, *found.span(2))]
             return lambda label, scene: expression.replace_all(
                 label, lambda groups: "".join(piece(groups, scene) for piece in pieces)
             )
         quoted = rf"/({BETWEEN_SLASHES})/|\|((?:\\.|[^|\\])*)\|"
-        found = self._need(rf"{quoted}|(?!/)({_WORD})", "a label, /a label/ or /expression/replacement/")
+        found = self.need(rf"{quoted}|(?!/)({_WORD})", "a label, /a label/ or /expression/replacement/")
         if re.search(r"[=%]\{\w+\}", found[3] or ""):
-            raise self._fault("a node or variable counts only in a replacement: /^.*$/={a}/", found.start())
+            raise self.fault("a node or variable counts only in a replacement: /^.*$/={a}/", found.start())
         text = found[3] or re.sub(r"\\(.)", r"\1", found[1] or found[2] or "")
         return lambda label, scene: text
 
-    def _group(self, name: str, expression: Expression, offset: int) -> int:
-        number = int(name[:9]) if name.isdecimal() else expression.group_names.get(name, -1)
-        if not 0 <= number <= expression.groups:
-            raise self._fault(f"the regular expression has no group {name}", offset)
-        return number
-
     def _piece(self, piece: re.Match[str], expression: Expression) -> Callable[[list[str], Scene], str]:
         if name := piece["group"]:
-            rest = ""
-            while (
-                name.isdecimal() and len(name) > 1 and int(name[:9]) > expression.groups
-            ):  # $12 may be $1, 2.
+            rest = ""  # $12 may be $1 and a 2.
+            while name.isdecimal() and len(name) > 1 and int(name[:9]) > expression.groups:
                 name, rest = name[:-1], name[-1] + rest
-            number = self._group(name.strip("{}"), expression, piece.start())
+            name = name.strip("{}")
+            number = int(name[:9]) if name.isdecimal() else expression.group_names.get(name, -1)
+            if not 0 <= number <= expression.groups:
+                raise self.fault(f"the regular expression has no group {name}", piece.start())
             return lambda groups, _: groups[number] + rest
         if node := piece["node"]:
             self._use(node, piece.start())
@@ -309,7 +281,7 @@ class OperationReader:
 
     KEYWORDS: ClassVar[dict[str, Callable[[OperationReader], Operation]]] = {
         "delete": _delete,
-        "prune": lambda self: self._delete(Node.prune),
+        "prune": lambda self: self._delete(LooseNode.prune),
         "excise": _excise,
         "relabel": _relabel,
         "insert": _insert,

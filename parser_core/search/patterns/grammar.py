@@ -7,7 +7,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple
 
-from parser_core.search.conditions import (
+from parser_core.search.errors import PatternError
+from parser_core.search.matching.conditions import (
     ANYTHING,
     AnyOf,
     Binds,
@@ -16,18 +17,18 @@ from parser_core.search.conditions import (
     Link,
     Maybe,
     Not,
-    PatternError,
     RefersTo,
     all_of,
 )
-from parser_core.search.expressions import BETWEEN_SLASHES, Expression
-from parser_core.search.relations import (
+from parser_core.search.matching.expressions import BETWEEN_SLASHES, Expression
+from parser_core.search.matching.relations import (
     RELATIONS,
     left_sister,
     nth_child,
     parent_of_nth,
     right_sister,
 )
+from parser_core.search.scanner import Scanner
 
 ROOT = Not(Link(RELATIONS[">"], ANYTHING))
 NO_NODE = r"[)\]&|;<>$.,:]|$"
@@ -55,10 +56,9 @@ class Pattern(NamedTuple):
     remarks: list[Remark]
 
 
-class Grammar(ABC):
+class Grammar(Scanner, ABC):
     """Reads one pattern. A language supplies its nodes and its relation symbols."""
 
-    SPACE: ClassVar[str] = r"\s*"
     OPTIONAL: ClassVar[str] = r"\?"
     RELATION_START: ClassVar[str]
     NAMING: ClassVar[str]  # what follows a node to name it, with the name as its group
@@ -66,7 +66,7 @@ class Grammar(ABC):
     HOW_TO_CHOOSE: ClassVar[str]
 
     def __init__(self, text: str) -> None:
-        self.text, self.at = text, 0
+        super().__init__(text)
         self.names: list[str] = []
         self.in_scope: set[str] = set()
         self.variables: list[str] = []
@@ -99,16 +99,6 @@ class Grammar(ABC):
 
     # Reading the text
 
-    def sees(self, expression: str) -> re.Match[str] | None:
-        """Moves past white space, but not past what it sees."""
-        self.take(self.SPACE, glued=True)
-        return re.compile(expression).match(self.text, self.at)
-
-    def take(self, expression: str, glued: bool = False) -> re.Match[str] | None:
-        found = re.compile(expression).match(self.text, self.at) if glued else self.sees(expression)
-        self.at = found.end() if found else self.at
-        return found
-
     def close(self, opener: re.Match[str]) -> None:
         closer = _CLOSERS[opener[0][-1]]
         if not self.take(re.escape(closer)):
@@ -118,13 +108,13 @@ class Grammar(ABC):
 
     def unreadable(self) -> PatternError:
         if self.sees(r"[)\]}]"):
-            return PatternError(f"this {self.text[self.at]} closes nothing", self.at + 1)
+            return self.fault(f"this {self.text[self.at]} closes nothing")
         if self.sees("$"):
             return PatternError("it ends too early", len(self.text.rstrip()))
         rest = self.text[self.at :].split()[0][:20]
         if self.at and not self.text[self.at - 1].isspace():
-            return PatternError(f"cannot read {rest!r}: {self.QUOTING}", self.at + 1)
-        return PatternError(f"cannot read {rest!r} here", self.at + 1)
+            return self.fault(f"cannot read {rest!r}: {self.QUOTING}")
+        return self.fault(f"cannot read {rest!r} here")
 
     def remark(self, offset: int, text: str) -> None:
         self.remarks.append(Remark(offset + 1, text))
@@ -170,7 +160,7 @@ class Grammar(ABC):
         if found := self.take(f"/({BETWEEN_SLASHES})/"):
             return Expression(found[1], found.start(1) + 1, java, ignore_case)
         if self.sees("/"):
-            raise PatternError("the closing / of this regular expression is missing", self.at + 1)
+            raise self.fault("the closing / of this regular expression is missing")
         return None
 
     def literal(self, found: re.Match[str]) -> Describes:

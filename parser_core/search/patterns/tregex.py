@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from parser_core.search.conditions import (
+from parser_core.search.errors import PatternError
+from parser_core.search.matching.conditions import (
     ANYTHING,
     AnyOf,
     Binds,
@@ -13,11 +14,10 @@ from parser_core.search.conditions import (
     Describes,
     Link,
     Not,
-    PatternError,
     all_of,
 )
-from parser_core.search.grammar import ROOT, Grammar
-from parser_core.search.relations import RELATIONS, nth_child, nth_leaf, step_back
+from parser_core.search.matching.relations import RELATIONS, nth_child, nth_leaf, step_back
+from parser_core.search.patterns.grammar import ROOT, Grammar
 
 _Value = TypeVar("_Value")
 
@@ -89,7 +89,7 @@ class Tregex(Grammar):
             return all_of(*parts)
         if not (found := self.take(_NAME)):
             if self.sees(r"[$.,:#%]"):
-                raise PatternError(f"a label or word must stand here; {self.QUOTING}", self.at + 1)
+                raise self.fault(f"a label or word must stand here; {self.QUOTING}")
             raise self.unreadable()
         if found[0] in ("__", "_ROOT_"):
             return ANYTHING if found[0] == "__" else ROOT
@@ -139,7 +139,7 @@ class Tregex(Grammar):
 
     def _all_children(self) -> Condition:
         if not (opener := self.take(r"\{")):
-            raise PatternError("the children must follow in braces, as in <... { DT ; NN }", self.at + 1)
+            raise self.fault("the children must follow in braces, as in <... { DT ; NN }")
         children = [self.subpattern()]
         while self.take(";"):
             children.append(self.subpattern())

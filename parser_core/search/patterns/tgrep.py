@@ -2,20 +2,20 @@
 
 import re
 
-from parser_core.search.conditions import (
+from parser_core.search.errors import PatternError
+from parser_core.search.matching.conditions import (
     ANYTHING,
     AnyOf,
     Condition,
     Describes,
     Link,
     Not,
-    PatternError,
     RefersTo,
     all_of,
 )
-from parser_core.search.expressions import BETWEEN_SLASHES
-from parser_core.search.grammar import NO_NODE, ROOT, Grammar
-from parser_core.search.relations import RELATIONS, parent_of_nth
+from parser_core.search.matching.expressions import BETWEEN_SLASHES
+from parser_core.search.matching.relations import RELATIONS, parent_of_nth
+from parser_core.search.patterns.grammar import NO_NODE, ROOT, Grammar
 
 _NAME = r"[^\]\[\s;:.,&|<>()$!@%'^=]+"
 _QUOTED = r'"((?:\\.|[^"\\\n])*)"'
@@ -82,7 +82,7 @@ class Tgrep(Grammar):
 
     def description(self) -> Condition:
         if self.sees("'[a-z]"):
-            raise PatternError("' is a print mark; a word that starts with it needs quotes", self.at + 1)
+            raise self.fault("' is a print mark; a word that starts with it needs quotes")
         if mark := self.take(r"'|`(?=[\w/\"(@*!])"):
             self.remark(
                 mark.start(), f"the print mark {mark[0]} is ignored: the match is always the first node"
@@ -104,7 +104,7 @@ class Tgrep(Grammar):
         if self.take(rf"_ROOT_(?!{_NAME})"):
             return ROOT
         if self.sees(r"/(?:\\.|[^/\\])*?\[[^\]/]*&&"):
-            raise PatternError("&& in a set is Java's, and tgrep's expressions are Python's", self.at + 1)
+            raise self.fault("&& in a set is Java's, and tgrep's expressions are Python's")
         if found := self.take(rf"@({_NAME})"):
             return self._expand(found)
         if found := self.take(r"N\(([\d,\s]*)\)"):
@@ -120,12 +120,12 @@ class Tgrep(Grammar):
         if found := self.take(_QUOTED):
             name = re.sub(r'\\(["\\])', r"\1", found[1])
         elif self.sees('"'):
-            raise PatternError(r'the closing " is missing; the sign itself is "\""', self.at + 1)
+            raise self.fault(r'the closing " is missing; the sign itself is "\""')
         elif found := self.take(_NAME):
             name = found[0]
             self.literal(found)
         elif self.sees(r"[$.,:%^]"):
-            raise PatternError(f"a label or word must stand here; {self.QUOTING}", self.at + 1)
+            raise self.fault(f"a label or word must stand here; {self.QUOTING}")
         else:
             raise self.unreadable()
         return Describes((lambda other: other.lower() == name.lower()) if ignore_case else name.__eq__)
@@ -145,9 +145,9 @@ class Tgrep(Grammar):
 
     def link(self) -> Condition:
         if found := self.sees(_ONLY_TREGEX):
-            raise PatternError(f"the operator {found[0].strip()} is Tregex's", self.at + 1)
+            raise self.fault(f"the operator {found[0].strip()} is Tregex's")
         if self.sees(r"=\s*\w" if self.text[: self.at].rstrip()[-1].isalnum() else r"=\s*[a-z]\w*\b(?!@)"):
-            raise PatternError('this = means "is also"; a name follows its node at once: NP=a', self.at + 1)
+            raise self.fault('this = means "is also"; a name follows its node at once: NP=a')
         # An equals sign also lets the node itself match: A <<= B, or just A = B.
         found = self.take(rf"(?={self.RELATION_START})({_SYMBOL}?)(=(?![A-Za-z0-9]))?")
         if not found:

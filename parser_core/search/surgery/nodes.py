@@ -1,4 +1,4 @@
-"""A tree that Tsurgeon's operations change in place. Between them it need not be a well-formed tree."""
+"""A tree that operations change in place. Between them it need not be a well-formed tree."""
 
 from __future__ import annotations
 
@@ -18,40 +18,40 @@ _INDEX = re.compile(r"(?<=.)[-=]([0-9]{1,9})(?=[-=]|$)")
 
 
 @dataclass(eq=False)
-class Node:
+class LooseNode:
     """A bracket, a tag or a word. Only the nodes of a script's own trees have `names`; FOOT is one."""
 
     label: str
     is_word: bool = False
     source: Tree | Leaf | None = None
     names: tuple[str, ...] = ()
-    parent: Node | None = field(default=None, repr=False)
-    children: list[Node] = field(default_factory=list)
+    parent: LooseNode | None = field(default=None, repr=False)
+    children: list[LooseNode] = field(default_factory=list)
 
-    def walk(self) -> Iterator[tuple[Node, int]]:
+    def walk(self) -> Iterator[tuple[LooseNode, int]]:
         """Itself and its descendants with their depths, parents first."""
         waiting = [(self, 0)]
         while waiting:
             yield (found := waiting.pop())
             waiting += [(child, found[1] + 1) for child in reversed(found[0].children)]
 
-    def lies_in(self, other: Node) -> bool:
-        node: Node | None = self
+    def lies_in(self, other: LooseNode) -> bool:
+        node: LooseNode | None = self
         while node and node is not other:
             node = node.parent
         return node is other
 
-    def copy(self, named: dict[str, Node]) -> Node:
+    def copy(self, named: dict[str, LooseNode]) -> LooseNode:
         """The copies of named nodes are entered in `named`."""
-        copies: dict[Node | None, Node] = {}
+        copies: dict[LooseNode | None, LooseNode] = {}
         for node, depth in self.walk():
-            copies[node] = Node(node.label, node.is_word, node.source)
+            copies[node] = LooseNode(node.label, node.is_word, node.source)
             named.update(dict.fromkeys(node.names, copies[node]))
             if depth:
                 copies[node.parent].adopt([copies[node]])
         return copies[self]
 
-    def adopt(self, nodes: Iterable[Node], at: int | None = None) -> Node:
+    def adopt(self, nodes: Iterable[LooseNode], at: int | None = None) -> LooseNode:
         """Take nodes from wherever they are, as the last children or from a position on."""
         nodes = list(nodes)
         for node in nodes:
@@ -61,10 +61,17 @@ class Node:
         self.children[at:at] = nodes
         return self
 
-    def place(self) -> tuple[Node, int]:
+    def place(self) -> tuple[LooseNode, int]:
         if self.parent is None:
             raise InputError(f"an earlier operation has taken {self.label} out of the tree")
         return self.parent, self.parent.children.index(self)
+
+    def sisters_to(self, other: LooseNode) -> list[LooseNode]:
+        """The two nodes and those between them, from the left."""
+        (parent, start), (other_parent, end) = self.place(), other.place()
+        if parent is not other_parent:
+            raise InputError(f"{self.label} and {other.label} are not sisters")
+        return parent.children[min(start, end) : max(start, end) + 1]
 
     def delete(self) -> None:
         if self.parent:
@@ -77,7 +84,7 @@ class Node:
             node = node.parent
         node.delete()
 
-    def give_way_to(self, nodes: Sequence[Node]) -> None:
+    def give_way_to(self, nodes: Sequence[LooseNode]) -> None:
         parent, at = self.place()
         self.delete()
         parent.adopt(nodes, at)
@@ -87,14 +94,17 @@ class Patient:
     """One tree under a script. `top` stands above the root, so that the root can be changed like any node."""
 
     def __init__(self, tree: Tree) -> None:
-        def leaf(source: Leaf) -> Node:
-            word = Node(source.word, True, source)
-            return Node(source.tag, source=source).adopt([word]) if source.tag else word
+        def leaf(source: Leaf) -> LooseNode:
+            word = LooseNode(source.word, True, source)
+            return LooseNode(source.tag, source=source).adopt([word]) if source.tag else word
 
-        root = tree.fold(leaf, lambda source, children: Node(source.label, source=source).adopt(children))
-        self.before, self.top = tree, Node("").adopt([root])
+        root = tree.fold(
+            leaf, lambda source, children: LooseNode(source.label, source=source).adopt(children)
+        )
+        self.before, self.top = tree, LooseNode("").adopt([root])
+        self.notices: list[str] = []
 
-    def nodes(self) -> list[tuple[Node, int]]:
+    def nodes(self) -> list[tuple[LooseNode, int]]:
         """As the matcher numbers them, with their depths. There are none once the tree has been deleted."""
         if len(self.top.children) > 1:
             raise InputError("it would leave the tree with several roots")
@@ -103,14 +113,16 @@ class Patient:
             raise InputError(TOO_DEEP)
         return nodes
 
+    def outline(self) -> list[tuple[str, int]]:
+        return [(node.label, depth) for node, depth in self.nodes()]
+
     def fresh_index(self) -> int:
         used = (int(index) for node, _ in self.top.walk() for index in _INDEX.findall(node.label))
         return max(used, default=0) + 1
 
-    def result(self) -> tuple[Tree | None, list[str]]:
-        """The tree, if any of it is left, and the labels of the brackets that went because they were empty."""
-        built: dict[Node, Tree | Leaf] = {}
-        emptied: list[str] = []
+    def result(self) -> Tree | None:
+        """The tree, if any of it is left. Brackets that are empty go."""
+        built: dict[LooseNode, Tree | Leaf] = {}
         for node, _ in reversed(self.nodes()):
             kept = [child for child in node.children if child in built]
             if node.is_word and not node.children:
@@ -118,17 +130,19 @@ class Patient:
             elif kept:
                 built[node] = _bracket(node, kept, [built[child] for child in kept])
             else:
-                emptied.insert(0, node.label)
+                self.notices.append(f"The bracket {node.label} was left empty, and is removed.")
         root = built.get(self.top.children[0]) if self.top.children else None
         if root is None:
-            return None, emptied
-        if isinstance(root, Tree) and all(root.tags):
-            return root, emptied
-        # Bracket text has its own reading of words without tags, and the file will be read that way.
-        return parse_tree(str(root) if isinstance(root, Tree) or root.tag else f"( {root})"), emptied
+            self.notices = ["The whole tree is deleted."]
+            return None
+        if not (isinstance(root, Tree) and all(root.tags)):
+            # Bracket text has its own reading of words without tags, and the file will be read that way.
+            root = parse_tree(str(root) if isinstance(root, Tree) or root.tag else f"( {root})")
+        self.notices += ["The words have changed."] * (root.words != self.before.words)
+        return root
 
 
-def _word(node: Node) -> Leaf:
+def _word(node: LooseNode) -> Leaf:
     if not node.label.strip():
         raise InputError("it would leave an empty word")
     return (
@@ -138,7 +152,7 @@ def _word(node: Node) -> Leaf:
     )
 
 
-def _bracket(node: Node, children: list[Node], built: list[Tree | Leaf]) -> Tree | Leaf:
+def _bracket(node: LooseNode, children: list[LooseNode], built: list[Tree | Leaf]) -> Tree | Leaf:
     was_labelled = node.source is not None and label_of(node.source)
     if (node.label or was_labelled) and not is_writable(node.label) and not _is_bare_wrapper(node):
         raise InputError(f"{node.label!r} cannot be a label: it must be text without spaces or brackets")
@@ -154,5 +168,5 @@ def _bracket(node: Node, children: list[Node], built: list[Tree | Leaf]) -> Tree
     )
 
 
-def _is_bare_wrapper(node: Node) -> bool:
+def _is_bare_wrapper(node: LooseNode) -> bool:
     return not node.label and node.parent is not None and node.parent.parent is None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parser_core.search.forest import Forest, Mask, Numbers
+from parser_core.search.matching.forest import Forest, Mask, Numbers
 
 
 class Reach(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import regex
 
-from parser_core.search.conditions import PatternError
+from parser_core.search.errors import PatternError
 
 BETWEEN_SLASHES = r"(?:\\.|[^/\\\n])*"
 _SECONDS = 2.0  # for one label

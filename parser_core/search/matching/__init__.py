@@ -1,0 +1,1 @@
+"""The one matcher, and the conditions that every language comes to."""

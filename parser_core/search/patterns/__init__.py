@@ -1,0 +1,1 @@
+"""The front ends of tgrep and Tregex."""
