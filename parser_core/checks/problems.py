@@ -15,8 +15,9 @@ from parser_core.models.format import ModelName, find_model, read_card
 from parser_core.project.file import Project, Rule
 from parser_core.project.scheme import ESTABLISHED, scheme_of
 from parser_core.project.usage import Usage
-from parser_core.search.conditions import PatternError
-from parser_core.search.queries import Query, read_query
+from parser_core.search.errors import PatternError
+from parser_core.search.found import Query
+from parser_core.search.queries import read_query
 from parser_core.trees.labels import category
 from parser_core.trees.scheme import Scheme
 from parser_core.trees.tree import Address, Leaf, Tree

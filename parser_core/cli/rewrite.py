@@ -13,8 +13,10 @@ from parser_core.cli.common import add_output_option
 from parser_core.cli.overwriting import input_files
 from parser_core.corpus.sources import read_text
 from parser_core.corpus.storage.stored import StoredDocument
+from parser_core.search.errors import RuleError, ScriptError
 from parser_core.search.rewriting import broken_fixes, with_tree
-from parser_core.search.tsurgeon import RuleError, Script, ScriptError
+from parser_core.search.surgery.scripts import Script
+from parser_core.search.tsurgeon.rules import read_tsurgeon
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +55,7 @@ def _rewritten(file: Path, script: Script, report: _Report) -> StoredDocument:
             report.each += [
                 InputError(notice, file, line) for notice in broken_fixes(sentence, rewritten.after)
             ]
-            for notice in rewritten.notices():
+            for notice in rewritten.notices:
                 report.alike[notice].append(InputError(notice, file, line))
             if rewritten.after is None:
                 deleted.append(at)
@@ -73,7 +75,7 @@ def _rewritten(file: Path, script: Script, report: _Report) -> StoredDocument:
 def run(arguments: argparse.Namespace) -> int:
     source, report = arguments.input, _Report()
     try:
-        script = Script(read_text(arguments.script))
+        script = read_tsurgeon(read_text(arguments.script))
         for remark in script.remarks:
             print(f"espalier: {arguments.script}, {remark}", file=sys.stderr)
         documents = {file: _rewritten(file, script, report) for file in input_files(source, arguments.output)}

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from parser_core.corpus.reading import PathName, tree_source, treebank_files
-from parser_core.search.found import Found
-from parser_core.search.queries import Query
+from parser_core.search.found import Found, Query
 
 Key = TypeVar("Key")
 

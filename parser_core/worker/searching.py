@@ -10,9 +10,10 @@ from parser_core.basics.saving import write_atomically
 from parser_core.basics.spreadsheets import write_csv
 from parser_core.corpus.original import PLACEHOLDER_TEXT
 from parser_core.edits.links import label_of
+from parser_core.search.errors import RuleError, ScriptError
 from parser_core.search.files import search
-from parser_core.search.found import Found
-from parser_core.search.queries import Language, Query, read_query
+from parser_core.search.found import Found, Query
+from parser_core.search.queries import Language, read_query
 from parser_core.search.reports import Feature, frequencies, match_table, match_trees
 from parser_core.search.rewriting import changes_in
 from parser_core.trees.tree import Leaf, Tree
@@ -49,10 +50,8 @@ class Search(Request[Surveyor, Searched]):
             for match in found.matches[: self.limit - matches] if matches < self.limit else ():
                 node = found.tree.at(match.address)
                 is_word = isinstance(node, Leaf) and node.is_word
-                span, address = (
-                    (match.start, match.end),
-                    None if match.is_text and isinstance(node, Tree) else match.address,
-                )
+                span = match.start, match.end
+                address = None if match.is_text and isinstance(node, Tree) else match.address
                 surveyor.add(Hit.at(found.tree, place, span, address, label=label_of(node), is_word=is_word))
             matches, sentences = matches + found.count, sentences + 1
         remarks = [str(remark) for remark in query.remarks]
@@ -109,17 +108,17 @@ class Rewrite(Request[Surveyor, Summary]):
     script: str
 
     def answer(self, surveyor: Surveyor) -> Summary:
-        from parser_core.search.tsurgeon import RuleError, Script, ScriptError  # These load numpy.
+        from parser_core.search.tsurgeon.rules import read_tsurgeon  # It loads numpy.
 
         notes: list[str] = []
         trees = (each for each in surveyor.texts(self.sources, notes) if not PLACEHOLDER_TEXT.match(each[1]))
         try:
-            script = Script(self.script)
+            script = read_tsurgeon(self.script)
             for place, rewritten in script.rewrite(trees):
                 before, after, _ = rewritten
                 spans, words = changes_in(before, after) if after else ([], [])
                 span = min([*spans, *((at, at + 1) for at in words)], default=(0, len(before.words)))
-                new_tree, message = str(after) if after else None, " ".join(rewritten.notices())
+                new_tree, message = str(after) if after else None, " ".join(rewritten.notices)
                 surveyor.add(Rewriting.at(before, place, span, new_tree=new_tree, message=message))
         except ScriptError as error:
             error.column += sum(len(line) + 1 for line in self.script.split("\n")[: error.line - 1])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby
 from typing import NamedTuple
 
 from parser_core.basics.errors import InputError
@@ -117,4 +117,4 @@ def read_tsurgeon(text: str) -> Script:
     blocks = list(_blocks(text))
     if not blocks:
         raise ScriptError("it has no rule", 1)
-    return Script([_Rule(*pair) for pair in zip_longest(blocks[::2], blocks[1::2], fillvalue=[])])
+    return Script([*map(_Rule, blocks[::2], [*blocks[1::2], []])])
