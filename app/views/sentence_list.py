@@ -31,7 +31,8 @@ from app.session.session import Session
 from app.widgets.parts import column, named, row
 from app.widgets.rows import ROOT, Index, keep_in_view, paint_current, paint_text
 from app.widgets.theme import current_theme
-from parser_core.corpus.sentence import Progress, Status
+from parser_core.corpus.sentence import Status
+from parser_core.corpus.state.review import Progress
 
 
 def paint_status(painter: QPainter, at: QPointF, status: Status | None) -> None:
@@ -102,7 +103,7 @@ class _SentenceDelegate(QStyledItemDelegate):
         doubt = session.order.doubts[number] if session.order.by_doubt else None
         asides = [
             "!" * bool(document[number].notice),
-            "✎" * bool(document.comment(number)),
+            "✎" * bool(document[number].comment),
             "" if doubt is None else f"{doubt:.1f}",
         ]
         if aside := " ".join(filter(None, asides)):

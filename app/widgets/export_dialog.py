@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QFormLayou
 
 from app.widgets.dialogs import Dialog
 from app.widgets.parts import Label
-from parser_core.corpus.sentence import Progress
+from parser_core.corpus.state.review import Progress
 from parser_core.formats.table import BRACKETS, WRITTEN
 
 _STYLES = {

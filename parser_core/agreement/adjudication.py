@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from parser_core.agreement.alignment import words_at
 from parser_core.agreement.composing import Composition
 from parser_core.agreement.pairing import Decision, Pairing
+from parser_core.corpus.comments import Comment
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.edits.differences import Difference
 from parser_core.edits.fixing import pin, settle
@@ -183,11 +184,10 @@ class Adjudication:
 
     def verdict(self, annotator: str) -> list[Sentence]:
         """The result as it is saved: accepted once it is settled, unless it was flagged by hand."""
+        unsettled = () if self.is_settled else (Comment.new("Not adjudicated", annotator),)
         return [
             replace(each, status=Status.ACCEPTED, annotator=annotator, notice="")
             if self.is_settled and each.tree and each.status is not Status.FLAGGED
-            else replace(
-                each, status=Status.FLAGGED, comment=each.comment or "Not adjudicated" * (not self.is_settled)
-            )
+            else replace(each, status=Status.FLAGGED, comments=each.comments + unsettled)
             for each in self.sentences()
         ]

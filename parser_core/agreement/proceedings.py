@@ -15,6 +15,7 @@ from parser_core.corpus.sentence import Sentence
 from parser_core.corpus.state.record import SentenceState
 from parser_core.corpus.storage.recovery import Journal, Record, recoverable
 from parser_core.trees.tree import tree_from_json, tree_to_json
+from parser_core.upgrades.journal import upgraded
 
 
 def _sentence_to_json(sentence: Sentence) -> list[Any]:
@@ -26,8 +27,8 @@ def _sentence_to_json(sentence: Sentence) -> list[Any]:
 
 
 def _sentence_from_json(data: Sequence[Any]) -> Sentence:
-    words, tree, annotation = data
-    return SentenceState.from_json(annotation).apply(Sentence(words, tree and tree_from_json(tree)))
+    words, tree, state = data
+    return SentenceState.from_json(state).apply(Sentence(words, tree and tree_from_json(tree)))
 
 
 class Proceedings:
@@ -52,7 +53,7 @@ class Proceedings:
 
     def _resume(self, folder: Path) -> None:
         journal, records = Journal.resume(folder)
-        latest = {record.get("case"): record for record in records}
+        latest = {record.get("case"): record for record in upgraded(records)}
         for disagreement, key in self._keys.items():
             if key in latest:
                 self._restore(disagreement, latest[key])

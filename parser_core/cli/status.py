@@ -1,4 +1,4 @@
-"""`espalier status`: how far the annotation of some files has come."""
+"""`espalier status`: how far the annotation and the review of some files have come."""
 
 import argparse
 import sys
@@ -10,40 +10,68 @@ from typing import Any
 
 from parser_core.cli.common import print_json, printable
 from parser_core.corpus.collection import Corpus
+from parser_core.corpus.comments import open_text
 from parser_core.corpus.sentence import Status
+from parser_core.corpus.state.review import SENT_BACK, signed_standing, standing, why_waiting
 from parser_core.corpus.storage.stored import StoredDocument
 
-_COLUMNS = (Status.ACCEPTED, Status.IN_PROGRESS, Status.FLAGGED, Status.UNTOUCHED)
+_STATUSES = (Status.ACCEPTED, Status.IN_PROGRESS, Status.FLAGGED, Status.UNTOUCHED)
+_REVIEW = ("reviewed", SENT_BACK)
+Json = dict[str, Any]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", type=Path, metavar="FILE", nargs="+", help="bracket files or folders")
+    parser.add_argument("--for", dest="person", metavar="NAME", help="list what waits for this person")
     parser.add_argument("--json", action="store_true", help="print one JSON object, with every sentence")
 
 
-def _sentences(document: StoredDocument, file: str) -> list[dict[str, Any]]:
-    return [
-        {
-            "file": file,
-            "number": at + 1,
-            "status": annotation.status,
-            "comment": annotation.comment,
-            "fixes": annotation.fixes,
-            "annotator": annotation.annotator,
-            "notice": annotation.notice,
-            "damaged": document.is_damaged(at),
-        }
-        for at, annotation in enumerate(map(document.state, range(len(document))))
-    ]
+def _sentence(document: StoredDocument, at: int, person: str | None) -> Json:
+    state = document.state(at)
+    return {
+        "number": at + 1,
+        "status": state.status,
+        "review": standing(state) if standing(state) in _REVIEW else "",
+        "word_count": document.word_count(at),
+        "comment": open_text(state.comments),
+        "comments": [comment.to_json() for comment in state.comments],
+        "fixes": state.fixes,
+        "annotator": state.annotator,
+        "reviewer": state.reviewer or state.sent_back_by,
+        "notice": state.notice,
+        "damaged": document.is_damaged(at),
+    } | ({} if person is None else {"waiting": why_waiting(state, person)})
 
 
-def _summary(sentences: list[dict[str, Any]]) -> dict[str, Any]:
-    statuses = Counter(sentence["status"] for sentence in sentences)
-    annotators = Counter(sentence["annotator"] for sentence in sentences if sentence["annotator"])
+def _line(document: StoredDocument, at: int, person: str | None) -> str:
+    """What the report says of a sentence that needs somebody's eye."""
+    state = document.state(at)
+    flag = signed_standing(state) if state.status is Status.FLAGGED else ""
+    why = flag if person is None else why_waiting(state, person)
+    return why and ": ".join(
+        filter(None, [f"sentence {at + 1}", why, open_text(state.comments, signed=True)])
+    )
+
+
+def _summary(sentences: list[Json]) -> Json:
+    counts: Counter[str] = Counter()
+    words: Counter[str] = Counter()
+    for sentence in sentences:
+        for kind in ("total", sentence["status"], sentence["review"]):
+            counts[kind] += 1
+            words[kind] += sentence["word_count"]
+
+    def people(role: str) -> dict[str, int]:
+        names = (each[role] for each in sentences if each[role] and each["status"] is Status.ACCEPTED)
+        return dict(Counter(names).most_common())
+
     return {
         "total": len(sentences),
-        "counts": {status.value: statuses[status] for status in _COLUMNS},
-        "annotators": dict(annotators.most_common()),
+        "counts": {status.value: counts[status] for status in _STATUSES},
+        "review": {kind: counts[kind] for kind in _REVIEW},
+        "words": {str(kind): words[kind] for kind in ("total", *_STATUSES, *_REVIEW)},
+        "annotators": people("annotator"),
+        "reviewers": people("reviewer"),
     }
 
 
@@ -54,34 +82,43 @@ def _print_table(headings: list[str], rows: Iterable[tuple[str, Iterable[int]]])
         print(name.ljust(widths[0]), *map(str.rjust, counts, widths[1:]), sep="  ")
 
 
-def _print_report(report: dict[str, Any]) -> None:
+def _print_report(report: Json) -> None:
     files = report["files"] + [report | {"file": "all"}] * (len(report["files"]) > 1)
-    rows = ((file["file"], [file["total"], *file["counts"].values()]) for file in files)
-    _print_table(["file", "sentences", *_COLUMNS], rows)
-    if report["annotators"]:
-        print()
-        _print_table(
-            ["annotator", "accepted"], ((name, [count]) for name, count in report["annotators"].items())
-        )
-    if flagged := [sentence for sentence in report["sentences"] if sentence["status"] is Status.FLAGGED]:
-        print()
-    for sentence in flagged:
-        print(printable("{file}, sentence {number}: flagged: {comment}".format(**sentence).rstrip(": ")))
+    review = _REVIEW if any(report["review"].values()) else ()
+    rows = [
+        (each["file"], [each["total"], *each["counts"].values(), *map(each["review"].get, review)])
+        for each in files
+    ]
+    rows.append(("in words", [report["words"][kind] for kind in ("total", *_STATUSES, *review)]))
+    _print_table(["file", "sentences", *_STATUSES, *review], rows)
+    for role, deed in (("annotator", "accepted"), ("reviewer", "reviewed")):
+        if people := report[f"{role}s"]:
+            print()
+            _print_table([role, deed], ((name, [count]) for name, count in people.items()))
 
 
 def run(arguments: argparse.Namespace) -> int:
-    files, sentences = [], []
-    corpus = Corpus(arguments.files)
-    for path in corpus.files:
-        with closing(StoredDocument.open(path)) as document:
-            own = _sentences(document, str(path))
-            files.append({"file": str(path), **_summary(own), "notices": document.notices})
-            sentences += own
+    files, sentences, lines = [], [], []
+    corpus, person = Corpus(arguments.files), arguments.person
     for notice in corpus.notices:
         print(f"espalier: {notice}", file=sys.stderr)
-    for file in files:
-        for notice in file["notices"]:
-            print(f"espalier: {file['file']}: {notice}", file=sys.stderr)
+    for path in corpus.files:
+        with closing(StoredDocument.open(path)) as document:
+            own = [{"file": str(path), **_sentence(document, at, person)} for at in range(len(document))]
+            lines += [
+                f"{path}, {line}" for at in range(len(document)) if (line := _line(document, at, person))
+            ]
+            files.append({"file": str(path), **_summary(own), "notices": document.notices})
+            sentences += own
+        for notice in document.notices:
+            print(f"espalier: {path}: {notice}", file=sys.stderr)
     report = {**_summary(sentences), "files": files, "sentences": sentences}
-    (print_json if arguments.json else _print_report)(report)
+    if arguments.json:
+        print_json(report)
+    elif person is not None:
+        print(*map(printable, lines or [f"Nothing waits for {person}."]), sep="\n")
+    else:
+        _print_report(report)
+        for line in lines and ["", *lines]:
+            print(printable(line))
     return 0

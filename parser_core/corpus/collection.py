@@ -8,7 +8,7 @@ from pathlib import Path
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import real_path
 from parser_core.corpus.reading import PathName, files_and_notice
-from parser_core.corpus.sentence import Progress
+from parser_core.corpus.state.review import Progress
 from parser_core.corpus.storage.on_disk import stamp
 from parser_core.corpus.storage.stored import StoredDocument
 

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 
+from parser_core.basics.fingerprints import marks_in
 from parser_core.corpus import entries as packing
 from parser_core.corpus.entries import Entry
 from parser_core.corpus.original import OriginalText, OriginalTrees
-from parser_core.corpus.sentence import Origin, Progress, Sentence, Status
+from parser_core.corpus.sentence import Origin, Sentence, Status
 from parser_core.corpus.slots import SlotChooser
 from parser_core.corpus.state.record import SentenceState
+from parser_core.corpus.state.review import Progress
 from parser_core.trees.tree import Tree
 
 _PREVIEW_LENGTH = 300
@@ -48,14 +50,11 @@ class Document:
         return packing.text_of(self._entries[index], self._original).replace("\r\n", "\n").replace("\r", "\n")
 
     def status(self, index: int) -> Status:
-        return self._entries[index].annotation.status
-
-    def comment(self, index: int) -> str:
-        return self._entries[index].annotation.comment
+        return self._entries[index].state.status
 
     def state(self, index: int) -> SentenceState:
         """A sentence's state, without building its tree."""
-        return self._entries[index].annotation
+        return self._entries[index].state
 
     def is_damaged(self, index: int) -> bool:
         return self._entries[index].damaged
@@ -65,13 +64,13 @@ class Document:
 
     def is_loaded_work(self, index: int) -> bool:
         """Whether the tree is somebody's work, which a fix should disturb as little as it can."""
-        origin = self._entries[index].annotation.origin
+        origin = self._entries[index].state.origin
         is_work = origin is Origin.REVIEWED or (origin is Origin.LOADED and not self._draft)
         return is_work and not self.needs_parse(index)
 
     def is_unreviewed_prediction(self, index: int) -> bool:
-        annotation = self._entries[index].annotation
-        return annotation.origin is Origin.PREDICTED and annotation.status is not Status.ACCEPTED
+        state = self._entries[index].state
+        return state.origin is Origin.PREDICTED and state.status is not Status.ACCEPTED
 
     def words_in_scheme(self, index: int, scheme: str) -> Sequence[str]:
         """A sentence of raw text as the scheme cuts it, unless the annotator has changed or fixed its words."""
@@ -90,13 +89,21 @@ class Document:
         slot = self._entries[index].slot
         return None if slot is None else self._original.line(slot)
 
-    def progress(self) -> Progress:
-        counts = Counter([entry.annotation.status for entry in self._entries])
-        return Progress(*(counts[status] for status in Status))
+    def word_count(self, index: int) -> int:
+        words = self._entries[index].state.words
+        return len(marks_in(words)) if words else len(" ".join(self[index].words).split())
+
+    def progress(self, in_words: bool = False) -> Progress:
+        """To count words, the trees that have no state must be built."""
+        states = [entry.state for entry in self._entries]
+        return Progress.of(states, map(self.word_count, range(len(self))) if in_words else None)
 
     def annotators(self) -> Counter[str]:
-        """Accepted sentences by the name of whoever accepted them, where there is one."""
-        return Counter([entry.annotation.annotator for entry in self._entries if entry.annotation.annotator])
+        """Accepted sentences by their annotator's name, where there is one."""
+        states = (entry.state for entry in self._entries)
+        return Counter(
+            [each.annotator for each in states if each.annotator and each.status is Status.ACCEPTED]
+        )
 
     def replace(self, start: int, stop: int, sentences: Sequence[Sentence], by_user: bool = True) -> None:
         """Put sentences in the place of those from `start` to `stop`: an edit, split, merge or undo."""
@@ -111,7 +118,7 @@ class Document:
             if not by_user and sentence.status is Status.ACCEPTED:  # Nobody has seen this tree yet.
                 sentence = dataclasses.replace(sentence, status=Status.UNTOUCHED)
             if one_for_one and sentence.tree is not None and sentence.tree == self[start + at].tree:
-                new.append(old[at]._replace(annotation=SentenceState.of(sentence)))
+                new.append(old[at]._replace(state=SentenceState.of(sentence)))
             else:
                 new.append(packing.to_entry(sentence, slot, self._original))
         self._slots.remember(start, old, new)

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from parser_core.basics.errors import InputError
 from parser_core.corpus.original import PLACEHOLDER_TEXT, OriginalTrees
 from parser_core.corpus.sentence import Sentence, given_tags, is_placeholder, pinned_tags, placeholder
-from parser_core.corpus.state.former_words import recounted
 from parser_core.corpus.state.record import BLANK, SentenceState
 from parser_core.formats.brackets.conflicts import MARKER_LINE
 from parser_core.formats.brackets.reader import parse_tree
@@ -28,7 +27,7 @@ class Entry(NamedTuple):
     slot: int | None  # its place in the original, whose comments and white space it keeps
     text: str | None = None  # None: as in the original
     damaged: bool = False
-    annotation: SentenceState = BLANK
+    state: SentenceState = BLANK
     exact: Tree | None = None  # where the text reads back otherwise, as "(" does as -LRB-
 
 
@@ -41,14 +40,14 @@ def original_entries(original: OriginalTrees) -> list[Entry]:
 
 def entry_to_json(entry: Entry) -> list[Any]:
     exact = entry.exact and tree_to_json(entry.exact)
-    return [entry.slot, entry.text, entry.damaged, entry.annotation.to_json(), exact]
+    return [entry.slot, entry.text, entry.damaged, entry.state.to_json(), exact]
 
 
 def entry_from_json(data: Sequence[Any], original: OriginalTrees) -> Entry:
-    slot, text, damaged, annotation, exact = data
+    slot, text, damaged, state, exact = data
     # An older Espalier may have judged the tree otherwise.
     damaged = slot in original.damaged if text is None else damaged or MARKER_LINE.search(text) is not None
-    return Entry(slot, text, damaged, SentenceState.from_json(annotation), exact and tree_from_json(exact))
+    return Entry(slot, text, damaged, SentenceState.from_json(state), exact and tree_from_json(exact))
 
 
 def text_of(entry: Entry, original: OriginalTrees) -> str:
@@ -68,35 +67,38 @@ def needs_parse(entry: Entry, original: OriginalTrees) -> bool:
 def to_sentence(entry: Entry, original: OriginalTrees) -> Sentence:
     if entry.damaged:
         line = 1 if entry.slot is None else original.line(entry.slot)
-        return entry.annotation.apply(Sentence(damage=describe_damage(text_of(entry, original), line)))
+        return entry.state.apply(Sentence(damage=describe_damage(text_of(entry, original), line)))
     words = original.words_to_parse(entry.slot) if entry.text is None and entry.slot is not None else None
     tree = placeholder(words) if words else entry.exact or parse_tree(text_of(entry, original))
     if not is_placeholder(tree):
-        sentence = Sentence.of(tree)
-        return recounted(entry.annotation, sentence, text_of(entry, original)).apply(sentence)
+        return entry.state.apply(Sentence.of(tree))
     # Tags that came with the words are pins, so that no re-decode changes them.
-    sentence = entry.annotation.apply(Sentence(tuple(tree.words)))
+    sentence = entry.state.apply(Sentence(tuple(tree.words)))
     pins = tuple(RequireTag(at, tag) for at, tag in enumerate(given_tags(tree) or ()) if tag)
     return replace(sentence, fixes=pins + sentence.fixes) if pins else sentence
 
 
+def original_sentence(slot: int, original: OriginalTrees) -> Sentence:
+    return to_sentence(Entry(slot, damaged=slot in original.damaged), original)
+
+
 def to_entry(sentence: Sentence, slot: int | None, original: OriginalTrees) -> Entry:
-    annotation, exact = SentenceState.of(sentence), None
+    state, exact = SentenceState.of(sentence), None
     if sentence.damage is not None:
         text = sentence.damage.text
     elif slot is not None and sentence.needs_parse and original.words_to_parse(slot) == list(sentence.words):
-        return Entry(slot, annotation=annotation)
+        return Entry(slot, state=state)
     elif sentence.tree is None and not sentence.words:
         raise InputError("a sentence needs at least one word")
     else:
         if (tree := sentence.tree) is None:
             tree = placeholder(sentence.words, pinned_tags(sentence))
             others = tuple(fix for fix in sentence.fixes if not isinstance(fix, RequireTag))
-            annotation = SentenceState.of(replace(sentence, fixes=others))
+            state = SentenceState.of(replace(sentence, fixes=others))
         text = original.write(tree, slot)
         exact = None if read_back(text, tree) == tree else tree
     unchanged = slot is not None and original.content and text == original.text(slot)
-    return Entry(slot, None if unchanged else text, sentence.damage is not None, annotation, exact)
+    return Entry(slot, None if unchanged else text, sentence.damage is not None, state, exact)
 
 
 def pieces(

@@ -4,8 +4,8 @@ from collections.abc import Container, Iterator, Sequence
 
 from parser_core.basics.errors import InputError
 from parser_core.corpus.entries import Entry, pieces, render, text_of, to_sentence
-from parser_core.corpus.offsets import offsets_of
-from parser_core.corpus.original import OriginalText, OriginalTrees
+from parser_core.corpus.offsets import offsets_in
+from parser_core.corpus.original import OriginalTrees
 from parser_core.corpus.sources import blaming
 from parser_core.formats.brackets.layout import PennLayout
 from parser_core.formats.brackets.reader import parse_tree
@@ -13,7 +13,6 @@ from parser_core.formats.brackets.writer import format_like
 from parser_core.formats.brackets.writer import strip as strip_tree
 from parser_core.formats.encoding import Encoding
 from parser_core.formats.exchange.exported import Exported
-from parser_core.formats.text.tokenizing import Word
 
 STYLES = ("keep", "penn", "line")
 
@@ -70,28 +69,18 @@ def export_entries(
     return (render if style == "keep" else _restyled)(written, original, encoding, orphans), len(written)
 
 
-def _nearest_cut(original: OriginalText, slot: int, words: Sequence[str]) -> list[Word]:
-    """The sentence of the text as that scheme cuts it which gave these words."""
-    return min(original.cuts(slot).values(), key=lambda cut: len({word for word, _, _ in cut} ^ set(words)))
-
-
 def exported_entries(
     entries: Sequence[Entry],
     original: OriginalTrees,
     file: str,
     strip: bool,
+    offsets: Sequence[str] = (),
     chosen: Container[int] | None = None,
 ) -> Iterator[Exported]:
     """The sentences that have trees, or those at the `chosen` positions."""
     with blaming(original.source.path):
         original.encoding.require_sure()
-    offsets = None
-    if isinstance(original, OriginalText):
-        sentences = [(entry.slot, to_sentence(entry, original).words) for entry in entries]
-        words = dict(sentences)
-        placed = [_nearest_cut(original, slot, words.get(slot, ())) for slot in range(len(original))]
-        offsets = offsets_of(sentences, placed)
     for at, entry in enumerate(entries):
         tree = to_sentence(entry, original).tree if chosen is None or at in chosen else None
         if tree := strip_tree(tree) if tree and strip else tree:
-            yield Exported(tree, file, at + 1, offsets[at] if offsets else None)
+            yield Exported(tree, file, at + 1, offsets_in(offsets[at]) if offsets and offsets[at] else None)

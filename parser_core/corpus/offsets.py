@@ -1,13 +1,26 @@
-"""Where the words of a document that was made from text stand in that text, also after edits."""
+"""Where a document's words stand in the text that they came from, also after edits, and after a save."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import cache
 from itertools import accumulate
 
+from parser_core.corpus.entries import Entry, to_sentence
+from parser_core.corpus.original import OriginalText, OriginalTrees
 from parser_core.formats.text.tokenizing import Word
 from parser_core.trees.tree import Span
 
 Offsets = list[Span | None]
+_STORED = re.compile(r"(\d+)-(\d+)|_")
+
+
+def _stored(offsets: Offsets) -> str:
+    return " ".join([f"{span[0]}-{span[1]}" if span else "_" for span in offsets]) if any(offsets) else ""
+
+
+def offsets_in(stored: str) -> Offsets:
+    return [(int(start), int(end)) if start else None for start, end in _STORED.findall(stored)]
 
 
 def _by_letters(words: Sequence[str], placed: Sequence[Word]) -> Offsets:
@@ -35,26 +48,54 @@ def _aligned(words: Sequence[str], placed: Sequence[Word]) -> Offsets:
     return offsets
 
 
-def offsets_of(
-    sentences: Sequence[tuple[int | None, Sequence[str]]], placed: Sequence[Sequence[Word]]
-) -> list[Offsets]:
-    """`sentences` are the slots and words as they are now, and `placed` each slot's words as they were."""
-    found: list[Offsets] = []
-    changed: list[Sequence[str]] = []
-    following = 0
+class TextOffsets:
+    """They come from the text itself, or else from the state file, where they are `stored` by slot."""
 
-    def settle(stop: int) -> None:
-        old = [word for words in placed[following:stop] for word in words]
-        offsets = iter(_aligned([word for words in changed for word in words], old) if changed else ())
-        found.extend([next(offsets) for _ in words] for words in changed)
-        changed.clear()
+    def __init__(self, original: OriginalTrees, stored: Mapping[int, str]) -> None:
+        self._original, self._stored = original, stored
+        self._if_unchanged = cache(self._find_if_unchanged)
 
-    for slot, words in sentences:
-        if slot is not None and list(words) == [word for word, _, _ in placed[slot]]:
-            settle(slot)
-            found.append([word[1:] for word in placed[slot]])
-            following = slot + 1
-        else:
-            changed.append(words)
-    settle(len(placed))
-    return found
+    def _words(self, entry: Entry) -> list[str]:
+        return list(to_sentence(entry, self._original).words)
+
+    def _cuts(self, slot: int) -> list[list[Word]]:
+        """The slot's words with their places, in each way that they may have been cut."""
+        if isinstance(self._original, OriginalText):
+            return list(self._original.cuts(slot).values())
+        words = self._words(Entry(slot)) if slot in self._stored else []
+        places = zip(words, offsets_in(self._stored.get(slot, "")), strict=False)
+        return [[(word, *span) for word, span in places if span]]
+
+    def _find_if_unchanged(self, slot: int, entry: Entry) -> str | None:
+        if entry.text is None:
+            if isinstance(self._original, OriginalText):
+                return _stored([word[1:] for word in self._original.placed_words(slot)])
+            return self._stored.get(slot, "")
+        words = self._words(entry)
+        same = (cut for cut in self._cuts(slot) if [word for word, _, _ in cut] == words)
+        return next((_stored([word[1:] for word in cut]) for cut in same), None)
+
+    def _changed(self, entries: Sequence[Entry], slots: range) -> list[str]:
+        sentences = [*map(self._words, entries)]
+        new = [word for words in sentences for word in words]
+        nearest = (
+            min(self._cuts(slot), key=lambda cut: len({each[0] for each in cut} - set(new))) for slot in slots
+        )
+        offsets = iter(_aligned(new, [word for cut in nearest for word in cut]))
+        return [_stored([next(offsets) for _ in words]) for words in sentences]
+
+    def of(self, entries: Sequence[Entry]) -> list[str]:
+        """As they are stored: "" for a sentence that has none."""
+        if not (self._stored or isinstance(self._original, OriginalText)):
+            return [""] * len(entries)
+        found: list[str] = []
+        following = 0
+        for at, entry in enumerate(entries):
+            slot, bare = entry.slot, Entry(*entry[:3], exact=entry.exact)
+            if slot is not None and (offsets := self._if_unchanged(slot, bare)) is not None:
+                if len(found) < at:
+                    found += self._changed(entries[len(found) : at], range(following, slot))
+                found.append(offsets)
+                following = slot + 1
+        rest = entries[len(found) :]
+        return found + (self._changed(rest, range(following, len(self._original))) if rest else [])

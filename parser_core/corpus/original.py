@@ -1,6 +1,5 @@
 """A document as it was opened. It never changes, so undoing every edit gives its bytes back."""
 
-import hashlib
 import re
 from array import array
 from collections import ChainMap, Counter
@@ -9,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from parser_core.basics.errors import InputError
+from parser_core.basics.fingerprints import fingerprint
 from parser_core.corpus.sentence import PLACEHOLDER_LABEL, placeholder
 from parser_core.corpus.sources import Source, blaming, line_end_of
 from parser_core.formats.brackets.balance import Extent
@@ -29,11 +29,6 @@ _PLACEHOLDER_BYTES = re.compile(_PLACEHOLDER.encode())
 _LAYOUT_EXAMPLES = 40
 _LAYOUT_BYTES = 20_000
 _LINE_STEP = 1 << 12
-
-
-def fingerprint(tree_text: bytes) -> str:
-    """Tells trees apart, whatever their layout."""
-    return hashlib.blake2b(tree_text.translate(None, b" \t\r\n"), digest_size=6).hexdigest()
 
 
 class OriginalTrees:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import zip_longest
 from typing import Any
 
+from parser_core.corpus.comments import Comments, open_text
 from parser_core.formats.brackets.scanner import Damage
 from parser_core.formats.exchange.imported import NO_TAG
 from parser_core.trees.fixes import Fix, RequireTag
@@ -33,8 +34,9 @@ class Origin(StrEnum):
 class Sentence:
     """With neither a tree nor damage, a sentence has not been parsed yet.
 
-    `comment` is the annotator's; `notice` is the program's, about something that needs their eye.
-    `annotator` names whoever accepted it, and lasts as long as it is accepted.
+    `comments` are people's; `notice` is the program's, about something that needs their eye.
+    `annotator` is whoever accepted it first. An accepted sentence with a `reviewer` is *reviewed*, and a flagged
+    one with `sent_back_by` is *sent back*. Those two names last only as long as the status.
     """
 
     words: tuple[str, ...] = ()
@@ -43,9 +45,11 @@ class Sentence:
     origin: Origin = Origin.LOADED
     fixes: tuple[Fix, ...] = ()
     status: Status = Status.UNTOUCHED
-    comment: str = ""
+    comments: Comments = ()
     notice: str = ""
     annotator: str = ""
+    reviewer: str = ""
+    sent_back_by: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "words", tuple(self.words if self.tree is None else self.tree.words))
@@ -53,32 +57,22 @@ class Sentence:
         if self.tree is not None:
             object.__setattr__(self, "damage", None)
         if self.status is not Status.ACCEPTED:
-            object.__setattr__(self, "annotator", "")
+            object.__setattr__(self, "reviewer", "")
+        if self.status is not Status.FLAGGED:
+            object.__setattr__(self, "sent_back_by", "")
 
     @classmethod
     def of(cls, tree: Tree, **fields: Any) -> Sentence:
         return cls(tree=tree, **fields)
 
     @property
-    def needs_parse(self) -> bool:
-        return self.tree is None and self.damage is None
-
-
-@dataclass(frozen=True)
-class Progress:
-    """Sentences counted by status."""
-
-    untouched: int = 0
-    in_progress: int = 0
-    accepted: int = 0
-    flagged: int = 0
+    def comment(self) -> str:
+        """The comments that have not been resolved, as one text."""
+        return open_text(self.comments)
 
     @property
-    def total(self) -> int:
-        return sum(astuple(self))
-
-    def __add__(self, other: Progress) -> Progress:
-        return Progress(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+    def needs_parse(self) -> bool:
+        return self.tree is None and self.damage is None
 
 
 def shown_tree(sentence: Sentence) -> Tree:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from parser_core.corpus.entries import Entry, to_sentence
+from parser_core.corpus.entries import Entry, original_sentence
 from parser_core.corpus.original import OriginalTrees
 from parser_core.corpus.sentence import Sentence
 
@@ -20,7 +20,7 @@ def _match(sentences: Sequence[Sentence], free: range, original: OriginalTrees) 
         return tuple(free)
     slots_of: dict[object, list[int]] = {}
     for slot in reversed(free) if sentences else ():
-        old = to_sentence(Entry(slot, damaged=slot in original.damaged), original)
+        old = original_sentence(slot, original)
         slots_of.setdefault((old.tree, old.words, old.damage), []).append(slot)
     own: dict[int, int] = {}
     previous = free.start - 1

@@ -4,6 +4,7 @@ import pytest
 
 from parser_core.agreement.adjudication import NEITHER, Adjudication
 from parser_core.agreement.pairing import Pairing
+from parser_core.corpus.comments import Comment
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import Require, holds
@@ -157,7 +158,7 @@ def test_the_parser_decides_only_what_is_still_open():
 def test_an_edit_settles_what_it_changes_and_later_choices_keep_it():
     case = Adjudication((FIRST, SECOND))
     edited = respelt(FIRST, "ADVP", "NP", "(C c)", "(X c)", "(V d)", "(V do) (N it)")
-    case.edit([Sentence.of(edited, comment="both wrong")])
+    case.edit([Sentence.of(edited, comments=(Comment("a", "both wrong"),))])
     assert case.choices == {1: 1, 4: NEITHER} and case.verdict("Lead")[0].status is Status.FLAGGED
     for number, side in [(0, 0), (2, 1), (3, 1)]:
         case.choose(number, side)

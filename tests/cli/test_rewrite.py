@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from parser_core.cli import main
+from parser_core.corpus.comments import Comment
 from parser_core.corpus.sentence import Status
 from parser_core.corpus.storage.recovery import recovery_folder
 from parser_core.corpus.storage.stored import StoredDocument
@@ -59,7 +60,9 @@ def test_statuses_and_fixes_come_along_and_a_broken_pin_is_reported(rewrite, tmp
         StoredDocument.open(tmp_path / "bank" / "a.mrg"),
         (Require(0, 2, "NML"), Require(3, 4, "VP")),
     )
-    document.replace(0, 1, [replace(document[0], fixes=fixes, status=Status.FLAGGED, comment="odd")])
+    document.replace(
+        0, 1, [replace(document[0], fixes=fixes, status=Status.FLAGGED, comments=(Comment("a", "odd"),))]
+    )
     document.save()
     document.close()
     assert rewrite(RELABEL) == 0

@@ -19,6 +19,7 @@ def test_a_folder_is_counted_by_file_and_by_annotator(tmp_path, capsys, monkeypa
         "trees.mrg          3         1            0        1          1",
         "z.mrg              1         0            0        0          1",
         "all                4         1            0        1          2",
+        "in words          16         4            0        4          8",
         "",
         "annotator  accepted",
         "Ásta              1",

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+from parser_core.corpus.comments import Comment
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.trees.tree import Leaf, Tree
 
@@ -31,7 +32,12 @@ def open_trees(folder, *nouns):
     return StoredDocument.open(write_trees(folder / "trees.mrg", *nouns))
 
 
-def change(document, index, **fields):
+def said(text):
+    return (Comment(f"id-{text.encode(errors='replace').hex()}", text),)
+
+
+def change(document, index, comment=None, **fields):
+    fields |= {} if comment is None else {"comments": said(comment)}
     document.replace(index, index + 1, [replace(document[index], **fields)])
 
 

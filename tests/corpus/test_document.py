@@ -6,7 +6,8 @@ import pytest
 from parser_core.basics.errors import InputError
 from parser_core.corpus.collection import Corpus
 from parser_core.corpus.reading import read_trees, treebank_files
-from parser_core.corpus.sentence import Origin, Progress, Sentence, Status
+from parser_core.corpus.sentence import Origin, Sentence, Status
+from parser_core.corpus.state.review import Progress
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.encoding import EncodingError

@@ -23,7 +23,7 @@ class ConflictWindow(dialogs.Dialog):
             raise InputError("This file has no merge conflict.")
         session.go_to(index)
         self._editor, self._document, self._damaged = editor, document, document[index]
-        self._merge = Merge(document, conflict)
+        self._merge = Merge(document, index)
         size = dialogs.ROOMY
         super().__init__(editor.window, f"Merge conflict in {document.name}", size.width(), size.height())
         self.adjudication, self.status = AdjudicationView(editor), Label(role="muted", wrap=True)

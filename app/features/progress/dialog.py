@@ -16,7 +16,7 @@ from app.widgets.tables import Column, RowsModel, RowsView
 from parser_core.basics.errors import InputError
 from parser_core.basics.spreadsheets import write_csv
 from parser_core.corpus.activity import IDLE_SECONDS, Activity, Work
-from parser_core.corpus.sentence import Progress
+from parser_core.corpus.state.review import Progress
 
 
 def _rounded(value: float | None, digits: int | None = None) -> object:

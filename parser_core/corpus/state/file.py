@@ -1,24 +1,24 @@
-"""The state file beside a treebank, laid out so that git merges work on different sentences.
+"""The state file's text, laid out so that git can merge it.
 
 Git reports a conflict where two branches change the same line or neighbouring ones. So every sentence has a
-first and a last line that never change, with what is said about it between them. It stays JSON, by which an
-older Espalier knows to leave it alone.
+first and a last line that never change, with its state between them. Its comments follow, a line each. They name
+their sentence, since a merge may put another between. It stays JSON, by which any Espalier can read its version.
 """
 
-import glob
 import json
-import os
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import real_path
-from parser_core.corpus.state.record import BLANK, SentenceState, State, Unplaced
-from parser_core.formats.brackets.conflicts import conflict_in
+from parser_core.corpus.comments import Comment
+from parser_core.corpus.state.record import BLANK, FileState, Gone, SentenceState
+from parser_core.formats.brackets.conflicts import versions_in
+from parser_core.upgrades.state import VERSION, upgraded
 
-FORMAT_VERSION = 2
+_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 class DamagedStateError(InputError):
@@ -30,33 +30,9 @@ def state_path(treebank: Path) -> Path:
     return Path(f"{real_path(treebank)}.espalier")
 
 
-def pending_path(treebank: Path, digest: str) -> Path:
-    """Where new state waits while the treebank is being replaced by the one with this digest."""
-    return Path(f"{state_path(treebank)}-next-{digest[:16]}")
-
-
-def pending_paths(treebank: Path) -> list[Path]:
-    """What saves that were cut short have left, in either version."""
-    final = state_path(treebank)
-    endings = ("-next", "-next-" + "[0-9a-f]" * 16)
-    return [path for ending in endings for path in final.parent.glob(glob.escape(final.name) + ending)]
-
-
-def _read_if_there(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        if not os.path.lexists(path):
-            return b""
-        raise InputError(error.strerror or str(error), path) from error
-
-
-def read_state_bytes(treebank: Path, digest: str) -> bytes:
-    """The state that belongs to the treebank with this digest, also after a save that was cut short."""
-    final = state_path(treebank)
-    if f'"digest": "{digest}"'.encode() in (version_1 := _read_if_there(Path(f"{final}-next"))):
-        return version_1
-    return _read_if_there(pending_path(treebank, digest)) or _read_if_there(final)
+def first_tree(id: str) -> str:
+    """The fingerprint of the tree that the sentence had when it was given its id."""
+    return id.partition("-")[0]
 
 
 def unique_ids(ids: list[str], fingerprint_at: Callable[[int], str]) -> list[str]:
@@ -76,68 +52,73 @@ def unique_ids(ids: list[str], fingerprint_at: Callable[[int], str]) -> list[str
     return unique
 
 
-def encode_state(state: State) -> bytes:
-    annotations, records = state.annotations, list[dict[str, Any]]()
-    for at, (name, tree) in enumerate(zip(state.ids, state.fingerprints, strict=True)):
-        if at in annotations:
-            records.append({"id": name, "tree": tree, **annotations[at].to_json()})
+def _record(id: str, tree: str, state: SentenceState, gone: bool = False) -> str:
+    if state is BLANK and not gone and id.startswith(tree):
+        return f'{{"id": {_json(id)}\n}},\n'
+    fields = ({"tree": tree, "gone": True} if gone else {"tree": tree}) | state.to_json()
+    comments = "".join(f"{_json({'on': id, **comment})},\n" for comment in fields.pop("comments", ()))
+    return f'{{"id": {_json(id)}\n, {_json(fields)[1:-1]}\n}},\n{comments}'
+
+
+def encode_state(file: FileState) -> bytes:
+    records = [
+        _record(id, tree, file.states.get(at, BLANK))
+        for at, (id, tree) in enumerate(zip(file.ids, file.fingerprints, strict=True))
+    ]
+    for id, tree, state, before in reversed(sorted(file.gone, key=lambda each: each.before)):  # noqa: C413
+        records.insert(before, _record(id, tree, state, gone=True))
+    head = f'{{"format": "espalier-state", "version": {VERSION}, "draft": {_json(file.draft)},\n "sentences": [\n'
+    # The null spares the last sentence from being the one without a comma. Half a surrogate pair, which a
+    # clipboard can deliver, becomes its JSON escape.
+    return (head + "".join(records) + "null]}\n").encode(errors="backslashreplace")
+
+
+def _with_comments(records: list[Any]) -> Iterator[tuple[dict[str, Any], list[Comment]]]:
+    """Each sentence's record. A comment is on the last one with its id, or else on a sentence that is gone."""
+    sentences: list[dict[str, Any]] = []
+    comments: dict[int, list[Comment]] = defaultdict(list)
+    latest: dict[str, int] = {}
+    places = {record["id"]: at for at, record in enumerate(each for each in records if "on" not in each)}
+    strays: dict[str, int] = {}
+    for record in records:
+        if (on := record.get("on")) is None:
+            latest[record["id"]] = len(sentences)
+            sentences.append(record)
+        elif on in places:
+            comments[latest.get(on, places[on])].append(Comment.from_json(record))
         else:
-            records.append({"id": name} if name.startswith(tree) else {"id": name, "tree": tree})
-    for name, tree, annotation, before in reversed(sorted(state.unplaced, key=lambda entry: entry.before)):  # noqa: C413
-        records.insert(before, {"id": name, "tree": tree, "gone": True, **annotation.to_json()})
-    # One call is far quicker than one a sentence. Quotes inside strings are escaped, so the cuts are safe.
-    lines = json.dumps(records, ensure_ascii=False, check_circular=False)[1:-2]
-    lines = lines.replace('}, {"id": ', '\n},\n{"id": ').replace(', "tree": ', '\n, "tree": ')
-    head = f'{{"format": "espalier-state", "version": {FORMAT_VERSION}, "draft": {json.dumps(state.draft)},\n'
-    # The null spares the last sentence from being the one without a comma.
-    text = head + ' "sentences": [\n' + (lines and lines + "\n},\n") + "null]}\n"
-    # Half a surrogate pair, which a clipboard can deliver, becomes its JSON escape.
-    return text.encode(errors="backslashreplace")
+            comments[strays.setdefault(on, -1 - len(strays))].append(Comment.from_json(record))
+    yield from ((record, comments.get(at, [])) for at, record in enumerate(sentences))
+    yield from (({"id": on, "gone": True}, comments[at]) for on, at in strays.items())
 
 
-def _from_version_1(stored: Mapping[str, Any]) -> State:
-    trees = " ".join(stored["trees"]).split()
-    return State(
-        [""] * len(trees),
-        trees,
-        unplaced=[
-            Unplaced("", str(entry["tree"]), SentenceState.from_json(entry), len(trees))
-            for entry in stored["unplaced"]
-        ],
-        draft=bool(stored["draft"]),
-        numbered=[
-            (int(entry["number"]) - 1, SentenceState.from_json(entry)) for entry in stored["sentences"]
-        ],
-    )
+def _file_state(stored: Mapping[str, Any]) -> FileState:
+    file = FileState(draft=bool(stored["draft"]))
+    for record, comments in _with_comments([*filter(None, stored["sentences"])]):
+        id = str(record["id"])
+        state = BLANK if len(record) == 1 else SentenceState.from_json(record)
+        state = state._replace(comments=tuple(comments)) if comments else state
+        tree = str(record["tree"]) if "tree" in record else first_tree(id)
+        if "gone" in record:
+            file.gone.append(Gone(id, tree, state, len(file.ids)))
+            continue
+        if state is not BLANK:
+            file.states[len(file.ids)] = state
+        file.ids.append(id)
+        file.fingerprints.append(tree)
+    file.ids = unique_ids(file.ids, file.fingerprints.__getitem__)
+    return file
 
 
-def _from_version_2(stored: Mapping[str, Any]) -> State:
-    state = State(draft=bool(stored["draft"]))
-    ids, fingerprints = state.ids, state.fingerprints
-    for record in filter(None, stored["sentences"]):
-        name = str(record["id"])
-        if len(record) == 1:
-            tree = name.partition("-")[0]
-        else:
-            tree, annotation = str(record["tree"]), SentenceState.from_json(record)
-            if "gone" in record:
-                state.unplaced.append(Unplaced(name, tree, annotation, len(ids)))
-                continue
-            if annotation is not BLANK:
-                state.annotations[len(ids)] = annotation
-        ids.append(name)
-        fingerprints.append(tree)
-    return state
+def decode_state(data: bytes, path: Path, texts: Callable[[], Mapping[str, str]] = dict) -> list[FileState]:
+    """The state or, where git has left a conflict in the file, that of each side.
 
-
-def decode_state(data: bytes, path: Path) -> list[State]:
-    """The state or, where git has left a conflict in the file, that of each side."""
+    `texts` gives the treebank's trees by their fingerprints, which only an upgrade needs.
+    """
     try:
-        text = data.decode(json.detect_encoding(data))
-        conflict = conflict_in(text) if ">>>>>>>" in text else None
-        sides = [json.loads(side) for side in ((conflict.ours, conflict.theirs) if conflict else (text,))]
-        if all(side["version"] <= FORMAT_VERSION for side in sides):
-            return [(_from_version_1 if side["version"] == 1 else _from_version_2)(side) for side in sides]
+        sides = [json.loads(side) for side in versions_in(data.decode(json.detect_encoding(data)))]
+        if all(side["version"] <= VERSION for side in sides):
+            return [_file_state(upgraded(side, texts)) for side in sides]
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         raise DamagedStateError("the state file is damaged", path) from None
     raise InputError(

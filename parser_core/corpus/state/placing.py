@@ -1,16 +1,15 @@
 """Finding each sentence's state again after a merge or another program has changed the treebank."""
 
-import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Mapping, Sequence
 from difflib import SequenceMatcher
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from parser_core.corpus.original import OriginalTrees
+from parser_core.basics.fingerprints import digest_in, marks_in
 from parser_core.corpus.sentence import Sentence, Status
-from parser_core.corpus.state.record import SentenceState, State, Unplaced, stored_fixes, words_key
+from parser_core.corpus.state.record import BLANK, FileState, Gone, SentenceState, stored_fixes, words_key
 from parser_core.trees.fixes import CompletionFix, Fix, as_in, holds
 from parser_core.trees.tree import Tree
 
@@ -18,20 +17,14 @@ CHANGED_ELSEWHERE = "Another program changed this tree."
 _SIMILAR = 0.75
 _START, _END = -1, -2
 
-# Most words of a tree, without building it. Whatever starts as an empty element does is left out.
-_PLAIN_WORD = re.compile(r" (?<!\(ID )(?<!\(CODE )([^\s()*0][^\s()]*+)\)")
-
 Neighbours = tuple[int, int]
 
 
-@dataclass
-class Placement:
-    """A state by position in the treebank as it is now. A sentence that it does not know has the id ""."""
+class Treebank(NamedTuple):
+    """The file as it is now."""
 
-    ids: list[str]
-    annotations: dict[int, SentenceState]
-    unplaced: list[Unplaced]
-    outdated: set[int] = field(default_factory=set)  # where the state was saved with another tree
+    fingerprints: list[str]
+    sentence: Callable[[int], Sentence]
 
 
 def _neighbours(anchors: dict[int, int], count: int) -> list[Neighbours]:
@@ -47,8 +40,16 @@ def _surroundings(pairs: dict[int, int], old: int, new: int) -> tuple[list[Neigh
     return _neighbours(pairs, old), _neighbours({at: at for at in pairs.values()}, new)
 
 
-def match_trees(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
-    """Old position to new, in linear time. Trees that occur once are anchors, which tell duplicates apart."""
+def match_trees(
+    old: Sequence[str],
+    new: Sequence[str],
+    hints: Mapping[int, int] | None = None,
+    doubtful: Container[int] = (),
+) -> dict[int, int]:
+    """Old position to new, in linear time. Trees that occur once are anchors, which tell duplicates apart.
+
+    Among duplicates with the same neighbours, `hints` are followed, and the `doubtful` are left out first.
+    """
     if old == new:
         return {at: at for at in range(len(old))}
     old_counts, new_counts = Counter(old), Counter(new)
@@ -71,7 +72,7 @@ def match_trees(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     ]
     for context in contexts:
         taken = set(pairs.values())
-        free: dict[object, deque[int]] = defaultdict(deque)
+        free: dict[object, list[int]] = defaultdict(list)
         for at, tree in enumerate(new):
             if at not in taken and tree in old_counts:
                 free[tree, context(new_around[at])].append(at)
@@ -82,111 +83,87 @@ def match_trees(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
         for key, positions in wanted.items():
             # With no context left, pair copies only if none has come or gone.
             if context is not contexts[-1] or len(positions) == len(free[key]):
-                pairs.update(zip(positions, free[key], strict=False))
+                pairs.update(_copies(positions, free[key], hints or {}, doubtful))
     return pairs
+
+
+def _copies(
+    old: list[int], new: list[int], hints: Mapping[int, int], doubtful: Container[int]
+) -> dict[int, int]:
+    if len(old) == len(new):
+        return dict(zip(old, new, strict=True))
+    free = dict.fromkeys(new)
+    pairs = {at: hints[at] for at in old if hints.get(at) in free and not free.pop(hints[at])}
+    left = sorted((at for at in old if at not in pairs), key=doubtful.__contains__)[: len(free)]
+    return pairs | dict(zip(sorted(left), free, strict=False))
 
 
 def _as_pinned(fix: Fix, tree: Tree) -> bool:
     return not isinstance(fix, CompletionFix) or as_in(tree, fix) == fix
 
 
-def _after_outside_edit(annotation: SentenceState, sentence: Sentence) -> SentenceState:
+def after_outside_edit(state: SentenceState, sentence: Sentence) -> SentenceState:
     """Nobody has accepted the new tree, and a fix that it contradicts has been overruled."""
-    fixes = []
-    if sentence.tree is not None and len(annotation.words.split()) == len(words_key(sentence).split()):
+    if not state.holds_work:
+        return BLANK
+    words, fixes = words_key(sentence), []
+    same_length = state.words == digest_in(words) or len(marks_in(state.words)) == len(marks_in(words))
+    if sentence.tree is not None and same_length:
         chains, tags = sentence.tree.chains(), sentence.tree.tags
-        stored = annotation.fixes_for(len(sentence.words))
+        stored = state.fixes_for(len(sentence.words))
         fixes = [fix for fix in stored if holds(fix, chains, tags) and _as_pinned(fix, sentence.tree)]
-    return SentenceState(
-        Status.IN_PROGRESS if annotation.status is Status.ACCEPTED else annotation.status,
+    return state._replace(
+        status=Status.IN_PROGRESS if state.status is Status.ACCEPTED else state.status,
+        origin=BLANK.origin,
         fixes=stored_fixes(fixes),
-        comment=annotation.comment,
-        notice=f"{annotation.notice.removesuffix(CHANGED_ELSEWHERE).strip()} {CHANGED_ELSEWHERE}".strip(),
-        words=words_key(sentence),
+        notice=f"{state.notice.removesuffix(CHANGED_ELSEWHERE).strip()} {CHANGED_ELSEWHERE}".strip(),
+        reviewer="",
+        words=words,
+        offsets=state.offsets if same_length else "",
     )
 
 
 def _similar(first: str, second: str) -> bool:
-    return SequenceMatcher(None, first.split()[:200], second.split()[:200]).ratio() >= _SIMILAR
+    marks = marks_in(first)[:200], marks_in(second)[:200]
+    return first == second or (all(marks) and SequenceMatcher(None, *marks, False).ratio() >= _SIMILAR)
 
 
 class _Placer:
-    def __init__(self, state: State, original: OriginalTrees, sentence: Callable[[int], Sentence]) -> None:
-        self.state, self.original, self.sentence = state, original, sentence
-        self.pairs = match_trees(state.fingerprints, original.fingerprints)
-        self.free = sorted(set(range(len(original))).difference(self.pairs.values()))
-        self.found = Placement([""] * len(original), {}, [])
-        self.lost: dict[int, SentenceState] = {}
-        self.waiting = list(state.unplaced)
-        self.words = cache(lambda at: words_key(sentence(at)))
+    def __init__(
+        self, file: FileState, treebank: Treebank, known: Mapping[str, int], shared: Container[str]
+    ) -> None:
+        self.file, self.treebank = file, treebank
+        self.hints = {at: known[id] for at, id in enumerate(file.ids) if id in known}
+        doubtful = {at for at, id in enumerate(file.ids) if id not in shared}
+        self.pairs = match_trees(file.fingerprints, treebank.fingerprints, self.hints, doubtful)
+        self.free = dict.fromkeys(
+            sorted(set(range(len(treebank.fingerprints))).difference(self.pairs.values()))
+        )
+        self.found = FileState([""] * len(treebank.fingerprints), treebank.fingerprints, draft=file.draft)
+        self.lost = {at: file.states.get(at, BLANK) for at in range(len(file.ids)) if at not in self.pairs}
+        self.waiting = list(file.gone)
+        self.words = cache(lambda at: words_key(treebank.sentence(at)))
 
-    def put(self, at: int, annotation: SentenceState, name: str, same_tree: bool) -> None:
+    def put(self, at: int, state: SentenceState, id: str, same_tree: bool) -> None:
         if not same_tree:
-            annotation = _after_outside_edit(annotation, self.sentence(at))
-            self.found.outdated.add(at)
-        self.found.annotations[at], self.found.ids[at] = annotation, name
-
-    def by_tree(self) -> None:
-        for old, new in self.pairs.items():
-            self.found.ids[new] = self.state.ids[old]
-        for old, annotation in self.state.annotations.items():
-            if old in self.pairs:
-                self.found.annotations[self.pairs[old]] = annotation
-            else:
-                self.lost[old] = annotation
-
-    def has_words(self, at: int, words: str) -> bool:
-        plain = [word for word in words.split() if word[0] not in "*0"]
-        return _PLAIN_WORD.findall(self.original.text(at)) == plain or self.words(at) == words
-
-    def spells(self, at: int, annotation: SentenceState) -> bool:
-        """Whether the words are in the tree's text, where an older Espalier may have read other words."""
-        text = self.original.text(at)
-        return all(word in text for word in annotation.words.split() if word.isascii())
-
-    def by_number(self) -> None:
-        """Where a number and the words disagree, the words are right."""
-        placed, adrift = self.found.annotations, []
-        for old, annotation in self.state.numbered:
-            new = self.pairs.get(old)
-            if new is not None and new not in placed and self.has_words(new, annotation.words):
-                placed[new] = annotation
-            elif new is None and old not in self.lost and 0 <= old < len(self.state.fingerprints):
-                self.lost[old] = annotation
-            else:
-                adrift.append((old, annotation))
-        with_words: dict[str, list[int]] = defaultdict(list)
-        for at in range(len(self.original)) if adrift else ():
-            with_words[self.words(at)].append(at)
-        known = set(self.pairs.values())
-        for old, annotation in adrift:
-            if candidates := [(abs(at - old), at) for at in with_words[annotation.words] if at not in placed]:
-                at = min(candidates)[1]
-                self.put(at, annotation, "", at in known)
-            elif (
-                (new := self.pairs.get(old)) is not None
-                and new not in placed
-                and self.spells(new, annotation)
-            ):
-                placed[new] = annotation
-            else:
-                self.waiting.append(Unplaced("", "", annotation, max(old, 0)))
-
-    def untaken(self) -> list[int]:
-        return [at for at in self.free if at not in self.found.annotations]
+            state = after_outside_edit(state, self.treebank.sentence(at))
+        if state is not BLANK:
+            self.found.states[at] = state
+        self.found.ids[at] = id
+        self.free.pop(at, None)
 
     def take_back(self, same_tree: bool) -> None:
         """State that has been waiting goes to a new sentence with its tree, or else with its words."""
         returned: dict[str, deque[int]] = defaultdict(deque)
-        for at in self.untaken() if self.waiting else ():
-            returned[self.original.fingerprints[at] if same_tree else self.words(at)].append(at)
+        for at in self.free if self.waiting else ():
+            returned[self.treebank.fingerprints[at] if same_tree else digest_in(self.words(at))].append(at)
         waiting, self.waiting = self.waiting, []
-        for entry in waiting:
-            key = entry.fingerprint if same_tree else entry.annotation.words
+        for gone in waiting:
+            key = gone.fingerprint if same_tree else digest_in(gone.state.words)
             if key and returned[key]:
-                self.put(returned[key].popleft(), entry.annotation, entry.id, same_tree)
+                self.put(returned[key].popleft(), gone.state, gone.id, same_tree)
             else:
-                self.waiting.append(entry)
+                self.waiting.append(gone)
 
     def by_words(self, old_around: list[Neighbours], new_around: list[Neighbours]) -> None:
         lost, words = self.lost, self.words
@@ -194,44 +171,50 @@ class _Placer:
         def settle(old_key: Callable[[int], object], new_key: Callable[[int], object]) -> None:
             free: dict[object, list[int]] = defaultdict(list)
             wanted: dict[object, list[int]] = defaultdict(list)
-            for at in self.untaken() if lost else ():
-                free[new_key(at)].append(at)
             for at in lost:
-                wanted[old_key(at)].append(at)
+                if lost[at].words:
+                    wanted[old_key(at)].append(at)
+            for at in self.free if wanted else ():
+                free[new_key(at)].append(at)
             for key, positions in wanted.items():
                 if len(positions) == len(free[key]):
                     for old, new in zip(positions, free[key], strict=True):
-                        if lost[old].words == words(new) or _similar(lost[old].words, words(new)):
-                            self.put(new, lost.pop(old), self.state.ids[old], same_tree=False)
+                        if _similar(lost[old].words, words(new)):
+                            self.put(new, lost.pop(old), self.file.ids[old], same_tree=False)
 
         settle(lambda at: (lost[at].words, old_around[at]), lambda at: (words(at), new_around[at]))
         settle(lambda at: (lost[at].words, at), lambda at: (words(at), at))
-        settle(lambda at: lost[at].words or object(), words)
+        settle(lambda at: lost[at].words, words)
         settle(old_around.__getitem__, new_around.__getitem__)
 
-    def place(self) -> Placement:
-        state, count = self.state, len(self.original)
-        self.by_tree()
-        self.by_number()
-        if not (self.lost or self.waiting):
-            return self.found
+    def place(self) -> FileState:
+        file, count = self.file, len(self.treebank.fingerprints)
+        for old, new in self.pairs.items():
+            self.put(new, file.states.get(old, BLANK), file.ids[old], same_tree=True)
+        for old, new in self.hints.items():
+            if old in self.lost and new in self.free:
+                same_tree = file.fingerprints[old] == self.treebank.fingerprints[new]
+                self.put(new, self.lost.pop(old), file.ids[old], same_tree)
         self.take_back(same_tree=True)
-        old_around, new_around = _surroundings(self.pairs, len(state.fingerprints), count)
+        old_around, new_around = _surroundings(self.pairs, len(file.ids), count)
         self.by_words(old_around, new_around)
         self.take_back(same_tree=False)
-        lost = [Unplaced(state.ids[at], state.fingerprints[at], note, at) for at, note in self.lost.items()]
-        for entry in sorted(self.waiting + lost, key=lambda entry: entry.before):
-            old = entry.before
+        lost = [Gone(file.ids[at], file.fingerprints[at], state, at) for at, state in self.lost.items()]
+        for gone in sorted(self.waiting + lost, key=lambda each: each.before):
+            old = gone.before
             following = self.pairs.get(old, old_around[old][1]) if old < len(old_around) else _END
-            self.found.unplaced.append(entry._replace(before=count if following == _END else following))
+            self.found.gone.append(gone._replace(before=count if following == _END else following))
         return self.found
 
 
-def place_state(state: State, original: OriginalTrees, sentence: Callable[[int], Sentence]) -> Placement:
-    """A sentence is found by its tree, else by its words, else by its place and most of its words."""
-    if state.fingerprints == original.fingerprints and not state.numbered:
-        return Placement(state.ids, state.annotations, state.unplaced)
-    found = _Placer(state, original, sentence).place()
-    for at, annotation in found.annotations.items() if state.numbered else ():
-        found.annotations[at] = annotation.from_version_1(partial(sentence, at))
-    return found
+def place_state(
+    file: FileState, treebank: Treebank, known: Mapping[str, int], shared: Container[str]
+) -> FileState:
+    """The state by position in the treebank as it is now.
+
+    A sentence is found by its tree, else by its words, else by its place and most of its words. In a merge,
+    `known` is where another side has each id, and `shared` are the ids that all sides have.
+    """
+    if file.fingerprints == treebank.fingerprints:
+        return file
+    return _Placer(file, treebank, known, shared).place()

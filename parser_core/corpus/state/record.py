@@ -1,25 +1,27 @@
-"""What the bracket file cannot say: each sentence's status, origin, fixes, comment and annotator."""
+"""What the bracket file cannot say of a sentence: its status, origin, fixes, comments and who worked on it."""
 
 from __future__ import annotations
 
 import contextlib
 import dataclasses
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from parser_core.basics.errors import InputError
+from parser_core.basics.fingerprints import words_fingerprint
+from parser_core.corpus.comments import Comment, Comments
 from parser_core.corpus.sentence import Origin, Sentence, Status
-from parser_core.trees.fixes import Fix, empty_pins, fix_from_json, fix_to_json
+from parser_core.trees.fixes import Fix, fix_from_json, fix_to_json
 from parser_core.trees.tree import escape_word
-from parser_core.trees.wordless import wordless_subtrees
 
 _STATUSES = {status.value: status for status in Status}
 _ORIGINS = {origin.value: origin for origin in Origin}
+_TEXTS = ("notice", "annotator", "reviewer", "sent_back_by")
 
 
 def words_key(sentence: Sentence) -> str:
-    return escape_word(" ".join(sentence.words))
+    return words_fingerprint(escape_word(" ".join(sentence.words)))
 
 
 def _frozen(items: Iterable[Any]) -> tuple[Any, ...]:
@@ -31,23 +33,29 @@ def stored_fixes(fixes: Iterable[Fix]) -> tuple[tuple[Any, ...], ...]:
 
 
 class SentenceState(NamedTuple):
-    """One sentence's state. `words` finds it again if its tree is changed."""
+    """The fields of a `Sentence` that its tree does not give, and two that only the state file has."""
 
     status: Status = Status.UNTOUCHED
     origin: Origin = Origin.LOADED
     fixes: tuple[tuple[Any, ...], ...] = ()  # as stored, since most are never looked at
-    comment: str = ""
+    comments: Comments = ()
     notice: str = ""
     annotator: str = ""
-    words: str = ""
+    reviewer: str = ""
+    sent_back_by: str = ""
+    words: str = ""  # their fingerprint, which finds the sentence again if its tree is changed
+    offsets: str = ""  # of the words, in the text that they came from
 
     @staticmethod
     def of(sentence: Sentence) -> SentenceState:
+        texts = (getattr(sentence, name) for name in _TEXTS)
         fixes = stored_fixes(sentence.fixes)
-        annotation = SentenceState(
-            sentence.status, sentence.origin, fixes, sentence.comment, sentence.notice, sentence.annotator
-        )
-        return BLANK if annotation == BLANK else annotation._replace(words=words_key(sentence))
+        state = SentenceState(sentence.status, sentence.origin, fixes, sentence.comments, *texts)
+        return BLANK if state == BLANK else state._replace(words=words_key(sentence))
+
+    @property
+    def holds_work(self) -> bool:
+        return self[:-2] != BLANK[:-2]
 
     def fixes_for(self, word_count: int) -> tuple[Fix, ...]:
         fixes = []
@@ -62,63 +70,50 @@ class SentenceState(NamedTuple):
     def apply(self, sentence: Sentence) -> Sentence:
         if self is BLANK:
             return sentence
-        fields: dict[str, Any] = self._asdict()
-        fields.update(fixes=self.fixes_for(len(sentence.words)), words=sentence.words)
-        return dataclasses.replace(sentence, **fields)
-
-    def from_version_1(self, sentence: Callable[[], Sentence]) -> SentenceState:
-        """No empty element was predicted then. Those in a prediction were typed, and are no proposals."""
-        if (
-            self.origin is not Origin.PREDICTED
-            or self.status is Status.UNTOUCHED
-            or not (tree := sentence().tree)
-        ):
-            return self
-        pins = empty_pins(tree, [subtree.position for subtree in wordless_subtrees(tree).values()])
-        return self._replace(fixes=tuple(dict.fromkeys(self.fixes + stored_fixes(pins))))
+        fields: dict[str, Any] = dict(zip(self._fields[:-2], self, strict=False))
+        return dataclasses.replace(sentence, **fields | {"fixes": self.fixes_for(len(sentence.words))})
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        data = {
             name: value
             for name, value, blank in zip(self._fields, self, BLANK, strict=True)
             if value != blank
         }
+        if self.comments:
+            data["comments"] = [comment.to_json() for comment in self.comments]
+        return data
 
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> SentenceState:
         get = data.get
-        annotation = SentenceState(
+        state = SentenceState(
             _STATUSES[get("status", "untouched")],
             _ORIGINS[get("origin", "loaded")],
             _frozen(data["fixes"]) if "fixes" in data else (),
-            str(get("comment", "")),
-            str(get("notice", "")),
-            str(get("annotator", "")),
-            str(get("words", "")),
+            tuple(map(Comment.from_json, get("comments", ()))),
+            *[str(get(name, "")) for name in (*_TEXTS, "words", "offsets")],
         )
-        return BLANK if annotation == BLANK else annotation
+        return BLANK if state == BLANK else state
 
 
 BLANK = SentenceState()
 
 
-class Unplaced(NamedTuple):
-    """State whose sentence is not in the treebank at present."""
+class Gone(NamedTuple):
+    """The record of a sentence that is not in the treebank at present."""
 
     id: str
     fingerprint: str
-    annotation: SentenceState
+    state: SentenceState
     before: int  # the position of the sentence that followed it
 
 
 @dataclass
-class State:
-    """A sentence keeps its id for good. Its fingerprint is that of the tree that the state was saved with."""
+class FileState:
+    """A sentence keeps its id for good; "" is for one that has none yet. Its fingerprint is that of its tree."""
 
     ids: list[str] = field(default_factory=list)
     fingerprints: list[str] = field(default_factory=list)
-    annotations: dict[int, SentenceState] = field(default_factory=dict)
-    unplaced: list[Unplaced] = field(default_factory=list)
+    states: dict[int, SentenceState] = field(default_factory=dict)
+    gone: list[Gone] = field(default_factory=list)
     draft: bool = False
-    # Version 1 gave each annotation a position, which a merge may have made wrong.
-    numbered: list[tuple[int, SentenceState]] = field(default_factory=list)

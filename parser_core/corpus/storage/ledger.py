@@ -1,159 +1,220 @@
 """What a document takes from its state file, and what it writes there."""
 
+import contextlib
+import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import reduce
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
-from parser_core.corpus.entries import Entry, to_sentence
-from parser_core.corpus.original import OriginalTrees, fingerprint
-from parser_core.corpus.sentence import Sentence, Status
-from parser_core.corpus.state.file import DamagedStateError, decode_state, encode_state, unique_ids
-from parser_core.corpus.state.placing import Placement, place_state
-from parser_core.corpus.state.record import BLANK, SentenceState, State, Unplaced, words_key
-from parser_core.formats.brackets.reader import parse_tree
-from parser_core.trees.tree import Tree
+from parser_core.basics.errors import InputError
+from parser_core.basics.fingerprints import digest_in, fingerprint
+from parser_core.corpus.entries import Entry, original_sentence, text_of, to_sentence
+from parser_core.corpus.offsets import TextOffsets
+from parser_core.corpus.original import OriginalTrees
+from parser_core.corpus.state.file import (
+    DamagedStateError,
+    decode_state,
+    encode_state,
+    first_tree,
+    unique_ids,
+)
+from parser_core.corpus.state.merging import placed
+from parser_core.corpus.state.placing import Treebank
+from parser_core.corpus.state.record import BLANK, FileState, Gone, SentenceState, words_key
+from parser_core.corpus.storage.git import merge_base
+from parser_core.trees.tree import escape_word
 
-CHANGED_ON_BOTH_SIDES = "The two sides of a merge gave this sentence different statuses."
-# A flag asks for somebody's eye, so it outlasts an acceptance.
-_PRECEDENCE = (Status.UNTOUCHED, Status.IN_PROGRESS, Status.ACCEPTED, Status.FLAGGED)
-
-
-def _joined(first: str, second: str, separator: str = " / ") -> str:
-    return first if second in first else second if first in second else first + separator + second
-
-
-def _both(ours: SentenceState, theirs: SentenceState) -> SentenceState:
-    """What the two sides of a merge say about the same tree."""
-    lower, higher = sorted((theirs, ours), key=lambda side: _PRECEDENCE.index(side.status))
-    notice = _joined(ours.notice, theirs.notice, " ")
-    if lower.status not in (Status.UNTOUCHED, higher.status):
-        notice = _joined(notice, CHANGED_ON_BOTH_SIDES, " ")
-    fixes = tuple(dict.fromkeys(lower.fixes + higher.fixes))
-    return higher._replace(fixes=fixes, comment=_joined(ours.comment, theirs.comment), notice=notice)
+Keys = tuple[
+    Collection[str], Collection[str]
+]  # the fingerprints of the trees, and the words, that a sentence may have had
+_QUOTATION = re.compile("“(.*?)”(?=[ .,;:)]|$)")
 
 
-def _still_waiting(unplaced: Iterable[Unplaced], placed: Iterable[SentenceState]) -> list[Unplaced]:
-    """Leaves out state that a sentence with the same words has taken over."""
-    comments = {annotation.words: annotation.comment for annotation in placed if annotation.words}
-    return [
-        entry
-        for entry in unplaced
-        if entry.annotation.words not in comments
-        or entry.annotation.comment not in comments[entry.annotation.words]
-    ]
+def _without_lost_words(notice: str, text: str) -> str:
+    """A notice may quote a word that has since been deleted or anonymised."""
 
-
-def _merge(ours: Placement, theirs: Placement) -> Placement:
-    annotations = theirs.annotations | ours.annotations
-    for at in ours.annotations.keys() & theirs.annotations.keys():
-        own, other = ours.annotations[at], theirs.annotations[at]
-        if (at in ours.outdated) == (at in theirs.outdated):
-            annotations[at] = _both(own, other)
-        else:  # The side that knows the present tree is the later one.
-            later = other if at in ours.outdated else own
-            annotations[at] = later._replace(comment=_joined(own.comment, other.comment))
-    unplaced = {
-        (entry.fingerprint, entry.annotation): entry
-        for side, opposite in ((ours, theirs), (theirs, ours))
-        for entry in _still_waiting(
-            side.unplaced, (note for at, note in opposite.annotations.items() if at not in side.annotations)
+    def quotation(found: re.Match[str]) -> str:
+        return (
+            "“"
+            + " ".join(word if f" {escape_word(word)})" in text else "…" for word in found[1].split())
+            + "”"
         )
-    }
-    ids = [own or other for own, other in zip(ours.ids, theirs.ids, strict=True)]
-    return Placement(ids, annotations, list(unplaced.values()))
+
+    return _QUOTATION.sub(quotation, notice)
 
 
 class Ledger:
-    """Keeps what belongs to no entry: the sentences' ids, and state whose sentence is not there at present."""
+    """Keeps what belongs to no entry: the sentences' ids and offsets, and the records of those that are gone."""
 
     def __init__(self, original: OriginalTrees) -> None:
         self._original = original
         self._ids = [""] * len(original)
-        self.unplaced: list[Unplaced] = []
+        self._offsets = TextOffsets(original, {})
+        self._gone: list[Gone] = []
+        self.discarded: frozenset[str] = frozenset()  # the ids of comments on sentences that are gone
         self.notices: list[str] = []
         self.is_damaged = False
 
-    def _sentence(self, slot: int) -> Sentence:
-        return to_sentence(Entry(slot, damaged=slot in self._original.damaged), self._original)
-
     def read(self, data: bytes, path: Path) -> tuple[dict[int, SentenceState], bool]:
-        """The annotations by slot, and whether the trees are a draft."""
+        """The states by slot, and whether the trees are a draft."""
+        original, renamed = self._original, self._original.other_fingerprints()
+
+        @cache
+        def texts() -> dict[str, str]:
+            sound = (slot for slot in range(len(original)) if slot not in original.damaged)
+            found = {original.fingerprints[slot]: original.text(slot) for slot in sound}
+            return found | {old: found[new] for old, new in renamed.items() if new in found}
+
+        def decoded(data: bytes) -> list[FileState]:
+            sides = decode_state(data, path, texts)
+            for side in sides if renamed else ():
+                side.fingerprints = [renamed.get(tree, tree) for tree in side.fingerprints]
+            return sides
+
         try:
-            sides = decode_state(data, path)
+            sides, base = decoded(data), None
         except DamagedStateError:
             self.is_damaged = True
             self.notices.append(
-                f"{path.name} is damaged, so statuses, comments and fixes are missing. "
-                "Saving keeps a copy of it."
+                f"{path.name} is damaged, so statuses, comments and fixes are missing. Saving keeps a copy of it."
             )
             return {}, False
-        if renamed := self._original.other_fingerprints():
-            for side in sides:
-                side.fingerprints = [renamed.get(tree, tree) for tree in side.fingerprints]
-        placement, *others = (place_state(side, self._original, self._sentence) for side in sides)
-        for other in others:
-            placement = _merge(placement, other)
+        if len(sides) > 1:
             self.notices.append(
                 f"{path.name} has a merge conflict. Both sides have been read, and saving writes them as one."
             )
-        self._ids, self.unplaced = placement.ids, placement.unplaced
-        if (lost := len(self.unplaced) - max(len(side.unplaced) for side in sides)) > 0:
+            with contextlib.suppress(
+                InputError, ValueError
+            ):  # After a criss-cross merge it is in conflict itself.
+                (base,) = decoded(merge_base(path) or b"")
+        file = placed(
+            sides, Treebank(original.fingerprints, lambda slot: original_sentence(slot, original)), base
+        )
+        self._ids, self._gone = file.ids, file.gone
+        self._offsets = TextOffsets(
+            original, {at: each.offsets for at, each in file.states.items() if each.offsets}
+        )
+        now, *before = (sum(gone.state.holds_work for gone in each.gone) for each in (file, *sides))
+        if now > max(before):
             self.notices.append(
-                f"Annotated sentences that are damaged or no longer in the file: {lost}. "
+                f"Annotated sentences that are damaged or no longer in the file: {now - max(before)}. "
                 f"Their state is kept in {path.name} in case they come back."
             )
-        return placement.annotations, any(side.draft for side in sides)
+        states = {at: each._replace(offsets="") if each.offsets else each for at, each in file.states.items()}
+        return {at: each for at, each in states.items() if each.holds_work}, file.draft
 
-    def _waiting(self, text: str) -> SentenceState | None:
-        own = fingerprint(text.encode(errors="surrogateescape"))
-        return next((entry.annotation for entry in self.unplaced if entry.fingerprint == own), None)
+    def offsets(self, entries: Sequence[Entry]) -> list[str]:
+        return self._offsets.of(entries)
 
-    def has_state_for(self, text: str) -> bool:
-        """Whether state is waiting for this very tree."""
-        return self._waiting(text) is not None
+    def records_of(self, sentences: Sequence[Keys], slot: int) -> list[list[Gone]]:
+        """For sentences that come out of the damage in a slot, what each side of a merge recorded of each.
 
-    def comment_on(self, *trees: Tree) -> str:
-        """Every waiting comment on the words of these trees."""
-        words = {words_key(Sentence.of(tree)) for tree in trees}
-        return reduce(
-            _joined, (each.annotation.comment for each in self.unplaced if each.annotation.words in words), ""
-        )
+        Identical sentences are told apart by their order, and records from this place come before any others.
+        """
+        original, by_id = self._original, defaultdict(list)
+        known = (at for at in range(slot + 1, len(original)) if self._ids[at] and at not in original.damaged)
+        following = next(known, len(original))
+        for at, gone in sorted(
+            enumerate(self._gone), key=lambda each: not slot <= each[1].before <= following
+        ):
+            by_id[gone.id or at].append(gone)
+        found: list[list[Gone]] = [[] for _ in sentences]
+        for by_words in (False, True):
+            waiting: dict[str, list[str | int]] = defaultdict(list)
+            for id, records in by_id.items():
+                for gone in records:
+                    for key in (
+                        [digest_in(gone.state.words)] if by_words else [gone.fingerprint, first_tree(gone.id)]
+                    ):
+                        waiting[key].append(id)
+            order = {id: at for at, id in enumerate(by_id)}
+            for at, (trees, words) in enumerate(sentences):
+                keys = map(digest_in, words) if by_words else trees
+                ids = [id for key in keys if key for id in waiting[key] if id in by_id]
+                if ids and not found[at]:
+                    found[at] = by_id.pop(min(ids, key=order.__getitem__))
+        return found
 
-    def waiting_for(self, text: str) -> Sentence:
-        """The sentence of a tree that has come back."""
-        tree = parse_tree(text)
-        return replace((self._waiting(text) or BLANK).apply(Sentence.of(tree)), comment=self.comment_on(tree))
+    def _returned(self, entries: Sequence[Entry]) -> dict[int, list[Gone]]:
+        """By position, the records that sentences out of a settled conflict have taken over, comments and all."""
+        damaged, runs, slot = self._original.damaged, defaultdict(list), -1
+        for at, entry in enumerate(entries) if damaged and self._gone else ():
+            slot = slot if entry.slot is None else entry.slot
+            if slot in damaged and not entry.damaged:
+                runs[slot].append(at)
+        returned = {}
+        for slot, run in runs.items():
+            keys = [
+                ([self._fingerprint(entries[at])], [words_key(to_sentence(entries[at], self._original))])
+                for at in run
+            ]
+            for at, records in zip(run, self.records_of(keys, slot), strict=True):
+                kept = {comment.id for comment in entries[at].state.comments}
+                returned[at] = [gone for gone in records if kept >= {each.id for each in gone.state.comments}]
+        return returned
 
-    def _ids_of(self, entries: Sequence[Entry], trees: list[str], unplaced: list[Unplaced]) -> list[str]:
-        if "" in self._ids:  # An id comes from the tree as it was opened, which another branch has too.
-            self._ids = unique_ids(self._ids, self._original.fingerprints.__getitem__)
-        ids = ["" if entry.slot is None else self._ids[entry.slot] for entry in entries]
-        trees = trees + [entry.fingerprint or "0" for entry in unplaced]
-        return unique_ids(ids + [entry.id for entry in unplaced], trees.__getitem__)
+    def gone(self, entries: Sequence[Entry]) -> list[Gone]:
+        """The records that are still waiting for their sentences, with positions among these entries."""
+        returned = {id(gone) for records in self._returned(entries).values() for gone in records}
+        slots = list(accumulate((entry.slot or 0 for entry in entries), max)) if self._gone else []
+        in_conflict, found = any(entry.damaged for entry in entries), []
+        for gone in self._gone:
+            # A record keeps nothing from which its words could be guessed one by one.
+            comments = tuple(each for each in gone.state.comments if each.id not in self.discarded)
+            state = gone.state._replace(comments=comments, notice="", words=digest_in(gone.state.words))
+            is_discarded = bool(gone.state.comments) and not comments
+            if id(gone) not in returned and not is_discarded and (state.holds_work or in_conflict):
+                found.append(gone._replace(state=state, before=bisect_left(slots, gone.before)))
+        return found
+
+    def forget_gone(self) -> None:
+        self._gone = []
+
+    def _fingerprint(self, entry: Entry) -> str:
+        if entry.text is None:
+            return self._original.fingerprints[entry.slot or 0]
+        return fingerprint(entry.text.encode(errors="surrogateescape"))
+
+    def _states(self, entries: Sequence[Entry], returned: dict[int, list[Gone]]) -> dict[int, SentenceState]:
+        states = {}
+        for at, (entry, offsets) in enumerate(zip(entries, self.offsets(entries), strict=True)):
+            state = entry.state
+            if at in returned:
+                same = (gone.state for gone in returned[at] if gone.fingerprint == self._fingerprint(entry))
+                offsets = next((each.offsets for each in same), offsets)
+            if offsets:
+                state = state._replace(offsets=offsets)
+            if "“" in state.notice:
+                state = state._replace(
+                    notice=_without_lost_words(state.notice, text_of(entry, self._original))
+                )
+            if state is not BLANK:
+                states[at] = state
+        return states
 
     def write(self, entries: Sequence[Entry], draft: bool, always: bool) -> bytes:
         """Empty if there is nothing to say, so that plain editing leaves no file beside the treebank."""
-        annotations = {
-            at: entry.annotation for at, entry in enumerate(entries) if entry.annotation is not BLANK
-        }
-        if not (always or annotations or self.unplaced or draft):
+        returned, gone = self._returned(entries), self.gone(entries)
+        states = self._states(entries, returned)
+        if not (always or states or gone or draft):
             return b""
-        opened = self._original.fingerprints
-        trees = [
-            opened[entry.slot or 0] if entry.text is None else fingerprint(entry.text.encode())
-            for entry in entries
+        if "" in self._ids:  # An id comes from the tree as it was opened, which another branch has too.
+            self._ids = unique_ids(self._ids, self._original.fingerprints.__getitem__)
+        trees = [*map(self._fingerprint, entries)]
+        ids = [
+            "" if entry.slot is None or at in returned else self._ids[entry.slot]
+            for at, entry in enumerate(entries)
         ]
-        unplaced = self.unplaced and _still_waiting(
-            self.unplaced, (entry.annotation for entry in entries if entry.text)
-        )
-        ids = self._ids_of(entries, trees, unplaced)
-        if unplaced:
-            slots = list(accumulate((entry.slot or 0 for entry in entries), max))
-            unplaced = [
-                entry._replace(id=name, before=bisect_left(slots, entry.before))
-                for entry, name in zip(unplaced, ids[len(entries) :], strict=True)
-            ]
-        return encode_state(State(ids[: len(entries)], trees, annotations, unplaced, draft))
+        for at, records in returned.items():
+            ids[at] = records[0].id if records else ""
+        ids = unique_ids(ids, trees.__getitem__)
+        # The two sides' records of one sentence share its id, but no sentence in the file may have it.
+        taken = set(ids)
+        gone = [
+            each._replace(id=f"{each.fingerprint}-gone") if each.id in taken or not each.id else each
+            for each in gone
+        ]
+        return encode_state(FileState(ids, trees, states, gone, draft))

@@ -1,10 +1,13 @@
 """Saving a treebank and its state file as a pair, without overwriting what another program wrote."""
 
 import contextlib
+import glob
 import hashlib
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from parser_core.basics.errors import InputError
 from parser_core.basics.files import reachable, real_path, rename
 from parser_core.basics.saving import (
     FileChangedError,
@@ -15,14 +18,37 @@ from parser_core.basics.saving import (
     write_atomically,
 )
 from parser_core.corpus.sources import read_bytes
-from parser_core.corpus.state.file import (
-    DamagedStateError,
-    decode_state,
-    pending_path,
-    pending_paths,
-    read_state_bytes,
-    state_path,
-)
+from parser_core.corpus.state.file import DamagedStateError, decode_state, state_path
+from parser_core.upgrades.state import is_pending_for, pending_name
+
+
+def _pending_path(treebank: Path, digest: str) -> Path:
+    """Where new state waits while the treebank is being replaced by the one with this digest."""
+    return Path(f"{state_path(treebank)}-next-{digest[:16]}")
+
+
+def _pending_paths(treebank: Path) -> list[Path]:
+    """What saves that were cut short have left."""
+    final = state_path(treebank)
+    patterns = (pending_name(glob.escape(final.name)), glob.escape(final.name) + "-next-" + "[0-9a-f]" * 16)
+    return [path for pattern in patterns for path in final.parent.glob(pattern)]
+
+
+def _read_if_there(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        if not os.path.lexists(path):
+            return b""
+        raise InputError(error.strerror or str(error), path) from error
+
+
+def read_state_bytes(treebank: Path, digest: str) -> bytes:
+    """The state that belongs to the treebank with this digest, also after a save that was cut short."""
+    final = state_path(treebank)
+    if is_pending_for(waiting := _read_if_there(Path(pending_name(str(final)))), digest):
+        return waiting
+    return _read_if_there(_pending_path(treebank, digest)) or _read_if_there(final)
 
 
 def digest_of(data: bytes) -> str:
@@ -90,12 +116,12 @@ class OnDisk:
     def write(self, data: bytes, digest: str, state: bytes) -> None:
         """The state waits under a name with the treebank's digest until that treebank is in place.
         Whenever this is cut short, reading therefore finds the state that belongs to the trees."""
-        final, pending = state_path(self.path), pending_path(self.path, digest)
+        final, pending = state_path(self.path), _pending_path(self.path, digest)
         for file in (self.path, final):
             remove_abandoned_writes(file)
         if data != self.data:
             check_writable(self.path)
-        if left := pending_paths(self.path):  # Finish a save that was cut short before starting this one.
+        if left := _pending_paths(self.path):  # Finish a save that was cut short before starting this one.
             if self.state:
                 write_atomically(final, self.state)
             for file in left:
@@ -125,7 +151,7 @@ class OnDisk:
             write_atomically(file, state)
         except SaveError as error:
             raise SaveError(error.cause, self.path) from error
-        # The state holds the words too, so it is no more public than the treebank.
+        # The state holds people's comments, so it is no more public than the treebank.
         with contextlib.suppress(OSError):
             model = final if file != final and final.exists() else self.path
             file.chmod(model.stat().st_mode & 0o666 | 0o200)

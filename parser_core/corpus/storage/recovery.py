@@ -15,8 +15,8 @@ from parser_core.basics import disk
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import recovery_folder
 from parser_core.corpus.storage.locking import Lock
+from parser_core.upgrades.journal import VERSION
 
-FORMAT_VERSION = 2
 _RECORDS = "journal.jsonl"
 _SYNC_SECONDS = 0.5
 
@@ -61,7 +61,7 @@ class Journal:
         self.problem = ""
         self._folder = (home or recovery_folder()) / uuid.uuid4().hex
         self._copies = dict(copies)
-        self._unwritten = [_encode({"version": FORMAT_VERSION, **header})]
+        self._unwritten = [_encode({"version": VERSION, **header})]
         self._length = 0
         self._lock: Lock | None = None
         self._file: BinaryIO | None = None
@@ -69,9 +69,9 @@ class Journal:
 
     @classmethod
     def resume(cls, folder: Path) -> tuple["Journal", list[Record]]:
-        """Take over a dead process's journal."""
+        """Take over a dead process's journal. What is added to it starts by saying its version again."""
         journal = cls({}, {})
-        journal._folder, journal._unwritten, journal._lock = folder, [], _lock_for(folder)
+        journal._folder, journal._lock = folder, _lock_for(folder)
         if not journal._lock.acquire():
             raise InputError("another window has already recovered this work")
         records = []
@@ -159,7 +159,7 @@ class Recoverable:
 def _survey(folder: Path, lock: Lock) -> Recoverable | None:
     path, other, edits, typed, comment = None, None, 0, 0, False
     for record, _ in _records(folder):
-        if record.get("version", 1) not in range(1, FORMAT_VERSION + 1):
+        if record.get("version", VERSION) not in range(1, VERSION + 1):
             return None  # A newer Espalier's, and left for it.
         path, other = record.get("path", path), record.get("other", other)
         edits = 0 if record.get("saved") else edits + bool(record.get("by_user"))

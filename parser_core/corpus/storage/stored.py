@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
-from functools import partial
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
@@ -12,6 +12,7 @@ from parser_core.basics.files import real_path
 from parser_core.basics.limits import MAX_FILE_BYTES
 from parser_core.basics.saving import SaveError, unused_path, write_atomically
 from parser_core.corpus import entries as packing
+from parser_core.corpus.comments import Comment, with_comment
 from parser_core.corpus.document import Document
 from parser_core.corpus.entries import Entry
 from parser_core.corpus.exporting import export_entries, exported_entries
@@ -19,13 +20,15 @@ from parser_core.corpus.original import OriginalTrees, original_of
 from parser_core.corpus.reading import PathName
 from parser_core.corpus.sentence import Status
 from parser_core.corpus.sources import named_encoding_for, read_bytes, source_of
-from parser_core.corpus.state.file import read_state_bytes, state_path
-from parser_core.corpus.storage.ledger import Ledger
+from parser_core.corpus.state.file import state_path
+from parser_core.corpus.state.record import Gone
+from parser_core.corpus.storage.ledger import Keys, Ledger
 from parser_core.corpus.storage.locking import Lock, document_lock
-from parser_core.corpus.storage.on_disk import Known, OnDisk, digest_of, stamp
+from parser_core.corpus.storage.on_disk import Known, OnDisk, digest_of, read_state_bytes, stamp
 from parser_core.corpus.storage.recovery import Journal, Record, Recoverable
 from parser_core.formats.encoding import Encoding, EncodingError
 from parser_core.formats.table import BRACKETS, TEXT, format_for, require_bracket_name, written
+from parser_core.upgrades.journal import upgraded
 
 _UNTITLED = Path("Untitled")
 
@@ -52,13 +55,13 @@ class StoredDocument(Document):
         self._encoding = self._original.encoding
         self.source_path = source and source.absolute()
         self.path = self.source_path if self.format is BRACKETS else None
-        self.ledger = Ledger(self._original)
+        self._ledger = Ledger(self._original)
         self.has_unsaved_predictions = False
         # Bracket text that is being typed and is no tree yet, by the text that it began as.
         self.typing: dict[str, str] = {}
         self.typed_at: dict[str, int] = {}  # the sentence that each was typed in
         self._recorded_typing: dict[str, str] = {}
-        self._typed_comment: tuple[int, str | None] = (0, None)
+        self._typed_comment: tuple[int, Comment | None] = (0, None)
         self._closed = False
         self._lock: Lock | None = None
         self._wants_lock = False
@@ -69,10 +72,10 @@ class StoredDocument(Document):
             state = read_state_bytes(self.path, digest) if self.path else b""
         self._known = Known([digest], [digest_of(state)])
         if self.path and state:
-            annotations, self._draft = self.ledger.read(state, state_path(self.path))
-            for slot, annotation in annotations.items():
-                self._entries[slot] = Entry(slot, None, self._entries[slot].damaged, annotation)
-        self.notices = list(self.ledger.notices)  # A save ends all but the one about damage.
+            states, self._draft = self._ledger.read(state, state_path(self.path))
+            for slot, own in states.items():
+                self._entries[slot] = Entry(slot, None, self._entries[slot].damaged, own)
+        self.notices = list(self._ledger.notices)  # A save ends all but the one about damage.
         if self.format not in (BRACKETS, TEXT):
             self.notices.append(
                 f"This is {self.format.title}. Saving writes a bracket file, and leaves this one alone."
@@ -111,7 +114,7 @@ class StoredDocument(Document):
         try:
             header = records[0]
             data, state = ((item.folder / name).read_bytes() for name in ("original", "state"))
-            path, first_rules = header["path"] and Path(header["path"]), header["version"] == 1
+            path = header["path"] and Path(header["path"])
             tokenized, encoding = header["tokenized"], header.get("encoding")
             if "cutting" in header:
                 original = original_of(
@@ -124,11 +127,8 @@ class StoredDocument(Document):
             document = cls(original, data, tokenized, state)
             if len(document) != header["count"]:
                 raise ValueError
-            for record in records[1:]:
+            for record in upgraded(records, original.text)[1:]:
                 document._replay(record)
-            for at, entry in enumerate(document._entries) if first_rules else ():
-                annotation = entry.annotation.from_version_1(partial(document.__getitem__, at))
-                document._entries[at] = entry._replace(annotation=annotation)
         except (OSError, ValueError, LookupError, TypeError) as error:
             journal.close(keep=True)
             raise InputError(
@@ -137,7 +137,8 @@ class StoredDocument(Document):
         document._journal = journal
         at, comment = document._typed_comment
         if comment is not None and at < len(document):
-            document.replace(at, at + 1, [dataclasses.replace(document[at], comment=comment.strip())])
+            comments = with_comment(document[at].comments, comment)
+            document.replace(at, at + 1, [dataclasses.replace(document[at], comments=comments)])
             document.record_comment(at, None)
         if document.changed_on_disk():
             document.notices.append("Another program has changed the file since these edits were made.")
@@ -166,12 +167,24 @@ class StoredDocument(Document):
     def suggested_path(self) -> Path:
         return self.path or unused_path((self.source_path or _UNTITLED).with_suffix(".mrg"))
 
+    def gone(self) -> list[Gone]:
+        """The state of sentences that are no longer in the file, or that are in a merge conflict."""
+        return self._ledger.gone(self._entries)
+
+    def records_waiting(self, index: int, sentences: Sequence[Keys]) -> list[list[Gone]]:
+        """For each of the sentences in the merge conflict at `index`, what the state file says of it."""
+        return self._ledger.records_of(sentences, self._entries[index].slot or 0)
+
+    def offsets(self) -> list[str]:
+        """Of each sentence's words, in the text that they came from."""
+        return self._ledger.offsets(self._entries)
+
     # Changing
 
     @property
     def is_modified(self) -> bool:
         """Whether the user has changed anything since the last save. Predictions do not count."""
-        return self._saved_settings != (self._draft, self._encoding) or self._saved_entries != self._entries
+        return self._saved_settings != self._settings() or self._saved_entries != self._entries
 
     @property
     def recovery_problem(self) -> str:
@@ -193,10 +206,19 @@ class StoredDocument(Document):
                 {"typing": dict(self.typing), "at": [self.typed_at.get(base, 0) for base in self.typing]}
             )
 
-    def record_comment(self, index: int, text: str | None) -> None:
+    def record_comment(self, index: int, comment: Comment | None) -> None:
         """A comment as it is being typed, which recovery gives to its sentence. None: the typing has ended."""
-        if text != self._typed_comment[1]:
-            self._change({"comment": text, "at": index})
+        if comment != self._typed_comment[1]:
+            self._change({"comment": comment and comment.to_json(), "at": index})
+
+    def discard_comments(self, ids: Collection[str]) -> None:
+        """Of sentences that are gone. A sentence that is left with none is forgotten altogether."""
+        self._change({"discard": sorted(ids), "by_user": True})
+
+    def forget_gone(self) -> None:
+        """For a copy, which has no use for the state of sentences that are not in it."""
+        if not self._original.damaged:
+            self._ledger.forget_gone()
 
     def _splice(self, start: int, stop: int, entries: list[Entry], by_user: bool) -> None:
         self._put(start, stop, entries, by_user)
@@ -223,17 +245,19 @@ class StoredDocument(Document):
             self.typing, self._recorded_typing = dict(record["typing"]), dict(record["typing"])
             self.typed_at = dict(zip(self.typing, record["at"], strict=True))
         elif "comment" in record:
-            self._typed_comment = (record["at"], record["comment"])
+            self._typed_comment = (record["at"], record["comment"] and Comment.from_json(record["comment"]))
+        elif "discard" in record:
+            self._ledger.discarded |= set(record["discard"])
         elif "draft" in record:
             self._draft = record["draft"]
         elif "utf8" in record:
             self._encoding = Encoding()
         elif record.get("saved"):
             self.path, self._known = Path(record["path"]), Known([record["treebank"]], [record["state"]])
-            self.ledger.is_damaged, self._compared = False, (None, False)
+            self._ledger.is_damaged, self._compared = False, (None, False)
             self.notices = [notice for notice in self.notices if notice == self._damage_notice]
             self._mark_saved()
-        else:
+        elif "treebank" in record:
             self._known.treebanks.append(record["treebank"])
             self._known.states.append(record["state"])
 
@@ -248,9 +272,12 @@ class StoredDocument(Document):
 
     # Saving
 
+    def _settings(self) -> object:
+        return self._draft, self._encoding, self._ledger.discarded
+
     def _mark_saved(self) -> None:
         self._saved_entries = list(self._entries)
-        self._saved_settings = (self._draft, self._encoding)
+        self._saved_settings = self._settings()
         self.has_unsaved_predictions = False
 
     def changed_on_disk(self) -> bool:
@@ -273,9 +300,9 @@ class StoredDocument(Document):
         if not overwrite:
             on_disk.refuse_if_foreign(self._known)
         elif on_disk.is_foreign(self._known):
-            self.ledger.is_damaged = on_disk.state_is_damaged()
+            self._ledger.is_damaged = on_disk.state_is_damaged()
             backup = on_disk.back_up()
-        self._write(on_disk, self.ledger.is_damaged)
+        self._write(on_disk, self._ledger.is_damaged)
         return backup
 
     def save_as(self, path: PathName) -> None:
@@ -308,7 +335,7 @@ class StoredDocument(Document):
                 f"cannot save: the file would pass the limit of {MAX_FILE_BYTES >> 20} MB", on_disk.path
             )
         digest = digest_of(data)
-        state = self.ledger.write(self._entries, self._draft, always=bool(on_disk.state))
+        state = self._ledger.write(self._entries, self._draft, always=bool(on_disk.state))
         versions = {"treebank": digest, "state": digest_of(state)}
         if state_is_damaged and on_disk.state:
             on_disk.set_state_aside()
@@ -345,7 +372,7 @@ class StoredDocument(Document):
             )
         else:
             name = (self.source_path or _UNTITLED).name
-            sentences = list(exported_entries(entries, self._original, name, strip, chosen))
+            sentences = list(exported_entries(entries, self._original, name, strip, self.offsets(), chosen))
             data, count = b"".join(written(sentences, wanted)), len(sentences)
         write_atomically(path, data)
         return count

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from parser_core.formats.brackets.balance import Extent, balanced_extents
-from parser_core.formats.brackets.conflicts import MARKER_LINE, Conflict, conflict_in, hunks
+from parser_core.formats.brackets.conflicts import MARKER_LINE, Conflict, Hunk, Stretch, conflict_in, hunks
 from parser_core.formats.brackets.errors import BracketError, DiscontinuousError, TooDeepError
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.spelling import NUMBERED_TREE, TREE_BEFORE_TAB
@@ -15,8 +16,6 @@ _NUMBERED = re.compile(NUMBERED_TREE.encode())
 _TAIL = re.compile(rb"(?<![^\r\n])[ \t]*+%b(\t[^\r\n]*\S)" % TREE_BEFORE_TAB.encode())
 _POSITION = re.compile(rb"=(?<= [01]=)")
 _BLANKS = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
-
-Stretch = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -79,12 +78,17 @@ def _trees(data: bytes) -> Iterator[Extent]:
     return _with_positions(data) if _may_have_positions(data) else balanced_extents(data)
 
 
-def _around_conflicts(data: bytes, markers: list[Stretch]) -> Iterator[Extent]:
+def _around_conflicts(data: bytes, markers: list[Stretch], found: list[Hunk]) -> Iterator[Extent]:
     """Each side is scanned without the other. A conflict and every tree that it touches are one stretch."""
-    found = list(hunks(data.decode("latin-1")))
-    bases = [(hunk.ours[1], hunk.theirs[0]) for hunk in found]
-    ours = list(_trees(_blanked(data, [*markers, *bases, *(hunk.theirs for hunk in found)])))
-    theirs = _trees(_blanked(data, [*markers, *bases, *(hunk.ours for hunk in found)]))
+
+    def trees_with(sides: Iterable[Stretch]) -> list[Extent]:
+        around = [
+            ((hunk.whole[0], start), (end, hunk.whole[1]))
+            for hunk, (start, end) in zip(found, sides, strict=True)
+        ]
+        return list(_trees(_blanked(data, chain(markers, *around))))
+
+    ours, theirs = trees_with(hunk.ours for hunk in found), trees_with(hunk.theirs for hunk in found)
     marked = [(start, end, True) for start, end in [*markers, *(hunk.whole for hunk in found)]]
     groups: list[tuple[int, int, bool]] = []
     for start, end, is_marked in sorted(
@@ -104,8 +108,11 @@ def _around_conflicts(data: bytes, markers: list[Stretch]) -> Iterator[Extent]:
 
 def scan(data: bytes) -> Iterator[Extent]:
     """The trees and the damaged stretches of a file, in order. Between them lie white space and comments."""
-    if _may_have_markers(data) and (found := list(MARKER_LINE.finditer(data.decode("latin-1")))):
-        return _around_conflicts(data, [marker.span() for marker in found])
+    if _may_have_markers(data) or (b"<" in data and b"<<<" in data):
+        text = data.decode("latin-1")
+        markers, found = [marker.span() for marker in MARKER_LINE.finditer(text)], list(hunks(text))
+        if markers or found:
+            return _around_conflicts(data, markers, found)
     return _trees(data)
 
 

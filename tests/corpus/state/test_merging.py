@@ -8,15 +8,15 @@ from dataclasses import replace
 
 import pytest
 
-from parser_core.agreement.merges import Merge, conflict_at
+from parser_core.agreement.merges import Merge
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.state.file import state_path
-from parser_core.corpus.storage.ledger import CHANGED_ON_BOTH_SIDES
+from parser_core.corpus.state.merging import CHANGED_ON_BOTH_SIDES
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.writer import format_tree
 from parser_core.trees.fixes import Require
-from tests.corpus.bracket_samples import FIXTURES, change, line, with_word, write_trees
+from tests.corpus.bracket_samples import FIXTURES, change, line, said, with_word, write_trees
 
 MERGED = FIXTURES / "merged"
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
@@ -58,11 +58,11 @@ def random_work(chance, sentence, name, may_resize):
     if kind == "delete":
         return []
     if kind == "insert":
-        return [sentence, Sentence.of(parse_tree(line(name, "rose")), comment=name)]
+        return [sentence, Sentence.of(parse_tree(line(name, "rose")), comments=said(name))]
     if kind == "reset":
         return [Sentence.of(sentence.tree)]
     if kind == "flag":
-        return [replace(sentence, status=Status.FLAGGED, comment=name)]
+        return [replace(sentence, status=Status.FLAGGED, comments=said(name))]
     tree = with_word(sentence.tree, 2, name) if kind == "edit" else sentence.tree
     return [
         replace(sentence, tree=tree, status=Status.ACCEPTED, annotator=name, fixes=(Require(0, 2, "NP"),))
@@ -140,7 +140,7 @@ def test_nothing_is_lost_where_both_changed_one_sentence(tmp_path):
 def test_trees_that_two_people_removed_in_a_text_editor_merge(tmp_path):
     path = write_trees(tmp_path / "trees.mrg", *"abcde")
     document = StoredDocument.open(path)
-    document.replace(0, 5, [replace(sentence, comment=sentence.words[1]) for sentence in document])
+    document.replace(0, 5, [replace(sentence, comments=said(sentence.words[1])) for sentence in document])
     document.save()
 
     def keeping(nouns):
@@ -166,14 +166,14 @@ def test_neighbouring_lines_that_git_could_not_merge_are_settled_by_their_state(
     path = write_trees(tmp_path / "trees.mrg", *"abcd")
     assert "trees.mrg" in merge(path, correcting(1, "Ann"), correcting(2, "Bo"))
     document = StoredDocument.open(path)
-    settled = Merge(document, conflict_at(document, 1))
+    settled = Merge(document, 1)
     assert settled.proceedings.settled == 2
     document.replace(1, 2, settled.sentences())
     document.save()
     assert path.read_text() == line("a") + line("b", "rose") + line("c", "rose") + line("d")
     again = StoredDocument.open(path)
     assert [(each.annotator, each.comment) for each in again][1:3] == [("Ann", "by Ann"), ("Bo", "by Bo")]
-    assert not again.notices and not again.ledger.unplaced
+    assert not again.notices and not again.gone()
 
 
 @needs_git

@@ -7,6 +7,7 @@ import pytest
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import recovery_folder
 from parser_core.basics.saving import FileChangedError
+from parser_core.corpus.comments import Comment
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.storage.recovery import recoverable
 from parser_core.corpus.storage.stored import StoredDocument
@@ -137,7 +138,7 @@ def test_editing_goes_on_while_the_journal_cannot_be_written(tmp_path):
 def test_a_comment_that_is_being_typed_is_recovered(tmp_path, given_up):
     document = open_trees(tmp_path, "a", "b")
     for text in ("ask", "ask Jo ", *[None] * given_up):
-        document.record_comment(1, text)
+        document.record_comment(1, text and Comment("a", text.strip()))
     document.close(keep_recovery=True)
     assert [StoredDocument.recover(item)[1].comment for item in recoverable()] == ["ask Jo"] * (not given_up)
 
@@ -152,7 +153,7 @@ def test_version_1_is_read_and_a_newer_version_is_left_alone():
     shutil.copytree(FIXTURES / "recovery-v1", recovery_folder() / "old")
     newer = recovery_folder() / "new" / "journal.jsonl"
     newer.parent.mkdir()
-    newer.write_text('{"version": 3}\n')
+    newer.write_text('{"version": 4}\n')
     (item,) = recoverable()
     first, second = StoredDocument.recover(item)
     assert (first.words[1], second.comment) == ("edited", "check") and newer.exists()
