@@ -1,5 +1,6 @@
 """What can be wrong with a pattern, a script or a query."""
 
+from pathlib import Path
 from typing import Any
 
 from parser_core.basics.errors import InputError
@@ -18,8 +19,10 @@ class ScriptError(InputError):
 
     line: int
 
-    def __init__(self, fault: str, line: int, column: int = 1) -> None:
-        super().__init__(f"bad script at column {column}: {fault}", line=line)
+    def __init__(
+        self, fault: str, line: int, column: int = 1, path: Path | None = None, kind: str = "script"
+    ) -> None:
+        super().__init__(f"bad {kind} at column {column}: {fault}", path, line)
         self.column = column
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from parser_core.search.matching.forest import Forest, Mask, Numbers
 from parser_core.search.matching.relations import Relation
 
 
@@ -14,6 +15,13 @@ class Describes:
     """The node's label, tag or word passes the test."""
 
     test: Callable[[str], bool]
+
+
+@dataclass(eq=False)
+class Holds:
+    """The node is among those that the function marks."""
+
+    mask: Callable[[Forest], Mask]
 
 
 @dataclass(eq=False)
@@ -42,6 +50,15 @@ class Link:
 
 
 @dataclass(eq=False)
+class Jump:
+    """The one node that `locate` gives meets `target`. It is told the node and the named ones, row by row."""
+
+    names: list[str]
+    locate: Callable[[Forest, Numbers, Numbers], Numbers]  # negative for none
+    target: Condition
+
+
+@dataclass(eq=False)
 class AllOf:
     parts: list[Condition]
 
@@ -63,7 +80,7 @@ class Maybe:
     part: Condition
 
 
-Condition = Describes | Binds | RefersTo | Link | AllOf | AnyOf | Not | Maybe
+Condition = Describes | Holds | Binds | RefersTo | Link | Jump | AllOf | AnyOf | Not | Maybe
 ANYTHING = AllOf([])
 
 
@@ -78,6 +95,8 @@ def mentions(condition: Condition) -> list[str]:
             return [name]
         case Link(_, target, through):
             return mentions(target) + mentions(through or ANYTHING)
+        case Jump(names, _, target):
+            return names + mentions(target)
         case AllOf(parts) | AnyOf(parts):
             return [name for part in parts for name in mentions(part)]
         case Not(part) | Maybe(part):

@@ -97,7 +97,7 @@ class Forest:
     """Each attribute has one value for each node. A root's `parent` is negative, and shared with no other."""
 
     def __init__(self, trees: Sequence[str | Outline], vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+        self.trees, self.vocabulary = trees, vocabulary
         self.name, depth = _read(trees, vocabulary)
         self.node = np.arange(len(depth))
         self.is_root = depth == 0
@@ -112,6 +112,9 @@ class Forest:
         self.position[levels], self.parent[levels] = self.node - first, levels[first] - 1
         self.parent[self.is_root] = -1 - self.node[self.is_root]
 
+    def named(self, test: Callable[[str], bool]) -> Mask:
+        return (self.vocabulary.column(test) != 0)[self.name]
+
     @cached_property
     def position_from_end(self) -> Numbers:
         """-1 for a last child."""
@@ -125,7 +128,7 @@ class Forest:
     @cached_property
     def end(self) -> Numbers:
         """The number after the node's last descendant."""
-        return self._leaf_through(self.position_from_end == -1) + 1
+        return self.last_through(self.position_from_end == -1) + 1
 
     @cached_property
     def left_edge(self) -> Numbers:
@@ -155,13 +158,13 @@ class Forest:
 
     @cached_property
     def head_leaf(self) -> Numbers:
-        return self._leaf_through(self.is_head)
+        return self.last_through(self.is_head)
 
-    def _leaf_through(self, chosen: Mask) -> Numbers:
+    def last_through(self, chosen: Mask) -> Numbers:
         """Where each node gets to by always taking its chosen child. Each round doubles the stride."""
         children = np.flatnonzero(chosen & ~self.is_root)
         reached = self.node.copy()
         reached[self.parent[children]] = children
-        while not self.is_leaf[reached].all():
-            reached = reached[reached]
+        while not np.array_equal(reached, further := reached[reached]):
+            reached = further
         return reached

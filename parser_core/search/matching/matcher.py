@@ -22,6 +22,8 @@ from parser_core.search.matching.conditions import (
     Binds,
     Condition,
     Describes,
+    Holds,
+    Jump,
     Link,
     Maybe,
     Not,
@@ -68,9 +70,11 @@ class Matcher:
 
     def ways(self, trees: Sequence[str | Outline], first_only: bool = False) -> dict[int, list[Way]]:
         """The ways of each tree that has any, by its place among the trees."""
-        if not trees:
-            return {}
-        forest = Forest(trees, self._vocabulary)
+        return self.ways_in(Forest(trees, self._vocabulary), first_only) if trees else {}
+
+    def ways_in(self, forest: Forest, first_only: bool = False) -> dict[int, list[Way]]:
+        """For a forest that several matchers share."""
+        trees = forest.trees
         try:
             nodes, bound = _Search(self, forest).run(self._condition)
         except _TooManyWaysError:
@@ -124,6 +128,13 @@ class _Search:
         match condition:
             case Describes(test):
                 return _chosen(table, self.labels(test, nodes) != 0)
+            case Holds(mask):
+                return _chosen(table, mask(self.forest)[nodes])
+            case Jump(names, locate, target):
+                reached = locate(self.forest, nodes, bound[:, [self.columns[name] for name in names]])
+                starts = np.flatnonzero(reached >= 0)
+                rows, bound = self.solve(target, reached[starts], bound[starts])
+                return _Table(starts[rows], bound)
             case Binds(name, part) if name in self.columns:
                 old, new = bound[:, self.columns[name]], self.labels(part, nodes) if part else nodes
                 bound = bound.copy()

@@ -29,13 +29,13 @@ def _equal(key: Numbers, wanted: Numbers) -> Reach:
     return Reach(key, wanted, wanted + 1)
 
 
-def _later(forest: Forest, group: Numbers, backwards: bool = False) -> Reach:
+def later(forest: Forest, group: Numbers, backwards: bool = False) -> Reach:
     """The nodes of the same group that come after a node in the bracket text."""
     start = group * len(group)
     return Reach(start + forest.node, start + forest.node + 1, start + len(group), backwards)
 
 
-def _earlier(forest: Forest, group: Numbers, backwards: bool = True) -> Reach:
+def earlier(forest: Forest, group: Numbers, backwards: bool = True) -> Reach:
     start = group * len(group)
     return Reach(start + forest.node, start, start + forest.node, backwards)
 
@@ -104,11 +104,11 @@ def _preceding(forest: Forest) -> Reach:
 
 
 def left_sister(forest: Forest) -> Reach:
-    return _earlier(forest, forest.parent, backwards=False)
+    return earlier(forest, forest.parent, backwards=False)
 
 
 def right_sister(forest: Forest) -> Reach:
-    return _later(forest, forest.parent)
+    return later(forest, forest.parent)
 
 
 RELATIONS: dict[str, Relation] = {
@@ -120,14 +120,14 @@ RELATIONS: dict[str, Relation] = {
     ">#": lambda forest: _parent(forest, forest.is_head),
     "<<": lambda forest: Reach(forest.node, forest.node + 1, forest.end),
     "<<<": lambda forest: Reach(forest.node * forest.is_leaf, forest.node + 1, forest.end),
-    "<<,": lambda forest: _later(forest, forest.left_edge),
-    ">>,": lambda forest: _earlier(forest, forest.left_edge),
-    "<<-": lambda forest: _later(forest, forest.right_edge),
-    ">>-": lambda forest: _earlier(forest, forest.right_edge),
-    "<<:": lambda forest: _later(forest, forest.unary_top),
-    ">>:": lambda forest: _earlier(forest, forest.unary_top),
-    "<<#": lambda forest: _later(forest, forest.head_leaf),
-    ">>#": lambda forest: _earlier(forest, forest.head_leaf),
+    "<<,": lambda forest: later(forest, forest.left_edge),
+    ">>,": lambda forest: earlier(forest, forest.left_edge),
+    "<<-": lambda forest: later(forest, forest.right_edge),
+    ">>-": lambda forest: earlier(forest, forest.right_edge),
+    "<<:": lambda forest: later(forest, forest.unary_top),
+    ">>:": lambda forest: earlier(forest, forest.unary_top),
+    "<<#": lambda forest: later(forest, forest.head_leaf),
+    ">>#": lambda forest: earlier(forest, forest.head_leaf),
     ".": lambda forest: _equal(forest.left_edge, forest.right_edge),
     ",": lambda forest: _equal(forest.right_edge, forest.left_edge),
     "..": _following,
@@ -135,7 +135,7 @@ RELATIONS: dict[str, Relation] = {
     "$.": lambda forest: _sister(forest, 1),
     "$,": lambda forest: _sister(forest, -1),
     # On either side, the farthest sister is tried first.
-    "$..": lambda forest: _later(forest, forest.parent, backwards=True),
+    "$..": lambda forest: later(forest, forest.parent, backwards=True),
     "$,,": left_sister,
     ":": lambda forest: _equal(forest.tree, forest.tree),
     "~": lambda forest: _equal(*[forest.name * len(forest.node) + forest.tree] * 2),
