@@ -30,10 +30,7 @@ class Coding:
         self.line, self.remarks = commands.line, remarks
         self._boundary, self._columns, self._vocabulary = commands.boundary.labels, columns, Vocabulary()
         self._matchers = [
-            [
-                formula and Matcher(Plan(commands, formula, True).condition, [HIT])
-                for _, formula in column.codes
-            ]
+            [Matcher(Plan(commands, it, True).condition, [HIT]) if it else None for _, it in column.codes]
             for column in columns
         ]
 

@@ -73,7 +73,7 @@ def _index_of(node: LooseNode) -> str:
 
 def _share_index(change: Change, *nodes: LooseNode) -> None:
     own = [index for node in nodes if node not in change.indexed and (index := _index_of(node))]
-    index = own[0] if own else change.patient.fresh_index()
+    index = own[0] if own else str(change.patient.fresh_index())
     for node in nodes:
         if not _index_of(node):
             node.label += f"-{index}"

@@ -172,10 +172,9 @@ class Plan:
             return self._at(target, all_of(some, none), bound, scope)
         if target.is_negated:
             is_outside = function.is_near and not function.name.startswith("iDom")
-            condition = all_of(Not(related(Holds(target.labels.mask))), related(witness(target, is_outside)))
-        else:
-            condition = related(witness(target, True))
-        return self._at(subject, condition, bound, scope)
+            none = Not(related(Holds(target.labels.mask)))
+            return self._at(subject, all_of(none, related(witness(target, is_outside))), bound, scope)
+        return self._at(subject, related(witness(target, True)), bound, scope)
 
 
 def _next_call(calls: Sequence[Call], bound: set[str]) -> Call:

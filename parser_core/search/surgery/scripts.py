@@ -15,7 +15,9 @@ from parser_core.trees.tree import Tree
 
 class Rule(Protocol):
     line: int
-    remarks: list[str]
+
+    @property
+    def remarks(self) -> list[str]: ...
 
     def ways(self, trees: Sequence[str | Outline]) -> dict[int, list[Way]]: ...
 

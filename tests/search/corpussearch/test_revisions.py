@@ -21,11 +21,21 @@ TREE = "( (S (A (X a) (Y b) (Z c)) (B-1 (V d)) (W-X-Y e)) (ID T-2))"
         ("({1}Y iPres {2}Z)", "move_up_nodes{2,1}:", " (Y b) (Z c))", ") (Y b) (Z c)"),
         ("({1}Z iPres {2}B*)", "move_to{1, 2}:", " (Z c)) (B-1", ") (B-1 (Z c)"),
         ("({1}W* exists) AND ({2}B* exists)", "move_to{1, 2}:", ") (W-X-Y e)", " (W-X-Y e))"),
-        ("({2}A iPres {1}B*)", "extend_span{1, 2}:", "(A (X a) (Y b) (Z c)) (B-1", "(B-1 (A (X a) (Y b) (Z c))"),
+        (
+            "({2}A iPres {1}B*)",
+            "extend_span{1, 2}:",
+            "(A (X a) (Y b) (Z c)) (B-1",
+            "(B-1 (A (X a) (Y b) (Z c))",
+        ),
         ("({1}X pres {2}Z)", "add_internal_node{1, 2}: Q", "(X a) (Y b) (Z c)", "(Q (X a) (Y b) (Z c))"),
         ("({1}A iPres {2}B*)", "co_index{1, 2}:", "(A ", "(A-1 "),
         ("({1}B* exists) AND ({2}X exists)", "trace_before{1, 2}: (B *T*)", "(X a)", "(B *T*-1) (X a)"),
-        ("({1}A iDoms {2}X)", "delete_node{1}:\nreplace_label{2}: Q", "(A (X a) (Y b) (Z c))", "(Q a) (Y b) (Z c)"),
+        (
+            "({1}A iDoms {2}X)",
+            "delete_node{1}:\nreplace_label{2}: Q",
+            "(A (X a) (Y b) (Z c))",
+            "(Q a) (Y b) (Z c)",
+        ),
     ],
 )
 def test_a_revision_changes_the_tree(formula, revision, old, new):
@@ -59,6 +69,8 @@ def test_a_search_is_no_script():
 def test_columns_are_filled_kept_and_read():
     first = "node: IP* coding_query: 1:{ #1:(MILL* inID)} 3: { \\0: (IP* iDomsFirst CONJ)\n}"
     coded, _ = revised(first)
-    assert coded == MILL.replace("MAT", "MAT (CODING-IP-MAT #1:_:0)").replace("SUB", "SUB (CODING-IP-SUB #1:_:_)")
+    assert coded == MILL.replace("MAT", "MAT (CODING-IP-MAT #1:_:0)").replace(
+        "SUB", "SUB (CODING-IP-SUB #1:_:_)"
+    )
     second = "node: IP* coding_query: 2: { a: (IP* isRoot) -: ELSE } 4: { y: (CODING* col 2 !a) n: ELSE }"
     assert revised(second, coded)[0] == coded.replace("#1:_:0", "#1:a:0:n").replace("#1:_:_", "#1:-:_:y")

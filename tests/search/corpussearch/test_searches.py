@@ -84,7 +84,12 @@ def test_a_file_may_be_written_in_any_way(tmp_path):
     (tmp_path / "def").mkdir()
     (tmp_path / "def" / "my verbs.def").write_text("// verbs\nall: $fin|VB\nfin:\tVBD|\n VBP // finite\n")
     (tmp_path / "usual.prf").write_text("node: IP*\nadd_to_ignore: CONJ\n")
-    lines = ["/* query: (A (B */", "begin_remark: V2 // (!) end_remark", "QUERY:(IP*  IDOMSNUMBER 2", "\tall)// x"]
+    lines = [
+        "/* query: (A (B */",
+        "begin_remark: V2 // (!) end_remark",
+        "QUERY:(IP*  IDOMSNUMBER 2",
+        "\tall)// x",
+    ]
     lines += ["define:def\\my verbs.def", "print_indices:TRUE"]
     (tmp_path / "a.q").write_bytes("\r\n".join(lines).encode("utf-8-sig"))
     commands = open_commands(tmp_path / "a.q")
