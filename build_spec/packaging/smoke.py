@@ -75,7 +75,7 @@ def _try_commands(executable: Path, home: Path, environment: dict[str, str]) -> 
     (home / "trees.mrg").write_text(practice_trees(30), "utf-8")
     expect(VERSION, "--version")
     for model in model_format.available_models():
-        if model.embedded:
+        if model.embedded and model.name != model_format.MULTILINGUAL:  # That would download its encoder.
             expect(" café)", "parse", "text.txt", "--model", model.name)
     expect("60", "search", "/^NP/", "trees.mrg", "--count")
     expect("", "train.py", "trees.mrg", "-o", "model", "--arch", "gtn-window", "--epochs", "1")

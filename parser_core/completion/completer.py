@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -15,7 +16,7 @@ from parser_core.basics.errors import InputError
 from parser_core.completion.features import spellings
 from parser_core.completion.filling import Filling
 from parser_core.completion.labelling import Labeller
-from parser_core.completion.reading import Reading
+from parser_core.completion.reading import NetworkReading, Reading
 from parser_core.completion.row import Row
 from parser_core.completion.runtime import CompletionRuntime, Floats
 from parser_core.completion.vocabulary import Annotated, Vocabulary, bare, filler_of, function_set, kind_of
@@ -25,6 +26,7 @@ from parser_core.gtn.analysis import GtnAnalysis
 from parser_core.gtn.parser import GtnParser
 from parser_core.models.format import COMPLETION, COMPLETION_WEIGHTS
 from parser_core.parsing.completion import Completion, Offer
+from parser_core.parsing.examples import Inventory
 from parser_core.parsing.parser import Analysis, Parser
 from parser_core.trees.fixes import Fix, RequireEmpty
 from parser_core.trees.tree import Address, Leaf, Tree
@@ -54,7 +56,7 @@ class Completer:
         return {COMPLETION: json.dumps(description).encode(), COMPLETION_WEIGHTS: save(dict(self.stored))}
 
     def __call__(self, parser: Parser, analysis: Analysis) -> Completion:
-        return LearntCompletion(self, parser, analysis)
+        return NetworkCompletion(self, parser, analysis)
 
 
 def word_vectors(parser: Parser, sentences: Sequence[Sequence[str]], read: Analysis | None = None) -> Floats:
@@ -72,25 +74,24 @@ def convention_of(parser: Parser, name: str) -> str:
     return name if parser.inventory.convention_id(name) else ""
 
 
-class LearntCompletion(Completion):
-    def __init__(self, completer: Completer, parser: Parser, analysis: Analysis) -> None:
-        self._completer, self._vocabulary = completer, completer.vocabulary
-        self._analysis, self.labeller = analysis, Labeller(completer.vocabulary, parser.inventory, analysis)
-        self._vectors = word_vectors(parser, [analysis.words], analysis)
-        self._convention = convention_of(parser, parser.convention)
+class LearntCompletion(Completion, ABC):
+    """`votes` is the parser's share in the choice of "tags", and of "function_tags"."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, votes: Mapping[str, float], inventory: Inventory, analysis: Analysis
+    ) -> None:
+        self._vocabulary, self._votes, self._analysis = vocabulary, votes, analysis
+        self.labeller = Labeller(vocabulary, inventory, analysis)
+
+    @abstractmethod
+    def _reading(self, row: Row, settled_labels: Iterable[Node]) -> Reading: ...
 
     def read(self, row: Row, settled_labels: Iterable[Node]) -> Reading:
-        known, analysis = self._vocabulary.conventions, self._analysis
-        if len(row.draft.words) != len(analysis.words):
+        if len(row.draft.words) != len(self._analysis.words):
             raise InputError(
-                f"the tree has {len(row.draft.words)} words, and the sentence {len(analysis.words)}"
+                f"the tree has {len(row.draft.words)} words, and the sentence {len(self._analysis.words)}"
             )
-        words: dict[str, Any] = {
-            "vectors": self._vectors,
-            "spellings": spellings(analysis.words, self._completer.settings["buckets"]),
-        }
-        convention = known.index(self._convention) if self._convention in known else 0
-        return Reading(self._completer.runtime, self._vocabulary, row, words, convention, settled_labels)
+        return self._reading(row, settled_labels)
 
     def _read_as_it_stands(self, draft: Draft) -> Reading:
         row = Row(draft)
@@ -103,12 +104,9 @@ class LearntCompletion(Completion):
         for word, tag in fixed.items():
             word.retag(tag)
         reading = self.read(Row(draft), [*fixed, *draft.pinned_brackets])
-        weights = self._completer.settings["parser_weights"]
-        # In a convention that completion has not learnt, only the parser knows the tags.
-        tag_weight = weights["tags"] if self._convention in self._vocabulary.conventions else 1.0
-        for word, tag in zip(draft.words, self.labeller.tags(reading, tag_weight), strict=True):
+        for word, tag in zip(draft.words, self.labeller.tags(reading, self._votes["tags"]), strict=True):
             word.retag(fixed.get(word, tag))
-        function_tags = self.labeller.function_tags(reading, weights["function_tags"], list(tags))
+        function_tags = self.labeller.function_tags(reading, self._votes["function_tags"], list(tags))
         for bracket, found in function_tags.items():
             if bracket not in draft.pinned_brackets:
                 bracket.set_function_tags(found)
@@ -185,6 +183,27 @@ class LearntCompletion(Completion):
                     on_label = kind_of(linked.at(source)) in self._vocabulary.indexed_on_label
                     linked.link(linked.at(source), linked.at(target), on_label)
             yield Offer(linked.tree(), address, chance * math.prod(share for _, _, share in links))
+
+
+class NetworkCompletion(LearntCompletion):
+    def __init__(self, completer: Completer, parser: Parser, analysis: Analysis) -> None:
+        known, convention = completer.vocabulary.conventions, convention_of(parser, parser.convention)
+        # In a convention that completion has not learnt, only the parser knows the tags.
+        votes = completer.settings.get("parser_weights", {}) | ({} if convention in known else {"tags": 1.0})
+        super().__init__(completer.vocabulary, votes, parser.inventory, analysis)
+        self._runtime, self._convention = (
+            completer.runtime,
+            known.index(convention) if convention in known else 0,
+        )
+        self._words: dict[str, Any] = {
+            "vectors": word_vectors(parser, [analysis.forms], analysis),
+            "spellings": spellings(analysis.forms, completer.settings["buckets"]),
+        }
+
+    def _reading(self, row: Row, settled_labels: Iterable[Node]) -> Reading:
+        return NetworkReading(
+            self._runtime, self._vocabulary, row, self._words, self._convention, settled_labels
+        )
 
 
 def _pinned_positions(fixes: Sequence[Fix]) -> set[int]:

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from parser_core.basics.numbering import Entry, joined, numbered
 from parser_core.completion.row import Row
 from parser_core.edits.draft import Draft, Node
-from parser_core.trees.labels import category, split_label, split_trace
+from parser_core.parsing.word_forms import without_lemmas
+from parser_core.trees.labels import category, split_label, split_trace, without_indices
 from parser_core.trees.tree import Leaf, Tree, tree_from_json, tree_to_json
 from parser_core.trees.wordless import shape_of, wordless_subtrees
 
@@ -49,8 +50,7 @@ def is_wh_phrase(node: Node) -> bool:
 
 
 def tag_of(word: Node) -> str:
-    label = split_label(word.label)
-    return str(label._replace(index="", gap_index="")) if label.index or label.gap_index else word.label
+    return without_indices(word.label)
 
 
 def function_set(bracket: Node) -> frozenset[str]:
@@ -62,7 +62,7 @@ class Annotated:
 
     def __init__(self, tree: Tree, convention: str = "") -> None:
         self.row, self.convention = Row(Draft(tree)), convention
-        self.words = [word.text or word.label for word in self.row.draft.words]
+        self.words = without_lemmas([word.text or word.label for word in self.row.draft.words])
         self.antecedents: dict[Node, Node | None] = {}
         self.on_label: set[Node] = set()
         subtrees = wordless_subtrees(tree)
@@ -181,6 +181,10 @@ class Vocabulary:
         for name, kind, antecedent in self.bonds:
             found.setdefault((name, kind), set()).add(antecedent)
         return found
+
+    @cached_property
+    def linked_kinds(self) -> set[str]:
+        return {kind for _, kind, _ in self.bonds}
 
     @cached_property
     def traces_of(self) -> dict[str, NDArray[np.bool_]]:

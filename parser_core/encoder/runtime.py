@@ -55,13 +55,13 @@ class _EncoderGraph(Layers):
         shares = self.softmax(self.node("Add", scores, self._mask))
         return self.node("Flatten", self.rows(self._heads(self.node("MatMul", shares, value)), packing))
 
-    def build(self) -> Program:
+    def build(self, mixed_layers: int) -> Program:
         shape = self._shape
         states = self.norm(self.input("embedded", "float32"), "norm", shape.epsilon)
         if shape.piece_width:
             states = self.linear(states, "widen")
         packing, wanted = self.input("packing", "int64"), self.input("wanted", "int64")
-        inner = []
+        inner, lower = [], []
         for number in range(shape.layers):
             name, residual = f"layers.{number}", states
             if number == shape.layers - 1:  # Nothing reads the other rows any more.
@@ -70,21 +70,27 @@ class _EncoderGraph(Layers):
             # The runtime's SkipLayerNormalization takes twice as long as these operators.
             mixed = self.norm(self.node("Add", change, residual), f"{name}.mix_norm", shape.epsilon)
             inner += [states, mixed]
+            if number > shape.layers - mixed_layers:
+                lower.append(self.rows(states, wanted))
             wide = self.activated(mixed, f"{name}.expand", shape.activation)
             change = self.linear(wide, f"{name}.reduce")
             states = self.norm(self.node("Add", change, mixed), f"{name}.reduce_norm", shape.epsilon)
-        return self.program(states, *inner, threads=min(core_count(), _MOST_THREADS))
+        output = self.node("Sum", states, *lower) if lower else states
+        return self.program(output, *inner, threads=min(core_count(), _MOST_THREADS))
 
 
 class Runtime:
     """Stands in for `Transformer`. Several threads may call it at once.
 
-    The centres are those of the `sample`, which may be any ordinary text. `centre` is that of the output.
+    The centres are those of the `sample`, which may be any ordinary text. `centre` is that of the output,
+    which is the sum of the last `mixed_layers`.
     """
 
-    def __init__(self, shape: EncoderShape, stored: Stored, sample: Sequence[Window]) -> None:
+    def __init__(
+        self, shape: EncoderShape, stored: Stored, sample: Sequence[Window], mixed_layers: int = 1
+    ) -> None:
         graph = _EncoderGraph(shape, stored)
-        self._program, self._heads = graph.build(), shape.heads
+        self._program, self._heads = graph.build(mixed_layers), shape.heads
         self._biases = {name: expand(stored, f"{name}.bias") for name in graph.biases}
         self._pieces = stored["pieces.weight"]
         self._scales = stored.get(f"pieces.weight{SCALE_SUFFIX}", np.ones(len(self._pieces), np.float32))
@@ -92,6 +98,7 @@ class Runtime:
         self._capitals = expand(stored, "capitals.weight")
         outputs = self._program.outputs(**self._inputs(sample)[0], **self._biases)
         self.centre, *centres = (np.rint(np.median(states, 0)) for states in outputs)
+        self._taken_out = sum(centres[2 * (shape.layers - mixed_layers + 1) :: 2])
         source = "widen" if shape.piece_width else "norm"
         for number in range(shape.layers):
             for reader, adder in (("attend", "mix"), ("expand", "reduce")):
@@ -106,14 +113,20 @@ class Runtime:
                 source = f"{adder}_norm"
 
     def __call__(self, windows: Sequence[Window]) -> Vectors:
+        first, last = self.edges(windows)
+        return (first + last) / 2
+
+    def edges(self, windows: Sequence[Window]) -> tuple[Vectors, Vectors]:
+        """The vectors of the words' first subwords, and of their last."""
         order = sorted(range(len(windows)), key=lambda at: -len(windows[at].pieces))
         vectors: dict[int, Vectors] = {}
         for group in by_words(order, lambda at: len(windows[at].pieces), _GROUP_PIECES):
-            inputs, (first, last) = self._inputs([windows[at] for at in group])
+            inputs, rows = self._inputs([windows[at] for at in group])
             states = self._program.interruptibly(**inputs, **self._biases)
             ends = np.cumsum([len(windows[at].first) for at in group])
-            vectors.update(zip(group, np.split(states[first] + states[last], ends[:-1]), strict=True))
-        return np.concatenate([vectors[at] for at in range(len(windows))]) / 2
+            vectors.update(zip(group, np.split(states[rows], ends[:-1], 1), strict=True))
+        first, last = np.concatenate([vectors[at] for at in range(len(windows))], 1) + self._taken_out
+        return first, last
 
     def _inputs(self, windows: Sequence[Window]) -> tuple[dict[str, NDArray[Any]], NDArray[np.intp]]:
         """The graph's inputs, and [2, words]: the rows of its output for each word's first and last subword."""

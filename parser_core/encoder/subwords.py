@@ -8,10 +8,15 @@ from tokenizers import Tokenizer
 
 from parser_core.parsing.word_forms import capitals, plain_form
 
-_MOST_PIECES = 16  # of one word; the middle of a longer one (a URL, a gene sequence) says little
+MOST_PIECES = 16  # of one word; the middle of a longer one (a URL, a gene sequence) says little
 _CONTEXT_SHARE = 8  # a window of a long sentence reads an eighth of its width again on each side
 _ATTACHED_LEFT = frozenset([*",.;:!?)]}%-/", "'s", "'re", "'ve", "'ll", "'d", "'m", "n't"])
 _ATTACHED_RIGHT = frozenset("([{$-/")
+
+
+def clings(before: str, form: str) -> bool:
+    """Whether running text, on which encoders are pretrained, has no space between two words."""
+    return form in _ATTACHED_LEFT or before in _ATTACHED_RIGHT
 
 
 @dataclass(frozen=True)
@@ -41,17 +46,15 @@ class Subwords:
     def _split_word(self, word: str, spaced: bool) -> tuple[list[int], int]:
         text = plain_form(word)
         pieces = self._tokenizer.encode(" " * spaced + text, add_special_tokens=False).ids or self._blank
-        if len(pieces) > _MOST_PIECES:
-            pieces = pieces[: _MOST_PIECES // 2] + pieces[-_MOST_PIECES // 2 :]
+        if len(pieces) > MOST_PIECES:
+            pieces = pieces[: MOST_PIECES // 2] + pieces[-MOST_PIECES // 2 :]
         return pieces, capitals(text)
 
     def _split_words(self, words: Sequence[str]) -> Iterator[tuple[list[int], int]]:
         before = ""
         for word in words:
-            # Encoders that see spaces were pretrained on running text, where punctuation clings to words.
             form = plain_form(word).lower()
-            spaced = self._marks_spaces and form not in _ATTACHED_LEFT and before not in _ATTACHED_RIGHT
-            yield self._split(word, spaced)
+            yield self._split(word, self._marks_spaces and not clings(before, form))
             before = form
 
     def windows(self, words: Sequence[str]) -> list[Window]:

@@ -34,7 +34,7 @@ class _Level(NamedTuple):
     chunks: dict[Span, Chunk]  # those that were asked for
 
 
-class _View(NamedTuple):
+class View(NamedTuple):
     """The sentence as it is read under some given tags."""
 
     given: list[str | None]
@@ -48,7 +48,7 @@ class GtnAnalysis(Analysis):
         super().__init__(words, tags)
         self._parser = parser
         self.encoded = encoded  # in no convention
-        self._last_view: _View | None = None
+        self._last_view: View | None = None
 
     @cached_property
     def _tag_scores(self) -> Scores:
@@ -58,16 +58,17 @@ class GtnAnalysis(Analysis):
     def _proposable_scores(self) -> Scores:
         return proposable(self.words, self._tag_scores, self._parser.inventory.tags)
 
-    def _view(self, fixes: Iterable[Fix]) -> _View:
+    def _view(self, fixes: Iterable[Fix]) -> View:
         return self._view_with(self._fixed_tags(fixes))
 
-    def _view_with(self, given: list[str | None]) -> _View:
+    def _view_with(self, given: list[str | None]) -> View:
         parser, scorer = self._parser, self._parser.scorer
         if self._last_view is None or self._last_view.given != given:
             leaves, offsets = parser.tag(self.words, self._tag_scores), [0, len(given)]
-            read = with_stand_ins(self.words, [leaf.tag for leaf in leaves], given)
-            encoded = parser.in_convention(self.encoded if read == self.words else scorer.encode([read]))
-            if read != self.words:
+            predicted = [leaf.tag for leaf in leaves]
+            read = with_stand_ins(self.forms, predicted, given) if scorer.takes_stand_ins else self.forms
+            encoded = parser.in_convention(self.encoded if read == self.forms else scorer.encode([read]))
+            if read != self.forms:
                 leaves = parser.tag(self.words, scorer.tag_scores(encoded, offsets))
             leaves = [
                 word_leaf(it.text, [tag, it.tag]) if tag else it
@@ -75,7 +76,7 @@ class GtnAnalysis(Analysis):
             ]
             ids = [scorer.inventory.tag_ids.get(tag or "", NO_TAG) for tag in given]
             reading = scorer.read(encoded, offsets, np.array(ids, np.int64))
-            self._last_view = _View(given, leaves, reading, scorer.span_scores(reading, 0))
+            self._last_view = View(given, leaves, reading, scorer.span_scores(reading, 0))
         return self._last_view
 
     def rank_tags(self, position: int) -> list[tuple[str, float]]:

@@ -30,6 +30,7 @@ class Inference(ABC):
     initial: Scores
     settings: Mapping[str, Any]
     conventions: Sequence[Scores]  # what each but the model's own adds to an encoded word
+    takes_stand_ins = True  # which are English words
 
     @abstractmethod
     def encode(self, sentences: Sequence[Sequence[str]]) -> Scores: ...

@@ -21,13 +21,14 @@ class GtnParser(Decoder):
         return GtnAnalysis(self, words, tags, self.scorer.encode([words]))
 
     def parse(self, sentences: Iterable[Sequence[str]]) -> Iterator[Tree]:
-        return map_in_batches(self._parse_batch, sentences)
+        return super().parse(sentences) if self.precedents else map_in_batches(self.parse_batch, sentences)
 
-    def _parse_batch(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
+    def parse_batch(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
+        """By the model alone, without precedents."""
         for words in sentences:
             check_words(words)
         offsets = offsets_of(map(len, sentences))
-        encoded = self.in_convention(self.scorer.encode(sentences))
+        encoded = self.in_convention(self.scorer.encode([self.forms(words) for words in sentences]))
         reading = self.scorer.read(encoded, offsets, np.full(offsets[-1], NO_TAG, np.int64))
         tag_scores = self.scorer.tag_scores(encoded, offsets)
         ascents = [

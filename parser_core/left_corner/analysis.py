@@ -71,7 +71,7 @@ class LeftCornerAnalysis(Analysis):
         if tagger is None:
             rows = self._network.tag_scores(self._tokens).softmax(1).tolist()
             return [sorted(zip(inventory.tags, row, strict=True), key=lambda pair: -pair[1]) for row in rows]
-        analysis = tagger.analyze(self.words)
+        analysis = tagger.analyze(self.forms)
         ranked = map(analysis.rank_tags, range(len(self.words)))
         return [[pair for pair in pairs if pair[0] in inventory.tag_ids] for pairs in ranked]
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from parser_core.parsing.parser import Parser
 
 _COMPLETER = "parser_core.completion.completer"  # named, as the architectures are
+_READS_FORMS = "reads_forms"
 
 
 def network_class(name: str) -> type[Network]:
@@ -34,19 +35,32 @@ def network_class(name: str) -> type[Network]:
 
 
 def save_network(network: Network, folder: Path, card: Mapping[str, Any]) -> None:
+    from parser_core.models.weights import quantize
+
+    stored = quantize({name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()})
+    save_model(folder, network.architecture, network.inventory, network.settings, stored, network.files, card)
+
+
+def save_model(
+    folder: Path,
+    architecture: str,
+    inventory: Inventory,
+    settings: Mapping[str, Any],
+    stored: Mapping[str, Any],
+    texts: Mapping[str, str],
+    card: Mapping[str, Any],
+) -> None:
     from safetensors.numpy import save
 
-    from parser_core.models.weights import in_parts, quantize
+    from parser_core.models.weights import in_parts
 
-    weights = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
-    parts = enumerate(in_parts(quantize(weights)), 1)
-    files = {model_format.weights_file(number): save(part) for number, part in parts}
-    files |= {name: text.encode() for name, text in network.files.items()}
+    files = {model_format.weights_file(number): save(part) for number, part in enumerate(in_parts(stored), 1)}
+    files |= {name: text.encode() for name, text in texts.items()}
     manifest = {
         "format_version": model_format.FORMAT_VERSION,
-        "architecture": network.architecture,
-        "inventory": network.inventory.to_json(),
-        "settings": network.settings,
+        "architecture": architecture,
+        "inventory": inventory.to_json(),
+        "settings": {**settings, _READS_FORMS: True},
         "checksums": {name: zlib.crc32(data) for name, data in files.items()},
     }
     files |= {
@@ -82,9 +96,13 @@ def _load(folder: Path, for_training: bool) -> Any:
             if for_training:
                 return network
             parser = network.eval().parser()
+        # Users' earlier models may have learnt word-lemma whole. No embedded one has.
+        parser.reads_forms = _READS_FORMS in manifest["settings"] or folder.parent == model_format.EMBEDDED
         if completion:
             parser.completer = importlib.import_module(_COMPLETER).Completer.from_files(completion)
         return parser
+    except InputError:
+        raise
     except (KeyError, TypeError, ValueError, AttributeError, RuntimeError, SafetensorError) as error:
         raise model_format.damaged(
             folder, f"{model_format.MANIFEST} does not describe its weights"

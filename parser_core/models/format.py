@@ -23,6 +23,8 @@ from parser_core.basics.files import real_path, rename
 
 FORMAT_VERSION = 3
 DEFAULT_MODEL = "gtn"
+MULTILINGUAL, SCRATCH = STARTS = ("multilingual", "scratch")  # They parse only once they have learnt.
+HEADS = "gtn-heads"  # their architecture, which has no network for the training loop
 MANIFEST = "model.json"
 CARD = "card.json"
 WEIGHTS = "weights.safetensors"
@@ -47,6 +49,9 @@ ARCHITECTURES = {
         "UnitScorer",
         "GTN on a pretrained encoder",
         "parser_core.gtn.scorers.unit_runtime",
+    ),
+    HEADS: Architecture(
+        "", "", "GTN that learns tree by tree, on a frozen encoder", "parser_core.learning.parser"
     ),
     "gtn-window": Architecture(
         "parser_core.gtn.scorers.word_scorer", "WordScorer", "Collobert's window approach"
@@ -175,7 +180,7 @@ def read_card(folder: Path) -> dict[str, Any]:
         "labels": list(inventory.categories),
         "tags": list(inventory.tags),
         "function_tags": inventory.function_tags,
-        "predicts_empty_elements": COMPLETION in manifest["checksums"],
+        "predicts_empty_elements": COMPLETION in manifest["checksums"] or manifest["architecture"] == HEADS,
         **({"conventions": list(inventory.conventions)} if inventory.conventions else {}),
     }
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from parser_core.basics.numbering import joined, numbered
+from parser_core.parsing.word_forms import without_lemmas
 from parser_core.trees.labels import category, is_stray, split_label
 from parser_core.trees.parentheses import are_sisters, matched_pairs
 from parser_core.trees.tree import Chain, Span, Tree
@@ -21,7 +22,7 @@ _MOSTLY = 0.75
 
 @dataclass(frozen=True)
 class Example:
-    """A sentence without its empty elements and indices."""
+    """A sentence without its lemmas, empty elements and indices."""
 
     words: tuple[str, ...]
     tags: tuple[str, ...]
@@ -40,8 +41,8 @@ class Example:
                 name = "-".join((label.category, *label.function_tags))
                 labels[start, end] = (*labels.get((start, end), ()), name)
         leaves = tree.word_leaves()
-        words, tags = tuple(leaf.word for leaf in leaves), tuple(leaf.tag for leaf in leaves)
-        return cls(words, tags, labels, silver, convention)
+        forms = tuple(without_lemmas([leaf.word for leaf in leaves]))
+        return cls(forms, tuple(leaf.tag for leaf in leaves), labels, silver, convention)
 
     @property
     def chains(self) -> dict[Span, Chain]:
@@ -115,6 +116,10 @@ class Inventory:
         return self.conventions.index(name) if name in self.conventions else 0
 
     @property
+    def is_blank(self) -> bool:
+        return self == BLANK
+
+    @property
     def function_tags(self) -> list[str]:
         return list(dict.fromkeys(tag for suffix in self.suffixes if suffix for tag in suffix.split("-")))
 
@@ -138,3 +143,6 @@ class Inventory:
         categories, tags, suffixes = (tuple(data[key]) for key in ("categories", "tags", "suffixes"))
         conventions = tuple(data.get("conventions", ()))
         return cls(chains, categories, tags, suffixes, conventions, data.get("parts_parentheses", False))
+
+
+BLANK = Inventory((("X",),), ("X",), ("XX",))  # of a start that has learnt no tree yet

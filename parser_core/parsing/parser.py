@@ -10,13 +10,16 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.parsing.completion import Completion
 from parser_core.parsing.examples import Inventory
+from parser_core.parsing.precedents import Precedents, Recall, TagRanking
 from parser_core.parsing.repair import Repair, repair
+from parser_core.parsing.word_forms import without_lemmas
 from parser_core.trees.fixes import CompletionFix, Fix, Require, RequireTag, resolve
 from parser_core.trees.labels import WRAPPERS, is_writable
 from parser_core.trees.parentheses import with_sister_parentheses
 from parser_core.trees.tree import Chain, Leaf, Span, Tree, build_tree
 
 _RIVAL_TREES = 8
+_TWIN_CONFIDENCE = 0.99  # in a tree that was accepted for the same words
 
 
 def check_words(words: Sequence[str]) -> None:
@@ -34,6 +37,8 @@ def check_words(words: Sequence[str]) -> None:
 
 
 class Parser(ABC):
+    trains = False  # whether `learn` also trains it, beside keeping precedents
+
     def __init__(self, architecture: str, inventory: Inventory) -> None:
         self.architecture = architecture
         self.inventory = inventory
@@ -42,6 +47,25 @@ class Parser(ABC):
         self.beam: int | None = None  # None: the architecture's own default
         # None for a model that has not learnt to predict empty elements.
         self.completer: Callable[[Parser, Analysis], Completion] | None = None
+        self.reads_forms = True  # False for the older models that learnt word-lemma whole
+        self.precedents = Precedents()
+
+    @property
+    def is_blank(self) -> bool:
+        return self.inventory.is_blank
+
+    def learn(self, tree: Tree) -> None:
+        """One accepted tree. On return, later analyses follow it. Nothing is stored."""
+        check_words(tree.words)
+        self.precedents.add(tree)
+
+    def withdraw(self, tree: Tree) -> None:
+        """Takes back a tree that was learnt."""
+        self.precedents.remove(tree)
+
+    def forms(self, words: Sequence[str]) -> list[str]:
+        """The words as the model reads them."""
+        return without_lemmas(words) if self.reads_forms else list(words)
 
     def analyze(self, words: Sequence[str], tags: Sequence[str | None] | None = None) -> Analysis:
         """Does the costly work for a sentence once. Tags that are given are kept; None leaves one open."""
@@ -51,7 +75,14 @@ class Parser(ABC):
         for tag in tags or ():
             if tag and not is_writable(tag):
                 raise InputError(f"{tag!r} cannot be a tag: it must be text without spaces or brackets")
-        analysis = self._analyze(list(words), [tag or None for tag in tags or [None] * len(words)])
+        analysis = self._analyze(self.forms(words), [tag or None for tag in tags or [None] * len(words)])
+        analysis.words = list(words)
+        if self.precedents:
+            analysis.recall = self.precedents.recall(words)
+            # A model that trains has learnt its precedents, and can no longer say where it was corrected.
+            analysis.give_tags(
+                analysis.recall.tags(analysis.rank_tags, None if self.trains else self._rankings)
+            )
         analysis.joins_parentheses = not self.inventory.parts_parentheses
         if self.completer:
             analysis.completion = self.completer(self, analysis)
@@ -59,6 +90,10 @@ class Parser(ABC):
 
     @abstractmethod
     def _analyze(self, words: list[str], tags: list[str | None]) -> Analysis: ...
+
+    def _rankings(self, words: list[str]) -> list[TagRanking]:
+        analysis = self._analyze(self.forms(words), [None] * len(words))
+        return [analysis.rank_tags(position) for position in range(len(words))]
 
     def parse(self, sentences: Iterable[Sequence[str]]) -> Iterator[Tree]:
         """A tree for each sentence, in order, reading only a little ahead."""
@@ -73,15 +108,25 @@ class Analysis(ABC):
     """
 
     def __init__(self, words: list[str], tags: list[str | None]) -> None:
-        self.words = words
+        self.words = self.forms = words  # `Parser.analyze` puts the lemmas back on the words.
         self._given_tags = tags
         self.completion = Completion()
         self.joins_parentheses = False
+        self.recall: Recall | None = None
+
+    def give_tags(self, tags: Sequence[str | None]) -> None:
+        """For the words that were given none."""
+        self._given_tags = [own or tag for own, tag in zip(self._given_tags, tags, strict=True)]
 
     def decode(self, fixes: Iterable[Fix] = (), previous: Tree | None = None) -> Tree:
         """The best tree in which the fixes hold. It departs from `previous` only on evidence."""
         standing = self._standing(fixes, previous)
-        return self._tidied(self._decode(standing, previous), standing, previous)
+        tree = self._tidied(self._decode(standing, previous), standing, previous)
+        if self.recall:
+            decoded = tree.chains(whole_labels=True)
+            known = self.recall.brackets(decoded, standing, tree.tags, previous.chains() if previous else {})
+            tree = tree if known == decoded else finished_tree(tree.word_leaves(), known, standing)
+        return tree
 
     def _tidied(self, tree: Tree, fixes: list[Fix], previous: Tree | None = None) -> Tree:
         return with_sister_parentheses(tree, fixes, previous) if self.joins_parentheses else tree
@@ -100,12 +145,17 @@ class Analysis(ABC):
     def complete(self, tree: Tree, fixes: Iterable[Fix] = ()) -> Tree:
         """The same brackets, with tags, function tags, empty elements and indices as they suggest."""
         fixes = list(fixes)
-        return self.completion.complete(tree, fixes, self._fixed_tags(self._standing(fixes, tree)))
+        tags = self._fixed_tags(self._standing(fixes, tree))
+        return self.completion.complete(
+            tree, [*(self.recall.annotation(tree) if self.recall else ()), *fixes], tags
+        )
 
     def confidence(self, tree: Tree, fixes: Iterable[Fix] = ()) -> dict[Span, float]:
         """For each bracketed span of the tree, the probability that it and its labels are right."""
         standing = self._standing(fixes, tree)
         pinned = {fix.span: 1.0 for fix in standing if isinstance(fix, Require) and fix.labels}
+        if self.recall and self.recall.is_twin(tree):
+            return dict.fromkeys(tree.chains(), _TWIN_CONFIDENCE) | pinned
         return {span: pinned.get(span, p) for span, p in self._confidence(tree, standing).items()}
 
     def best_trees(self, count: int, fixes: Iterable[Fix] = ()) -> list[tuple[Tree, float]]:

@@ -17,6 +17,7 @@ from parser_core.edits.scheme_1995 import (
 )
 from parser_core.parsing.completion import Completion, Offer
 from parser_core.parsing.parser import Analysis, Parser
+from parser_core.parsing.precedents import Precedents
 from parser_core.trees.diff import changed_spans
 from parser_core.trees.fixes import Fix, crosses
 from parser_core.trees.labels import category, split_label, split_trace
@@ -38,7 +39,8 @@ def _categories(chains: Mapping[Span, Chain]) -> dict[Span, Chain]:
 class Parser1995(Parser):
     def __init__(self, parser: Parser) -> None:
         super().__init__(parser.architecture, parser.inventory)
-        self._parser = copy(parser)
+        self._parser, self.reads_forms = copy(parser), False
+        self.precedents, self._parser.precedents = parser.precedents, Precedents()
         self._parser.convention = parser.convention or _NEAREST_CONVENTION
         # With NML disabled, the decoder would put its next best label there, where 1995 has no bracket.
         self._parser.disabled_labels = parser.disabled_labels - {"NML"} | LATER_LABELS - {"NML"}
@@ -49,8 +51,9 @@ class Parser1995(Parser):
         return _Analysis1995(self._parser.analyze(words, tags), tags, self.disabled_labels)
 
     def parse(self, sentences: Iterable[Sequence[str]]) -> Iterator[Tree]:
-        for tree in self._parser.parse(sentences):
-            yield _converted(tree, [], [None] * len(tree.words))
+        if self.precedents:
+            return super().parse(sentences)
+        return (_converted(tree, [], [None] * len(tree.words)) for tree in self._parser.parse(sentences))
 
 
 class _Analysis1995(Analysis):
@@ -58,6 +61,10 @@ class _Analysis1995(Analysis):
         super().__init__(analysis.words, tags)
         self._analysis, self._disabled = analysis, disabled
         self.completion = _Completion1995(analysis.completion)
+
+    def give_tags(self, tags: Sequence[str | None]) -> None:
+        super().give_tags(tags)
+        self._analysis.give_tags(tags)
 
     @cached_property
     def _converted_away(self) -> dict[Span, Chain]:

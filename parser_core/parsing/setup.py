@@ -38,7 +38,8 @@ class Setup:
             self.disabled_labels,
             self.beam,
         )
-        return Parser1995(parser) if self.edition == "ptb1995" else parser
+        # Heads that learn a project's own trees have nothing to convert.
+        return Parser1995(parser) if self.edition == "ptb1995" and not parser.trains else parser
 
     def predictable(self, names: Iterable[str]) -> list[str]:
         """Those of a model's tags or function tags that the edition has."""

@@ -2,13 +2,29 @@
 
 import unicodedata
 import zlib
+from collections.abc import Sequence
 from functools import lru_cache
 
+from parser_core.trees.lemmas import split_lemma
 from parser_core.trees.tree import unescape_word
 
 CAPITALS_CLASSES = 4
+_LEMMATIZED, _TELLING_WORDS = 0.75, 4
 
 _QUOTES = str.maketrans("“”„«»‘’‚`", '"""""\'\'\'\'')
+
+
+def without_lemmas(words: Sequence[str]) -> list[str]:
+    """The words' forms, if the sentence is written as word-lemma. A hyphenated word among others is no lemma.
+
+    Nearly all its words must have one. In a short sentence, some form must also begin as its lemma does.
+    """
+    halves = [split_lemma(word) for word in words]
+    lemmas = [lemma for form, lemma in halves if any(map(str.isalpha, form))]
+    if not any(lemmas) or sum(map(bool, lemmas)) < _LEMMATIZED * len(lemmas):
+        return list(words)
+    is_alike = any(lemma and form.strip("$@")[:1].lower() == lemma[0].lower() for form, lemma in halves)
+    return [form for form, _ in halves] if is_alike or len(lemmas) >= _TELLING_WORDS else list(words)
 
 
 def plain_form(word: str) -> str:

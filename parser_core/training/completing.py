@@ -10,7 +10,7 @@ from operator import eq
 from typing import Any
 
 from parser_core.basics.batching import by_words
-from parser_core.completion.completer import Completer, LearntCompletion
+from parser_core.completion.completer import Completer, NetworkCompletion
 from parser_core.completion.fitting import Plan, fit
 from parser_core.completion.row import Row
 from parser_core.edits.draft import Draft
@@ -96,7 +96,7 @@ class _Judge:
     def best_parser_weights(self, completer: Completer) -> dict[str, float]:
         right_tags, right_sets = Counter[float](), Counter[float]()
         for gold, skeleton, analysis in self._cases:
-            completion = LearntCompletion(completer, self._parser, analysis)
+            completion = NetworkCompletion(completer, self._parser, analysis)
             reading, tags = completion.read(Row(Draft(skeleton)), ()), gold.tags
             wanted = [set(split_label(label).function_tags) for _, _, label in gold.labelled_brackets()]
             for weight in _PARSER_WEIGHTS:

@@ -18,6 +18,7 @@ from parser_core.corpus.sentence import is_placeholder
 from parser_core.corpus.state.file import state_path
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.parsing.examples import Example
+from parser_core.parsing.word_forms import without_lemmas
 from parser_core.training.job import Job
 from parser_core.training.variations import is_question
 from parser_core.trees.labels import category
@@ -134,7 +135,10 @@ def read_data(job: Job) -> Data:
         size = min(_MOST_HELD_OUT, max(1, round(_HELD_OUT_SHARE * len(distinct))), len(distinct))
         held = dict(random.Random(job.seed).sample(list(distinct.items()), size))
         sources = [[example for example in source if example.words not in held] for source in sources]
-        trees = [[tree for tree in its_trees if tuple(tree.words) not in held] for its_trees in trees]
+        trees = [
+            [tree for tree in its_trees if tuple(without_lemmas(tree.words)) not in held]
+            for its_trees in trees
+        ]
         dev = list(held.values())
     dev = [tree for tree in dev if 0 < len(tree.word_leaves()) <= MAX_WORDS_TO_PARSE]
     too_long = sum(len(example.words) > job.max_words for source in sources for example in source)

@@ -55,6 +55,11 @@ def extensions(tag: str) -> tuple[str, ...]:
     return (*filter(None, label.category.split("^")[1:]), *label.function_tags)
 
 
+def without_indices(text: str) -> str:
+    label = split_label(text)
+    return str(label._replace(index="", gap_index="")) if label.index or label.gap_index else text
+
+
 def is_stray(tag: str, tags: Container[str]) -> bool:
     """A tag such as NNS-4 is another of the tags with a bracket's index on it."""
     label = split_label(tag)

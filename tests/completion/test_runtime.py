@@ -4,7 +4,7 @@ import torch
 
 from parser_core.completion import features, lessons
 from parser_core.completion.network import CompletionNetwork
-from parser_core.completion.reading import Reading
+from parser_core.completion.reading import NetworkReading
 from parser_core.completion.runtime import CompletionRuntime
 from parser_core.completion.vocabulary import Annotated, Vocabulary, function_set
 from tests.completion.grammar import complete_trees
@@ -25,7 +25,7 @@ def test_the_runtime_gives_the_likelihoods_that_training_computes(monkeypatch):
     runtime = CompletionRuntime({name: tensor.numpy() for name, tensor in network.state_dict().items()})
     words = {"vectors": vectors.astype(np.float32), "spellings": features.spellings(tree.words, 50)}
     row = tree.row
-    reading = Reading(runtime, vocabulary, row, words, 0, row.edges)
+    reading = NetworkReading(runtime, vocabulary, row, words, 0, row.edges)
     reading.settle({})
     choices = [
         (reading.tags(), [vocabulary.tag_ids[word.label] for word in row.draft.words]),

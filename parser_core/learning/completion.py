@@ -1,0 +1,63 @@
+"""Completion by the heads: tags, then function tags given those, then empty elements given both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from parser_core.completion.completer import LearntCompletion
+from parser_core.completion.features import Links
+from parser_core.completion.reading import Reading
+from parser_core.completion.row import Row
+from parser_core.completion.runtime import Floats
+from parser_core.edits.draft import Gap, Node
+from parser_core.learning import clues
+from parser_core.learning.heads import K
+from parser_core.learning.scorer import HeadsAnalysis, softmax
+from parser_core.parsing.parser import Analysis, Parser
+
+K.update(vt=0.6, vf=0.25)
+
+
+class _HeadsReading(Reading):
+    """Each answer rests on the labels that the row's draft has when it is asked for."""
+
+    def __init__(self, analysis: HeadsAnalysis, row: Row, settled_labels: Iterable[Node]) -> None:
+        super().__init__(analysis.scorer.names.vocabulary, row)
+        settled, self._scorer = set(settled_labels), analysis.scorer
+        self._summary = analysis.summary(
+            [word.label if word in settled else None for word in row.draft.words]
+        )
+        self._skeleton = clues.Skeleton(analysis.forms)
+
+    def _choose(self, chooser: str, places: clues.Places) -> Floats:
+        names = self._scorer.names.parts[chooser]
+        return softmax(self._scorer.heads.choice_scores(chooser, self._summary, places, names))
+
+    def tags(self) -> Floats:
+        ids = self._scorer.inventory.tag_ids
+        shares = self._choose("tag", self._skeleton.words(self.row.draft.words))
+        return shares[:, [ids.get(tag, 0) for tag in self._vocabulary.tags]]
+
+    def function_sets(self, brackets: Sequence[Node]) -> Floats:
+        return self._choose("function", self._skeleton.brackets(brackets))
+
+    def settle(self, gaps: Mapping[Gap, Sequence[Node]]) -> None:
+        """The heads judge each gap alone."""
+
+    def fillers(self, gaps: Sequence[Gap]) -> Floats:
+        return self._choose("filler", self._skeleton.gaps(gaps))
+
+    def _link_scores(self, links: Links) -> Floats:
+        scores: Floats = self._scorer.heads.link_scores(clues.links(links))
+        return scores
+
+
+class HeadsCompletion(LearntCompletion):
+    def __init__(self, parser: Parser, analysis: Analysis) -> None:
+        assert isinstance(analysis, HeadsAnalysis)
+        votes = {"tags": K["vt"], "function_tags": K["vf"]}
+        super().__init__(analysis.scorer.names.vocabulary, votes, analysis.scorer.inventory, analysis)
+        self._read = analysis
+
+    def _reading(self, row: Row, settled_labels: Iterable[Node]) -> Reading:
+        return _HeadsReading(self._read, row, settled_labels)
