@@ -7,7 +7,7 @@ from parser_core.basics.errors import InputError
 from parser_core.edits import historical as edits
 from parser_core.edits.losses import quote
 from parser_core.trees.lemmas import split_lemma, stored_lemma
-from parser_core.trees.tree import METADATA, Leaf
+from parser_core.trees.tree import Leaf, is_note
 
 
 def ask_to_correct(editor: Editor) -> None:
@@ -16,7 +16,7 @@ def ask_to_correct(editor: Editor) -> None:
     selection = session.selected()
     if selection.is_single and selection.label == "ID":
         ask_for_id(editor)
-    elif selection.is_single and selection.label in METADATA:
+    elif selection.is_single and is_note(selection.label):
         _ask_for_note(editor)
     elif selection.has_words and session.vocabulary.has_lemmas:
         _ask_for_form(editor)

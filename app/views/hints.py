@@ -8,7 +8,7 @@ from app.canvas.ink import font, measure, pen
 from app.commands.editor import Editor
 from app.commands.labels import common_function_tag, suffix_kind
 from app.widgets.theme import current_theme
-from parser_core.trees.tree import METADATA
+from parser_core.trees.tree import is_note
 
 _TYPING = "A–Z"
 
@@ -48,7 +48,7 @@ def _useful_actions(editor: Editor) -> list[tuple[str, str]]:
             ("next_difference", "next difference"),
             *always,
         ]
-    if selection.is_single and selection.label in METADATA:
+    if selection.is_single and is_note(selection.label):
         return [("correct_word", "change the text"), ("remove", "delete"), *always]
     if not selection.has_words:
         return [

@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import BinaryIO
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.files import reachable
+from parser_core.basics.files import reachable, real_path
 from parser_core.basics.limits import MAX_FILE_BYTES
 from parser_core.corpus.sentence import placeholder
 from parser_core.formats.brackets.balance import balanced_extents
@@ -24,7 +24,7 @@ from parser_core.formats.encoding import Encoding, UnknownEncodingError, encodin
 from parser_core.formats.signatures import HEAD_BYTES
 from parser_core.formats.table import BRACKETS, TEXT, Format, format_of
 from parser_core.project.file import find_project
-from parser_core.trees.tree import Tree
+from parser_core.trees.tree import Leaf, Tree
 
 STANDARD_INPUT = Path("-")
 _named_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
@@ -170,6 +170,20 @@ def read_text(path: Path) -> str:
         return encoding.decode(_content(data, encoding))
 
 
+def _imported(format: Format, text: str, files: list[Path]) -> Iterator[tuple[int, Tree | list[Leaf]]]:
+    """The last of the `files` is being read. Each takes in the next, from under the first one's folder."""
+    assert format.reader
+    for line, item in format.reader(text):
+        if not isinstance(item, PurePath):
+            yield line, item
+            continue
+        part = real_path(files[-1].parent / item) if files else None
+        if not part or part in map(real_path, files) or not part.is_relative_to(real_path(files[0].parent)):
+            raise InputError(f"it takes in {item}, which is not another file in this one's folder", line=line)
+        with blaming(part):
+            yield from ((line, each) for _, each in _imported(format, read_text(part), [*files, part]))
+
+
 def source_in(
     data: bytes, path: Path | None, encoding: Encoding, tokenized: bool, format: Format | None = None
 ) -> Source:
@@ -178,7 +192,7 @@ def source_in(
     if format.reader is None:
         return Source(path, format, content, encoding)
     text, lines, words = io.StringIO(), [], []
-    for line, item in format.reader(encoding.decode(content)):
+    for line, item in _imported(format, encoding.decode(content), [path] if path else []):
         lines.append(line)
         words.append([] if isinstance(item, Tree) else [leaf.text for leaf in item])
         tree = item if isinstance(item, Tree) else placeholder(words[-1], [leaf.tag for leaf in item])

@@ -1,12 +1,17 @@
 """How to know a format by the start of a file, where one pattern does not do it."""
 
+import contextlib
 import re
-from collections.abc import Callable
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
+from parser_core.formats.brackets.errors import BracketError
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.scanner import scan
 from parser_core.formats.exchange.tagged_text import is_tagged_text
+from parser_core.trees.tree import Tree
 
 HEAD_BYTES = 1 << 16
 
@@ -26,6 +31,10 @@ _TREE_OPENING = re.compile(rb"\(\s*+[^\s()]*+\s*+\(\s*+[^\s()]++[\s(]|\((?:S|NP|
 _HTML = r"(?is)\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!doctype\s+html|html|head|body|meta)\b"
 _HTML_TAG = r"(?i)</(?:p|div|span|ul|li|table|td|a|h\d|b|i|em|strong)>|<br ?/?>|<p>"
 _XML = r"(?s)\s*+<(?:\?xml\s|!DOCTYPE\s|!--.*?-->\s*+<|([\w:.-]++)(?:\s[^<>]*+)?>(?:\s*+<\w|.*?</\1>))"
+_TAGGED_WORD = re.compile(r".[/_]\^?[A-Z$.,:][A-Z$]*\d?(?:\+|\Z)")
+_LABEL = re.compile(r"[A-Z]{2}|[STX]\Z|\d\Z|.*\w[.:+-]\w|[a-z]?[acnpv]p\Z")
+_NOTATION_MARK = re.compile(r"[][(){}<>|:=/\\]")
+_NESTED = re.compile(r"[(\[{][^][(){}]*+[(\[{][^][(){}]++[)\]}]")
 _COLUMN_VALUE = re.compile(r"[A-Z$,.:`'][A-Z$,.:`'\d+|-]*|[BIES]-\S+|_")
 
 
@@ -62,6 +71,46 @@ def is_brackets(head: Head) -> bool:
         or bool(head.is_named_as_trees and _TREE_OPENING.search(content))
         or holds_trees(content)
     )
+
+
+def _first_trees(text: str) -> Iterator[Tree]:
+    content = text.encode()
+    for start, end, sound in islice(scan(content), 5):
+        with contextlib.suppress(BracketError):
+            yield from [parse_tree(content[start:end].decode())] if sound else []
+
+
+def _mostly(answers: Iterable[bool]) -> bool:
+    counts = Counter(answers)
+    return counts[True] > counts[False]
+
+
+def _lacks_labels(tree: Tree) -> bool:
+    """In ( ( The ferry ) left ), each bracket's first word would be taken for its label."""
+    labels = tree.fold(lambda leaf: [leaf.tag], lambda node, below: [node.label, *chain(*below)])
+    is_unlabelled = "" in labels[1:] or (not tree.label and len(tree.children) > 1)
+    return is_unlabelled and not any(map(_LABEL.match, labels))
+
+
+def misreads_words(head: Head) -> bool:
+    """Whether brackets that balance would give words with their tags in them, or words for labels."""
+    trees = list(_first_trees(head.text))
+    words = [word for tree in trees for leaf in tree.words for word in leaf.split() if word != "+"]
+    has_tags_in_words = _mostly(bool(_TAGGED_WORD.search(word)) for word in words)
+    return (has_tags_in_words or _mostly(map(_lacks_labels, trees))) and is_brackets(head)
+
+
+def is_notation(head: Head) -> bool:
+    """Prose has far fewer of these marks, and seldom has brackets in brackets."""
+    text = "".join(
+        word
+        for line in head.text.splitlines()
+        if line[:2] != "# "
+        for word in line.split()
+        if "://" not in word
+    )
+    marks = len(_NOTATION_MARK.findall(text))
+    return not head.tokenized and marks >= max(12, len(text) / 8) and bool(_NESTED.search(text))
 
 
 def is_html(head: Head) -> bool:

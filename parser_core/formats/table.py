@@ -12,6 +12,7 @@ from parser_core.formats.exchange.imported import Imported
 from parser_core.formats.signatures import Head, Signature, starts
 
 _AS_TEXT = "save its text as plain text, or copy and paste it"
+_AS_PENN = "convert it to trees such as (NP (DT the) (NN ferry))"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Format:
     has_trees: bool = False
     limits: str = ""  # of what is written
     way_out: str = ""  # for a format that is refused
+    part_of: str = ""  # the name of a format whose files take this one's in
     trusts_name: bool = False  # A file with its ending is not text, whatever it holds.
 
 
@@ -56,12 +58,17 @@ FORMATS = (
         trusts_name=True, limits="Words, tags and brackets. No function tags, empty elements or indices.",
     ),
     Format("Negra export", (".export", ".negra"), starts(negra.SIGNATURE), negra.read, has_trees=True),
+    Format("a TIGER-XML subcorpus", (), starts(tiger.SUBCORPUS), tiger.read, has_trees=True, part_of="tiger"),
     Format(
         "TIGER-XML", (".xml", ".tiger", ".tigerxml"), starts(tiger.SIGNATURE), tiger.read, tiger.write, "tiger",
         has_trees=True,
         limits="Function tags label the edges, and indices are secondary edges. No ID or CODE nodes.",
     ),
     Format("word/TAG text", (".pos",), signatures.is_tagged, tagged_text.read),
+    Format(
+        "bracket text that lacks labels or has tags inside its words", (), signatures.misreads_words,
+        way_out=_AS_PENN,
+    ),
     BRACKETS,
     Format("an HTML page", (".html", ".htm", ".xhtml"), signatures.is_html, way_out=_AS_TEXT, trusts_name=True),
     Format("XML other than TIGER-XML", (), signatures.is_xml, way_out=_AS_TEXT),
@@ -74,6 +81,7 @@ FORMATS = (
         "a file of CoNLL-style columns", (".tsv", ".csv"), signatures.is_in_columns,
         way_out="convert it to CoNLL-U, CoNLL-2012 or word/TAG text",
     ),
+    Format("a notation other than Penn's brackets", (), signatures.is_notation, way_out=_AS_PENN),
     TEXT,
 )
 # fmt: on

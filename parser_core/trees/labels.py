@@ -5,7 +5,7 @@ from collections.abc import Container
 from functools import lru_cache
 from typing import NamedTuple
 
-WRAPPERS = frozenset({"", "ROOT", "TOP", "VROOT"})
+WRAPPERS = frozenset({"", "ROOT", "TOP", "VROOT", "S1", "Root", "root", "Top", "top"})
 PENN_TAGS = frozenset(
     "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG "  # noqa: SIM905
     "VBN VBP VBZ WDT WP WP$ WRB , . : `` '' $ # -LRB- -RRB- -LSB- -RSB- HYPH NFP AFX ADD GW XX SU".split()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from parser_core.trees.tree import Leaf
 
-_STORED = re.compile(r"(?:\A(?!\()|(?<=\(lemma )|(?<=\(lem ))[^()]+", re.IGNORECASE)
+_STORED = re.compile(r"(?:\A(?!\(|##)|(?<=\(lemma )|(?<=\(lem ))[^()]+|(?<=[#|]lem=)[^#|]+", re.IGNORECASE)
 
 
 def stored_lemma(leaf: Leaf) -> str:

@@ -17,25 +17,22 @@ Span = tuple[int, int]
 Chain = tuple[str, ...]  # the labels over one span, top first
 Address = tuple[int, ...]  # child positions from the root
 
-METADATA = frozenset({"ID", "CODE", "METADATA"})
+METADATA = frozenset({"ID", "CODE", "METADATA", "VERSION"})
 _TRACE = re.compile(r"\*[^*\s]+\*(?:[-=].*)?|\*(?:-\d+)+")
-# Under these tags a 0 or a star is what the text said. (TO *) and (VB 0) are an elided "to" and verb.
-_LITERAL_TAGS = {tag for tag in PENN_TAGS if not tag.startswith(("TO", "VB", "MD"))} | {
-    "NUM",
-    "CARD",
-    "DET",
-    "ADJ",
-    "N",
-    "NC",
-    "X",
-    "XY",
-    "PU",
-    "PUNCT",
-    "PONCT",
-}
+_SURE_TRACE = re.compile(r"\*(?:T\d*|ICH|EXP|RNR|PPA|OP|PRO|CL|U|\?)\*|.*\*(?:[-=]\d+)+")
+# Without -NONE-, treebanks write an empty element under a phrase label, or for an elided function word or verb.
+_TAGS_OF_SILENCE = re.compile(
+    r"(?:(?:N|NUM|ADJ|ADV|CONJ|[CIPQVWX])P|S|SBAR|NX|PRN|W(?!P\b|DT|RB)[A-Z]+|C|P|TO|CONJ|SCON|CND|PASS|BREAK"
+    r"|(?:VB|MD|BE|DO|HV|RD|AX|SR|ET|TR)[A-Z0-9]{0,2}|[BDHV]A[GN])(?:[-=;][\w{*].*)?"
+)
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_ESCAPES |= {"\\/": "/", "\\*": "*", "\\(": "(", "\\)": ")"}
+_ESCAPES |= {"\\/": "/", "\\*": "*", "\\(": "(", "\\)": ")", "*LRB*": "(", "*RRB*": ")"}
 _BARE_BRACKET = re.compile(r"(?<!\\)[()]")
+
+
+def is_note(label: str) -> bool:
+    """CorpusSearch writes its coding strings under CODING and the label of their bracket."""
+    return label in METADATA or label[:6] == "CODING"
 
 
 def escape_word(text: str) -> str:
@@ -61,7 +58,8 @@ class Leaf:
     """A word, an empty element or a note such as (ID x).
 
     A word with no tag has the tag "". Punctuation written as (,) has the tag "," and the text "".
-    `lemma` is what a file stores after the word, as it is stored: `goose`, or `(lemma goose)`.
+    `lemma` is what a file stores after the word, as it is stored: `goose` or `(lemma goose)`. SPMRL's
+    `##lem=goose|n=p##`, which follows the tag, is kept there too.
     """
 
     tag: str
@@ -74,7 +72,7 @@ class Leaf:
 
     @property
     def is_metadata(self) -> bool:
-        return self.tag in METADATA
+        return is_note(self.tag)
 
     @property
     def is_empty_element(self) -> bool:
@@ -84,12 +82,14 @@ class Leaf:
         if not self.text.startswith(("*", "0")) or self.is_metadata:
             return False
         if self.text in ("0", "*"):
-            return self.tag != "" and not self.lemma and category(self.tag) not in _LITERAL_TAGS
-        return self.tag not in PENN_TAGS and _TRACE.fullmatch(self.text) is not None
+            return not self.lemma and _TAGS_OF_SILENCE.fullmatch(self.tag) is not None
+        if self.tag in PENN_TAGS or self.text in _ESCAPES or not _TRACE.fullmatch(self.text):
+            return False
+        return bool(not self.tag or _TAGS_OF_SILENCE.fullmatch(self.tag) or _SURE_TRACE.fullmatch(self.text))
 
     @property
     def is_word(self) -> bool:
-        return not (self.tag in METADATA or self.is_empty_element)
+        return not (is_note(self.tag) or self.is_empty_element)
 
     def __str__(self) -> str:
         if not self.tag:

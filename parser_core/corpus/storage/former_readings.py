@@ -1,11 +1,13 @@
 """A file as earlier releases read it. Their recovery journals count sentences and spell words in that way."""
 
+import contextlib
 from math import inf
 from pathlib import Path
 
+from parser_core.basics.errors import InputError
 from parser_core.corpus.original import OriginalText, OriginalTrees
 from parser_core.corpus.sources import source_in
-from parser_core.formats.brackets.scanner import scan, scan_as_first_released
+from parser_core.formats.brackets.scanner import scan_as_first_released, scan_without_headers
 from parser_core.formats.choosing_encoding import encoding_of
 from parser_core.formats.encoding import WESTERN, Encoding
 from parser_core.formats.signatures import holds_trees
@@ -29,11 +31,14 @@ def as_released(
     data: bytes, path: Path | None, tokenized: bool, named: str | None, version: int
 ) -> OriginalTrees:
     """`version` is the journal's."""
-    encoding, format = _encoding(data, named), None
-    if version == 1:
+    encoding, source = _encoding(data, named), None
+    if version > 1:
+        with contextlib.suppress(InputError):  # What is refused today was read as bracket text or as text.
+            source = source_in(data, path, encoding, tokenized)
+    if source is None:
         is_named_as_trees = path and path.suffix.lower() in BRACKETS.endings
         format = BRACKETS if is_named_as_trees or holds_trees(encoding.to_content(data)) else TEXT
-    source = source_in(data, path, encoding, tokenized, format)
+        source = source_in(data, path, encoding, tokenized, format)
     if source.format is TEXT:
         rules = ProseRules() if version == 1 else PastedTextRules()
         return OriginalText(
@@ -41,4 +46,4 @@ def as_released(
             tokenized,
             lambda lines, _: line_sentences(lines, inf) if tokenized else sentences_by(rules, lines, inf),
         )
-    return OriginalTrees(source, scan_as_first_released if version == 1 else scan)
+    return OriginalTrees(source, scan_as_first_released if version == 1 else scan_without_headers)

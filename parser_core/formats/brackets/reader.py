@@ -23,6 +23,10 @@ _PHRASES = WRAPPERS | frozenset(
     "ADJP ADVP CONJP CP FRAG INTJ IP LST NAC NML NP NX PP PRN PRT QP RRC S SBAR SBARQ SINV SQ UCP VP "  # noqa: SIM905
     "WHADJP WHADVP WHNP WHPP".split()
 )
+# CorpusSearch's results number their nodes: (0 (1 IP-MAT (2 NP-SBJ (3 D The) …
+_NODE_NUMBER = re.compile(r"\(\d+\s++")
+_NUMBERED_NODE = re.compile(r"\(\d+\s++[^\s()]++\s++[^\s)]")
+_NUMBERED_START = re.compile(rf"\s*+(?:\([^\s()]*+\s*+)?{_NUMBERED_NODE.pattern}")
 _ATOM = re.compile(r"\S+", re.ASCII)
 
 
@@ -144,6 +148,8 @@ def parse_stored(text: str) -> Stored:
 
 
 def parse_with_spelling(text: str) -> tuple[Tree, Spelling]:
+    if _NUMBERED_START.match(text) and len(_NUMBERED_NODE.findall(text)) >= 0.6 * text.count("("):
+        text = _NODE_NUMBER.sub("(", text)
     stored = parse_stored(text)
     if stored.irregular and (marker := MARKER_LINE.search(text)):
         raise BracketError("a marker of a merge conflict stands in the tree", text, marker.start())

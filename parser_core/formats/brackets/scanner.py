@@ -15,6 +15,12 @@ _EARLY = 1 << 18
 _NUMBERED = re.compile(NUMBERED_TREE.encode())
 _TAIL = re.compile(rb"(?<![^\r\n])[ \t]*+%b(\t[^\r\n]*\S)" % TREE_BEFORE_TAB.encode())
 _POSITION = re.compile(rb"=(?<= [01]=)")
+# The Chinese Treebank's <DATE>1998-05-11</DATE>: tags around text that is no tree, or before it on its line.
+_HEADER_FIELD = re.compile(
+    rb"<(?<![^\r\n>]<)[A-Za-z][^<>()\r\n]*+>[ \t]*+"
+    rb"(?:\s*+[^\s<(][^<>()]{0,400}+(?=</)|[^\s<(][^<\r\n]*+(?=</\w+>[ \t]*+(?![^\r\n]))"
+    rb"|[^\s<(][^()\r\n]*+(?![^\r\n]))"
+)
 _BLANKS = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
 
 
@@ -108,6 +114,13 @@ def _around_conflicts(data: bytes, markers: list[Stretch], found: list[Hunk]) ->
 
 def scan(data: bytes) -> Iterator[Extent]:
     """The trees and the damaged stretches of a file, in order. Between them lie white space and comments."""
+    if b"<" in data[:_EARLY] and (fields := [found.span() for found in _HEADER_FIELD.finditer(data)]):
+        data = _blanked(data, fields)
+    return scan_without_headers(data)
+
+
+def scan_without_headers(data: bytes) -> Iterator[Extent]:
+    """Text between tags is damage here, as a recovery journal of version 2 counts it."""
     if _may_have_markers(data) or (b"<" in data and b"<<<" in data):
         text = data.decode("latin-1")
         markers, found = [marker.span() for marker in MARKER_LINE.finditer(text)], list(hunks(text))

@@ -1,4 +1,4 @@
-"""Treebanks that store more in a tree than tags and words: positions, lemmas, META nodes, a bare 0.
+"""Treebanks that store more in a tree than tags and words: positions, lemmas, features, META nodes, a bare 0.
 
 A *stored* tree is what the brackets say. `interpret` gives the tree that they mean, and `respell` writes an
 edited tree as the stored one was written.
@@ -23,6 +23,7 @@ _WITH_TAIL = re.compile(rf"({TREE_BEFORE_TAB})(\t[^\r\n]*)", re.ASCII)
 
 _LEMMA_LABELS = frozenset({"lemma", "lem"})
 _NOTE_LABELS = re.compile(r"(?:ID|URL|COMMENT|LEMMA)(?![A-Z])")
+_FEATURES = re.compile(r"(.+?)(##.*##)")
 _NUMERAL_PHRASES = frozenset({"NP", "QP", "NML", "NX", "ADJP"})
 _CLAUSES = ("SBAR", "CP")
 _NO_LEMMA = "_"
@@ -137,6 +138,11 @@ def _numeral(leaf: Leaf) -> Node:
     )
 
 
+def _without_features(leaf: Leaf) -> Leaf:
+    found = _FEATURES.fullmatch(leaf.tag)
+    return Leaf(found[1], leaf.text, found[2]) if found and leaf.text else leaf
+
+
 def _has_lemma_fields(stored: Tree) -> bool:
     """(NN ice cream) is one word, so nearly every leaf must have a third field, and they must look the part."""
     leaves = stored.word_leaves()
@@ -166,6 +172,8 @@ def interpret(stored: Tree, text: str, irregular: bool) -> tuple[Tree, Spelling]
         return _without_positions(stored, tail, spelling), spelling
     if "META" in text:
         tree = _with_notes(tree, spelling)
+    if "##" in text:
+        tree = _with_words(tree, _without_features)
     if irregular:
         if "" in tree.tags:
             tree = _rebuilt(tree, bracket=lambda node: _untagged_bracket(node, spelling))
@@ -204,6 +212,8 @@ def respell(tree: Tree, old: Tree, spelling: Spelling) -> str | None:
         if spelling.first_position is not None:
             words.append(escape_word(leaf.word).strip())
             return f"({leaf.tag} {next(positions)}{'' if spelling.words_follow else '=' + words[-1]})"
+        if leaf.lemma.startswith("##"):
+            return f"({leaf.tag}{leaf.lemma} {word})"
         return f"({leaf.tag} {word} {leaf.lemma})" if leaf.lemma else str(leaf)
 
     def bracket_text(node: Tree, children: list[str]) -> str:

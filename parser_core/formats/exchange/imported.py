@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import NamedTuple
 
 from parser_core.basics.errors import InputError
@@ -16,8 +17,10 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Imported(NamedTuple):
+    """A path stands for the sentences of another file."""
+
     line: int
-    content: Tree | list[Leaf]
+    content: Tree | list[Leaf] | PurePath
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -77,10 +80,10 @@ def _measure(root: Phrase, phrases: Sequence[Phrase], count: int, line: int) -> 
     if len(reached - {root}) != count + len(set(phrases) - {root}):
         raise InputError("the edges of this sentence form a circle", line=line)
     for phrase in (phrase for level in reversed(levels) for phrase in level):
-        if not phrase.children:
-            raise InputError(f"the node {phrase.label} has no children", line=line)
-        phrase.first = min(map(_first, phrase.children))
-        phrase.last = max(child.last if isinstance(child, Phrase) else child for child in phrase.children)
+        # A node with no words has no place in the sentence.
+        phrase.children = [child for child in phrase.children if isinstance(child, int) or child.children]
+        phrase.first = min(map(_first, phrase.children), default=0)
+        phrase.last = max((it.last if isinstance(it, Phrase) else it for it in phrase.children), default=0)
 
 
 def _lower_punctuation(root: Phrase, leaves: Sequence[Leaf]) -> None:

@@ -8,7 +8,7 @@ from parser_core.trees.labels import PENN_TAGS
 from parser_core.trees.tree import Leaf
 
 _TAG = r"(?:[^\W\d_]|[$,.:;?!`'\"()#*-])[^\s/_]{0,19}"
-_PAIRS = {mark: re.compile(rf"(.+){mark}({_TAG})") for mark in "/_"}
+_PAIRS = {mark: re.compile(rf"(.+){mark}\^?({_TAG})") for mark in "/_"}
 _TOKEN = re.compile(r"\S+", re.ASCII)
 _RULE = re.compile(r"\s*(?:={5,}\s*|\*x\*.*)")
 _CHUNKED = re.compile(r"(?m)^\s*={5,}\s*$|^\[ \S+/.* \]\s*$")
@@ -48,10 +48,12 @@ def read(text: str) -> Iterator[Imported]:
     pair = _PAIRS[_separator(head) or "/"]
 
     def words_of(number: int, line: str) -> list[Leaf]:
-        """Without a tag, a square bracket marks a chunk."""
+        """Without a tag, a square bracket marks a chunk. Of ^PRP^VB or JJ|NN, the first tag is taken."""
         pairs = ((token, pair.fullmatch(token)) for token in _TOKEN.findall(line) if token not in ("[", "]"))
         return [
-            tagged_word(found[2] if found else "", found[1] if found else token, number)
+            tagged_word(
+                re.split(r"(?<=.)[\^|]", found[2])[0] if found else "", found[1] if found else token, number
+            )
             for token, found in pairs
         ]
 

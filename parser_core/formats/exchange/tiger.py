@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from io import StringIO
+from pathlib import PurePosixPath
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from xml.sax import ContentHandler, SAXParseException
 from xml.sax.xmlreader import AttributesImpl, Locator
@@ -17,7 +19,11 @@ from parser_core.formats.exchange.imported import Imported, Phrase, graph_tree, 
 from parser_core.trees.labels import Label, split_label
 from parser_core.trees.tree import METADATA, Leaf, Tree, unescape_round_brackets
 
-SIGNATURE = r"(?s)\s*+(?=<).*?<(?:graph\b[^<>]*+>\s*+<terminals|terminals>\s*+<t|annotation>\s*+<feature)\b"
+SIGNATURE = (
+    r"(?s)\s*+(?=<).*?<(?:graph\b[^<>]*+>\s*+<terminals|terminals>\s*+<t|annotation>\s*+<feature"
+    r"|subcorpus\s[^<>]*?external)\b"
+)
+SUBCORPUS = r"(?s)\s*+(?:<[?!].*?>\s*+)*+<subcorpus\b"
 _NO_LABEL, _GAP, _SAME = "--", "=", "-"
 _TRACE_INDEX = re.compile(r"(.+?)(?:-(\d+))?")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -93,7 +99,9 @@ class _Reader(ContentHandler):
 
     def startElement(self, name: str, attributes: AttributesImpl) -> None:
         graph, line, get = self.graph, self.place.getLineNumber() or 1, attributes.get
-        if name == "s" or (name == "graph" and graph is None):
+        if name == "subcorpus" and (external := get("external")):
+            self.found.append(Imported(line, PurePosixPath(unquote(external.removeprefix("file:")))))
+        elif name == "s" or (name == "graph" and graph is None):
             self.graph = _Graph(line)
         elif graph and name == "t":
             self.current = get("id") or get("xml:id", "")

@@ -41,7 +41,9 @@ _OTHER_END = regex.compile(
     r"(?<=[\p{Thai}\p{Lao}]{12})[ \t]+(?=[\p{Thai}\p{Lao}]{12})|[།༎]+\s+(?![།༎])"
     r"|(?<=\p{Ll}{2}[.?!…])\s+(?=[—–]\s*[¿¡]?\p{Lu})"
 )
-_WHOLE = regex.compile(rf"(?a:{ADDRESS})|\.{{2,}}|[?!]{{2,}}|-{{2,}}|…{{2,}}|—{{2,}}|\d+(?::\d\d)+")
+_WHOLE = regex.compile(
+    rf"(?a:{ADDRESS})|-[LR][RCS]B-|\.{{2,}}|[?!]{{2,}}|-{{2,}}|…{{2,}}|—{{2,}}|\d+(?::\d\d)+"
+)
 _COMPOUND_HYPHEN = regex.compile(rf"(?<=[^\W{_UNSPACED}])[-‐‑־](?=[^\W\d{_UNSPACED}])")
 _INNER_STOP = regex.compile(rf"(?<=[^\W{_UNSPACED}])\.(?=[\s,;:].*\w)", regex.DOTALL)
 _NO_SPACE = regex.compile(r"[^\s\x1c-\x1f]+")

@@ -194,7 +194,7 @@ def test_given_tags_are_pins_and_no_change():
         (
             "1\t10 000\t_\tNUM\t_\t_\t0\troot\t_\t_\n1.1\tx\t_\tX\t_\t_\t_\t_\t_\t_\n"
             "2\t0\t_\tNOUN\t_\t_\t1\tdep\t_\t_",
-            [(1, "10 000 0", ["NUM", None])],
+            [(1, "10 000 0", ["NUM", "NOUN"])],
         ),
     ],
 )
