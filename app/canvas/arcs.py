@@ -51,8 +51,8 @@ def route(
     legs = [along for _, start, _, end, _ in ends for along in (start, end)]
     for arc, start, start_depth, end, end_depth in sorted(ends, key=lambda each: abs(each[3] - each[1])):
         low, high = sorted((start, end))
-        depth = max(deepest(taken, low - 4, high + 4), start_depth + 4, end_depth + 4) + lane
-        taken.append(Shore(low, high, depth))
+        depth = max(deepest(taken, low - _BADGE_REACH, high + _BADGE_REACH), start_depth, end_depth) + lane
+        taken.append(Shore(low - _STEP, high + _STEP, depth))
         points = [(start, start_depth), (start, depth), (end, depth), (end, end_depth)]
         *arc.points, arc.badge = [
             (out, along) if sideways else (along, out)

@@ -1,12 +1,14 @@
 """The Tree diagram view. As in Reingold and Tilford (1981), sisters come as close as their contours allow."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from statistics import median
 
-from app.canvas.arcs import Shore
-from app.canvas.layout import Direction, Layout
+from app.canvas.arcs import Shore, route, stacked
+from app.canvas.layout import ARC_LANE, Direction, Layout
+from app.canvas.look import Mark
 from app.canvas.scene import Box, Kind, Rect, around
 
 _ROW_HEIGHT = 32.0
@@ -49,15 +51,12 @@ def _apex(daughters: list[float]) -> float:
 class DiagramLayout(Layout):
     frames_labels = False
     line_colour = "muted"
+    zoom_range = (0.8, 1.25)
     stem = 5.0
     longest_phrase = 32
 
-    def foot(self, box: Box) -> Shore:
-        left, _, right, bottom = self._reach[box]
-        return Shore(left, right, bottom + 2)
-
     def aside(self, box: Box) -> Rect:
-        return Rect(box.right + _GAP - 25, box.top - 10, box.right + _GAP, box.top)
+        return Rect(box.right + _GAP - 27, box.top - 10, box.right + _GAP, box.top)
 
     def parts(self, column: Box) -> dict[str, Rect]:
         parts = super().parts(column)
@@ -73,7 +72,7 @@ class DiagramLayout(Layout):
         at = row.index(box) + (1 if direction == "right" else -1)
         return row[at] if 0 <= at < len(row) else box
 
-    def _place(self, previous: Layout | None) -> None:
+    def _place(self, previous: Layout | None, marks: Sequence[Mark]) -> None:
         offsets = self._offsets()
         tops = self._row_tops(offsets)
         for box in self.in_order:
@@ -89,9 +88,26 @@ class DiagramLayout(Layout):
             if box.kind is not Kind.BRACKET and box.label:
                 parts = self.parts(box)
                 self.lines.append((middle, parts["tag"].bottom, middle, parts["word"].top + 3))
-        self._reach: dict[Box, Rect] = {}  # of each whole subtree
+        taken = self._route_arcs()
+        for mark in marks:
+            words = self.cover(mark.start, mark.end)
+            left, _, right, _ = around(words)
+            self.marks.append(
+                self._mark_under(mark, left, right, taken, self.marks)._replace(underlines=words)
+            )
+
+    def _route_arcs(self) -> list[Shore]:
+        """From under a trace to a tray under the whole of its antecedent. Returns how far down all reaches."""
+        reach: dict[Box, Rect] = {}  # of each whole subtree
         for box in reversed(self.in_order):
-            self._reach[box] = around([box.rect, *(self._reach[child] for child in box.children)])
+            reach[box] = around([box.rect, *(reach[child] for child in box.children)])
+        ends = (box for arc in self.arcs for box in (arc.source, arc.target))
+        feet = stacked({box: Shore(reach[box].left, reach[box].right, reach[box].bottom + 3) for box in ends})
+        for start, end, depth in (foot for box, foot in feet.items() if box.children):
+            self.underlines += [(start, depth, end, depth), *((x, depth, x, depth - 6) for x in (start, end))]
+        taken = [*(Shore(box.left, box.right, box.bottom) for box in self.in_order), *feet.values()]
+        route(self.arcs, feet.__getitem__, taken, ARC_LANE + 4)
+        return taken
 
     def _row_tops(self, offsets: dict[Box, float]) -> list[float]:
         """A row with long branches to it lies lower, so that they do not run together."""

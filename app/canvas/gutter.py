@@ -1,4 +1,4 @@
-"""The level numbers at the left of the canvas."""
+"""The level numbers at the side of the canvas."""
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
@@ -11,10 +11,12 @@ GUTTER = 34
 _STEP = 17.0
 
 
-def level_rows(layout: Layout, floor: float, zoom: float, height: float) -> list[Band]:
-    """In the viewport, where the layout's y = 0 is at `floor`. A view without rows of levels gets a ladder."""
+def level_rows(layout: Layout, origin: float, zoom: float, height: float) -> list[Band]:
+    """In the viewport, where the layout's y = 0 is at `origin`. A view without rows of levels gets a ladder."""
     if layout.bands:
-        return [Band(level, floor + top * zoom, floor + bottom * zoom) for level, top, bottom in layout.bands]
+        return [
+            Band(level, origin + top * zoom, origin + bottom * zoom) for level, top, bottom in layout.bands
+        ]
     count = max((box.level for box in layout.brackets), default=0)
     step = min(_STEP, height / (count + 1))
     return [Band(level, height - level * step, height - (level - 1) * step) for level in range(1, count + 1)]
@@ -34,7 +36,7 @@ def paint_gutter(
         write("Level", top, _STEP, "small", theme.muted)
     for level, top, bottom in rows:
         height, is_current = bottom - top, level == current
-        if level % 2 if layout.words_in_a_row else is_current and layout.bands:
+        if level % 2 and height >= 11 if layout.words_in_a_row else is_current and layout.bands:
             painter.fillRect(QRectF(0, top, width, height), QColor(theme.band))
         if is_current:
             painter.fillRect(QRectF(0, top, GUTTER - 4, height), QColor(theme.wash))

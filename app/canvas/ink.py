@@ -3,12 +3,20 @@
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QGuiApplication, QPainter, QPen, QStaticText
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QGuiApplication,
+    QPainter,
+    QPen,
+    QStaticText,
+    QTextOption,
+)
 
 from app.canvas.scene import Rect
 
-_SIZES = {"word": 15, "empty": 14, "label": 12, "tag": 11, "lemma": 11, "small": 10}
-_MOST_CONDENSED = 2.2
+_SIZES = {"word": 14, "empty": 13, "label": 12, "tag": 12, "lemma": 12, "small": 10}  # 12 pixels are 9 points
 
 
 @cache
@@ -33,10 +41,15 @@ def measure(text: str, role: str) -> float:
 
 
 @lru_cache(maxsize=4000)
-def _shaped(text: str, role: str) -> QStaticText:
+def _shaped(text: str, role: str, right_to_left: bool) -> QStaticText:
     """Keeps the glyphs, whose shaping would otherwise be a large part of each repaint."""
     shaped = QStaticText(text)
     shaped.setTextFormat(Qt.TextFormat.PlainText)
+    option = QTextOption()
+    option.setTextDirection(
+        Qt.LayoutDirection.RightToLeft if right_to_left else Qt.LayoutDirection.LeftToRight
+    )
+    shaped.setTextOption(option)
     return shaped
 
 
@@ -50,7 +63,7 @@ def qt_rect(rect: Rect) -> QRectF:
 
 
 def draw_rounded(
-    painter: QPainter, rect: QRectF, fill: str | None, outline: QPen | None = None, radius: float = 4
+    painter: QPainter, rect: QRectF, fill: str | QColor | None, outline: QPen | None = None, radius: float = 4
 ) -> None:
     if fill or outline:
         painter.setPen(outline or QPen(Qt.PenStyle.NoPen))
@@ -58,21 +71,21 @@ def draw_rounded(
         painter.drawRoundedRect(rect, radius, radius)
 
 
+def is_mirrored(painter: QPainter) -> bool:
+    return painter.transform().m11() < 0
+
+
 def draw_text(painter: QPainter, rect: QRectF, text: str, role: str, colour: str) -> None:
-    """Centred. Text that is too wide is condensed, since widening its box would move the words."""
-    room, metrics = max(rect.width() - 4, 4), _metrics(role)
-    if measure(text, role) > room * _MOST_CONDENSED:
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room * _MOST_CONDENSED)
-    width = measure(text, role)
-    baseline = rect.center().y() + metrics.capHeight() / 2
+    """Centred, and readable in a mirrored drawing too. Text that is too wide is cut short."""
+    metrics, middle = _metrics(role), rect.center()
+    if measure(text, role) > rect.width():
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    left, top = -measure(text, role) / 2, middle.y() + metrics.capHeight() / 2 - metrics.ascent()
     painter.setFont(font(role))
     painter.setPen(pen(colour))
-    if width <= room:
-        corner = QPointF(rect.center().x() - width / 2, baseline - metrics.ascent())
-        painter.drawStaticText(corner, _shaped(text, role))
+    if not is_mirrored(painter):
+        painter.drawStaticText(QPointF(middle.x() + left, top), _shaped(text, role, False))
         return
-    painter.save()
-    painter.translate(rect.center().x(), baseline)
-    painter.scale(room / width, 1)
-    painter.drawText(QPointF(-width / 2, 0), text)
-    painter.restore()
+    painter.scale(-1, 1)
+    painter.drawStaticText(QPointF(left - middle.x(), top), _shaped(text, role, role == "word"))
+    painter.scale(-1, 1)

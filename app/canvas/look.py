@@ -28,7 +28,15 @@ class Look:
     changed: frozenset[Span] = frozenset()
     changed_tags: frozenset[int] = frozenset()
     changed_nodes: frozenset[Address] = frozenset()  # where a span cannot tell wordless ones apart
+    changed_function_tags: frozenset[Address] = frozenset()
+    ghosts: tuple[Mark, ...] = ()  # brackets that have just gone
+    ghost_strength: float = 1.0
     confidence: Mapping[Span, float] = field(default_factory=dict)
+    tag_confidence: Mapping[int, float] = field(default_factory=dict)
+    function_confidence: Mapping[Address, float] = field(
+        default_factory=dict
+    )  # in all of a bracket's, or in none
+    colours: Mapping[str, str] = field(default_factory=dict)  # the scheme's, by label or tag
     # Wordless subtrees. In `pinned` and `changed`, the span (3, 3) stands for those after three words.
     proposed: frozenset[Span] = frozenset()
     empty_confidence: Mapping[Address, float] = field(default_factory=dict)  # by each one's top node

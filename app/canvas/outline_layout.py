@@ -1,5 +1,7 @@
 """The Outline view: a line for each bracket, indented as in a Penn file. Arcs and marks lie to the right."""
 
+from collections.abc import Sequence
+
 from app.canvas.arcs import Shore, deepest, route
 from app.canvas.layout import IOBES_WIDTH, MARK_HEIGHT, Band, Direction, Layout, Placed, clashes, nearest
 from app.canvas.look import Mark
@@ -17,10 +19,11 @@ _MARGIN_SHARE = 0.18  # of the width, kept for arcs and marks
 
 class OutlineLayout(Layout):
     wraps = True
+    zoom_range = (1.0, 1.0)
     line_colour = "border"
     longest_phrase = 70
 
-    def foot(self, box: Box) -> Shore:
+    def _foot(self, box: Box) -> Shore:
         return Shore(box.top, box.bottom, self._rows[self._row_of[box]][-1].right + 3)
 
     def aside(self, box: Box) -> Rect:
@@ -61,10 +64,10 @@ class OutlineLayout(Layout):
             widths["iobes"] = IOBES_WIDTH
         return widths
 
-    def _place(self, previous: Layout | None) -> None:
+    def _place(self, previous: Layout | None, marks: Sequence[Mark]) -> None:
         self._rows: list[list[Box]] = []
         self._row_of: dict[Box, int] = {}
-        limit = self.room * (1 - _MARGIN_SHARE)
+        limit = self.room.width * (1 - _MARGIN_SHARE)
         indent = min(_INDENT, 0.6 * limit / max((box.depth + 1 for box in self.in_order), default=1))
         # An arc ends at the end of a line, so such a leaf shares its line with nothing but its own bracket.
         linked = {
@@ -92,6 +95,9 @@ class OutlineLayout(Layout):
             box.top = self._row_of[box] * _LINE_HEIGHT + (_LINE_HEIGHT - _BOX_HEIGHT) / 2
             box.bottom = box.top + _BOX_HEIGHT
         self._add_guides()
+        self._route_arcs()
+        for mark in marks:
+            self.marks.append(self._place_mark(mark, [each.rect for each in self.marks]))
 
     def _add_guides(self) -> None:
         ends: dict[Box, float] = {}
@@ -105,11 +111,10 @@ class OutlineLayout(Layout):
                 self.handles[box] = Rect(box.left - _HANDLE, box.top, box.left - 2, box.bottom)
 
     def _route_arcs(self) -> None:
-        self._taken = [self.foot(row[0]) for row in self._rows]
-        self.underlines = []
-        spare = self.room - 12 - max((shore.depth for shore in self._taken), default=0)
+        self._taken = [self._foot(row[0]) for row in self._rows]
+        spare = self.room.width - 12 - max((shore.depth for shore in self._taken), default=0)
         lane = min(_ARC_LANE, spare / (len(self.arcs) + 1))
-        route(self.arcs, self.foot, self._taken, lane, sideways=True)
+        route(self.arcs, self._foot, self._taken, lane, sideways=True)
 
     def _place_mark(self, mark: Mark, others: list[Rect]) -> Placed:
         """After the first of its lines that has room for it. It names its words, which are underlined."""
@@ -122,7 +127,7 @@ class OutlineLayout(Layout):
             left = max([deepest(self._taken, top, bottom) + 8, *beside]) + _GAP
             for wording in (text, mark.text):
                 width = self.measure(wording, "tag") + 12
-                if left + width <= self.room:
+                if left + width <= self.room.width:
                     return Placed(mark, wording, Rect(left, top, left + width, bottom), words)
-            places.append(Rect(self.room - width, top, self.room, bottom))
+            places.append(Rect(self.room.width - width, top, self.room.width, bottom))
         return Placed(mark, mark.text, min(places, key=lambda place: clashes(place, others)), words)

@@ -1,4 +1,4 @@
-"""A strip under a tree that is wider than the canvas: the whole tree in small, with the part in view framed."""
+"""A strip under a diagram that is wider than the canvas: the whole tree in small, with the part in view framed."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
@@ -15,19 +15,17 @@ OVERVIEW_HEIGHT = 36
 def paint_overview(
     painter: QPainter, area: QRectF, layout: Layout, look: Look, theme: Theme, visible: Rect
 ) -> None:
-    height = (0 if layout.words_in_a_row else layout.bottom) - layout.top
-    across, down = area.width() / layout.width, (area.height() - 4) / max(height, 1)
+    across, down = area.width() / layout.width, (area.height() - 4) / max(layout.bottom, 1)
 
     def small(x: float, y: float) -> QPointF:
-        return area.topLeft() + QPointF(x * across, 2 + (y - layout.top) * down)
+        return area.topLeft() + QPointF(x * across, 2 + y * down)
 
     left, right = max(visible.left, 0) * across, min(visible.right, layout.width) * across
     frame = QRectF(area.left() + left, area.top(), right - left, area.height())
     painter.fillRect(area, QColor(theme.band))
     painter.fillRect(frame, QColor(theme.wash))
-    if not layout.words_in_a_row:
-        painter.setPen(pen(theme.line))
-        painter.drawLines([QLineF(small(*line[:2]), small(*line[2:])) for line in layout.lines])
+    painter.setPen(pen(theme.line))
+    painter.drawLines([QLineF(small(*line[:2]), small(*line[2:])) for line in layout.lines])
     for box in layout.brackets:
         colour, thickness = theme.line, 1.0
         if box.span in look.pinned:

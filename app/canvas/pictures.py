@@ -10,11 +10,12 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPaintDevice,
 from PySide6.QtSvg import QSvgGenerator
 
 from app.canvas.ink import measure
-from app.canvas.layout import Layout
+from app.canvas.layout import Layout, Room
 from app.canvas.look import Look
 from app.canvas.scene import Options, Rect
 from app.canvas.tree_painter import TreePainter
 from app.canvas.views import lay_out
+from app.widgets.direction import is_right_to_left
 from app.widgets.theme import LIGHT
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
@@ -22,6 +23,7 @@ from parser_core.trees.tree import METADATA, Leaf, Tree
 
 FORMATS = {".svg": "SVG drawing", ".pdf": "PDF", ".png": "PNG image", ".tex": "LaTeX forest"}
 _MARGIN = 12
+_ROOM = Room(1100)
 _LONGEST_SIDE = 30000  # Qt cannot paint an image much larger
 _MOST_PIXELS = 40e6
 _CONTROL = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -42,7 +44,7 @@ def export_picture(tree: Tree, path: Path, options: Options | None = None) -> No
         return
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    layout = lay_out(_printable(tree), replace(options or Options(), longest_text=None), measure)
+    layout = lay_out(_printable(tree), replace(options or Options(), longest_text=None), measure, _ROOM)
     {".svg": _write_svg, ".pdf": _write_pdf, ".png": _write_png}[ending](layout, buffer)
     write_atomically(path, bytes(buffer.data().data()))
 
@@ -62,8 +64,9 @@ def to_forest(tree: Tree) -> str:
     root: Tree | Leaf = _printable(tree)
     while isinstance(root, Tree) and root.is_wrapper and len(_linguistic(root)) == 1:
         root = _linguistic(root)[0]
+    turned = ["for tree={reversed=true}"] * is_right_to_left(tree.words)
     return "\n".join(
-        [r"% Needs \usepackage{forest}", r"\begin{forest}", *lines(root, ""), r"\end{forest}", ""]
+        [r"% Needs \usepackage{forest}", r"\begin{forest}", *turned, *lines(root, ""), r"\end{forest}", ""]
     )
 
 
@@ -98,12 +101,9 @@ def _size(layout: Layout) -> QSize:
 def _paint(layout: Layout, device: QPaintDevice, scale: float = 1) -> None:
     with QPainter(device) as painter:
         painter.scale(scale, scale)
-        painter.translate(_MARGIN, _MARGIN - layout.top)
-        drawing = TreePainter(
-            painter, layout, Look(), LIGHT, Rect(0, layout.top, layout.width, layout.bottom)
-        )
-        drawing.paint_words()
-        drawing.paint_brackets()
+        painter.translate(_MARGIN + layout.width * layout.is_right_to_left, _MARGIN - layout.top)
+        painter.scale(-1 if layout.is_right_to_left else 1, 1)
+        TreePainter(painter, layout, Look(), LIGHT, Rect(0, layout.top, layout.width, layout.bottom)).paint()
 
 
 def _write_svg(layout: Layout, buffer: QBuffer) -> None:

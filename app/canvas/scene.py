@@ -8,6 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from app.session.selection import Outline
+from app.widgets.direction import is_right_to_left
 from parser_core.edits.links import links
 from parser_core.trees.lemmas import split_lemma, stored_lemma
 from parser_core.trees.tree import METADATA, Address, Leaf, Located, Span, Tree
@@ -23,6 +24,9 @@ class Rect(NamedTuple):
 
     def distance(self, x: float, y: float) -> float:
         return abs(complex(max(self.left - x, 0, x - self.right), max(self.top - y, 0, y - self.bottom)))
+
+    def lowered(self, by: float) -> Rect:
+        return Rect(self.left, self.top + by, self.right, self.bottom + by)
 
 
 def around(rects: Collection[Rect]) -> Rect:
@@ -69,6 +73,7 @@ class Box:
     right: float = 0.0
     top: float = 0.0
     bottom: float = 0.0
+    later_pieces: list[Rect] = field(default_factory=list)  # of a bracket that goes on in the next lines
 
     @property
     def span(self) -> Span:
@@ -82,6 +87,13 @@ class Box:
     def rect(self) -> Rect:
         return Rect(self.left, self.top, self.right, self.bottom)
 
+    @property
+    def pieces(self) -> list[Rect]:
+        return [self.rect, *self.later_pieces]
+
+    def distance(self, x: float, y: float) -> float:
+        return min(piece.distance(x, y) for piece in self.pieces)
+
 
 @dataclass(slots=True)
 class Arc:
@@ -89,6 +101,7 @@ class Arc:
     target: Box
     index: str
     is_gap: bool
+    has_head: bool = True
     points: list[Point] = field(default_factory=list)  # its corners, from the source to the target
     badge: Point = (0.0, 0.0)  # where its index is written
 
@@ -106,6 +119,7 @@ class Scene:
         self.brackets = [box for box in reversed(self.in_order) if box.kind is Kind.BRACKET]  # children first
         # A folded column appears once for each of its words.
         self.word_columns = [column for column in self.columns for _ in range(*column.span)]
+        self.is_right_to_left = is_right_to_left(self._form_and_lemma(word)[0] for word in tree.words)
         self.arcs: list[Arc] = []
         for link in links(tree):
             source = self.visible_box(link.source.address)

@@ -47,8 +47,11 @@ def remove(editor: Editor) -> None:
 
 
 def step_edge(editor: Editor, edge: Literal["start", "end"], step: Literal[-1, 1]) -> None:
+    """The keys name the edge and the step as they are seen, so in a mirrored sentence they mean the others."""
     session = editor.session
     selection = session.selected()
+    if editor.canvas.is_mirrored:
+        edge, step = "end" if edge == "start" else "start", 1 if step < 0 else -1
     if selection.is_single and not selection.has_words:
         edit = empty_edits.shift_empty_element(session.tree, session.fixes, selection.focus, step)
         session.edit("Move an empty element", edit)

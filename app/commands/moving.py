@@ -9,10 +9,14 @@ from app.widgets.dialogs import guarded
 from app.widgets.prompt import Question
 from parser_core.basics.errors import InputError
 
+_MIRRORED: dict[Direction, Direction] = {"left": "right", "right": "left"}
+
 
 def follow_arrow(editor: Editor, direction: Direction) -> None:
     """To what is seen in that direction, which depends on the view."""
     session = editor.session
+    if editor.canvas.is_mirrored:
+        direction = _MIRRORED.get(direction, direction)
     selection, is_sideways = session.selected(), direction in ("left", "right")
     editor.assistant.advice.preview(None)
     layout, is_onward = editor.canvas.tree_layout, direction in ("right", "down")
@@ -31,7 +35,10 @@ def follow_arrow(editor: Editor, direction: Direction) -> None:
 
 
 def grow(editor: Editor, direction: int) -> None:
-    editor.session.select(editor.session.selected().grown(direction))
+    """To the right (1) or the left (-1), as the sentence is seen."""
+    editor.session.select(
+        editor.session.selected().grown(-direction if editor.canvas.is_mirrored else direction)
+    )
 
 
 def go_to_end(editor: Editor, end: int) -> None:

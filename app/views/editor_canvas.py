@@ -35,7 +35,12 @@ class EditorCanvas(TreeCanvas):
         self._had_tree = False
         self.viewport().setMouseTracking(True)
         self._session.sentence_changed.connect(self._show_sentence)
-        for signal in (self._session.tree_changed, self._session.options_changed, self._advice.changed):
+        for signal in (
+            self._session.tree_changed,
+            self._session.options_changed,
+            self._session.project_changed,
+            self._advice.changed,
+        ):
             signal.connect(self.refresh)
         self._session.options_changed.connect(self.viewport().update)  # The theme is one of them.
         self._session.selection_changed.connect(self._follow_selection)
@@ -96,6 +101,8 @@ class EditorCanvas(TreeCanvas):
             "differences",
             [Mark(*each.span, each.mark, strong=each == advice.offered) for each in advice.differences],
         )
+        boxes = self.tree_layout.in_order if self.tree_layout else ()
+        look.colours = {label: session.scheme.colour_of(label) for label in {box.label for box in boxes}}
         self.set_look(look)
 
     def _placeholder(self) -> str:

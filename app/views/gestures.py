@@ -9,10 +9,9 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
-from app.canvas.gutter import GUTTER
 from app.canvas.ink import draw_rounded, pen
 from app.canvas.layout import Edge, Layout, nearest
-from app.canvas.scene import Box, Kind, around
+from app.canvas.scene import Box, Kind
 from app.commands import brackets, empty_elements
 from app.commands.editor import Editor
 from app.session.selection import Selection
@@ -64,13 +63,13 @@ class Gestures:
             self._right_click(box, event)
         elif event.button() != Qt.MouseButton.LeftButton:
             return
-        elif point.x() < GUTTER:
+        elif self._canvas.is_in_gutter(point):
             if level := self._canvas.level_at(point):
                 session.go_to_level(level)
         elif box is None:
             self._click_beside(point)
         elif event.modifiers() & Qt.KeyboardModifier.ControlModifier and box.address:
-            after = point.x() > self._canvas.rect_of(box).center().x()
+            after = self._canvas.to_layout(point)[0] > box.middle
             self._editor.attempt(
                 partial(empty_elements.insert_trace, self._editor, session.selection, box.address, after)
             )
@@ -107,7 +106,7 @@ class Gestures:
             return
         drag.point = point
         self._canvas.scroll_by(
-            _SCROLL_STEP * ((point.x() > viewport.width() - 12) - (point.x() < GUTTER)),
+            _SCROLL_STEP * ((point.x() > viewport.width() - 12) - (point.x() < 12)),
             _SCROLL_STEP * ((point.y() > viewport.height() - 12) - (point.y() < 12)),
         )
         if drag.sweeps:
@@ -144,16 +143,12 @@ class Gestures:
     def _edge_at(self, box: Box | None, point: QPointF) -> Edge | None:
         if box is None or box.kind is not Kind.BRACKET or box.start == box.end:
             return None
-        rect = self._canvas.rect_of(box)
-        grip = min(_EDGE_GRIP, rect.width() / 5)
-        return (
-            "start" if point.x() < rect.left() + grip else "end" if point.x() > rect.right() - grip else None
-        )
+        return self._layout.edge_at(box, *self._canvas.to_layout(point), _EDGE_GRIP / self._canvas.zoom)
 
     def _click_beside(self, point: QPointF) -> None:
         """On a mark, or on the handle that folds a bracket."""
         layout, at = self._layout, self._canvas.to_layout(point)
-        for placed in layout.place_marks(self._canvas.marks()):
+        for placed in layout.marks:
             if not placed.rect.distance(*at):
                 self._session.go_to(self._session.index, span=(placed.mark.start, placed.mark.end))
         for box, handle in layout.handles.items():
@@ -184,7 +179,7 @@ class Gestures:
         """
         layout, (x, y) = self._layout, self._canvas.to_layout(point)
         over = layout.box_at(x, y)
-        if y < -8 if layout.words_in_a_row else over and over.level:
+        if layout.is_over_words(y) if layout.words_in_a_row else over and over.level:
             drag.kind = "move"
             if not layout.words_in_a_row:
                 self._select(drag.box)
@@ -211,7 +206,7 @@ class Gestures:
         """Words keep their order, so only what has none is given a place."""
         if self._session.selected().has_words:
             return None
-        return self._layout.position_in(target, self._canvas.to_layout(point)[0])
+        return self._layout.position_in(target, *self._canvas.to_layout(point))
 
     def paint(self, painter: QPainter) -> None:
         drag, canvas, accent = self._drag, self._canvas, current_theme().accent
@@ -224,25 +219,25 @@ class Gestures:
         if drag.kind == "move":
             self._paint_targets(painter, drag.targets or (), drag.point)
             return
-        words = self._layout.cover(*self._dragged_span(drag, drag.point))
-        if self._layout.words_in_a_row:
-            whole = canvas.from_layout(around(words))
-            whole.setTop(rect.top())
-            draw_rounded(painter, whole, None, dashed, 6)
-        else:
-            for piece in words:
-                draw_rounded(painter, canvas.from_layout(piece), None, dashed, 6)
+        for words in self._layout.cover(*self._dragged_span(drag, drag.point)):
+            space = self._layout.space_over(words) or words
+            top = drag.box.top if space.top <= drag.box.top < space.bottom else space.top
+            draw_rounded(painter, canvas.from_layout(words._replace(top=top)), None, dashed, 6)
 
     def _paint_targets(self, painter: QPainter, targets: Collection[Address], point: QPointF) -> None:
         accent = current_theme().accent
         for box in self._layout.brackets:
             if box.address not in targets:
                 continue
-            rect = self._canvas.rect_of(box)
-            is_under = rect.contains(point)
+            is_under = self._canvas.box_at(point) is box
             outline = pen(accent, 3) if is_under else pen(accent, 1.5, dashed=True)
-            draw_rounded(painter, rect.adjusted(-2, -2, 2, 2), None, outline, 6)
+            for piece in box.pieces if is_under else [box.rect]:
+                draw_rounded(
+                    painter, self._canvas.from_layout(piece).adjusted(-1, -1, 1, 1), None, outline, 6
+                )
             if is_under and (position := self._position_in(box, point)) is not None:
-                child = self._canvas.rect_of(box.children[min(position, len(box.children) - 1)])
-                x = child.left() - 2 if position < len(box.children) else child.right() + 2
-                painter.drawLine(QLineF(x, child.top(), x, child.bottom()))
+                is_last = position == len(box.children)
+                child = box.children[-1].pieces[-1] if is_last else box.children[position].rect
+                x = child.right + 2 if is_last else child.left - 2
+                line = self._canvas.from_layout(child._replace(left=x, right=x))
+                painter.drawLine(QLineF(line.topLeft(), line.bottomLeft()))

@@ -14,7 +14,7 @@ from parser_core.trees.tree import Span, Tree
 class Preview(TreeCanvas):
     """It has the view that the user works in, and keeps what it was asked to show in sight as it is resized."""
 
-    is_compact = True
+    shrinking = 0.8
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()

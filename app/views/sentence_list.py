@@ -1,4 +1,7 @@
-"""The sentence list, and above it the files of a corpus. Only the rows on screen are ever read."""
+"""The sentence list, and above it the files of a corpus. Only the rows on screen are ever read.
+
+The current sentence and those before and after it are written out in full.
+"""
 
 from collections.abc import Callable
 
@@ -23,16 +26,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.canvas.ink import font, pen
+from app.canvas.ink import font, measure, pen
 from app.commands import moving
 from app.commands.editor import Editor
 from app.session.order import FILTERS
 from app.session.session import Session
 from app.widgets.parts import column, named, row
-from app.widgets.rows import ROOT, Index, keep_in_view, paint_current, paint_text
+from app.widgets.rows import ROOT, Index, direction_of, is_cut, keep_in_view, paint_current, paint_text
 from app.widgets.theme import current_theme
 from parser_core.corpus.sentence import Status
 from parser_core.corpus.state.review import Progress
+
+_ROW_PADDING = 11
+_ASIDES = 26  # kept free beside text that wraps
+_MOST_LETTERS = 3000
 
 
 def paint_status(painter: QPainter, at: QPointF, status: Status | None) -> None:
@@ -82,24 +89,78 @@ class _TextModel(QAbstractListModel):
 
 
 class _SentenceDelegate(QStyledItemDelegate):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, session: Session, parent: QTableView) -> None:
         super().__init__(parent)
-        self._session = session
+        self._session, self._view = session, parent
+        self.passages: dict[int, list[int]] = {}  # the rows that are written out, and the sentences in each
+
+    def choose_passages(self) -> None:
+        """A neighbour in the text that the list does not have beside the current row is written within it."""
+        session, self.passages = self._session, {}
+        rows, at = session.order.rows, session.order.row_of(session.index)
+        if at is None or not session.document:
+            return
+        for step in (-1, 0, 1):
+            if 0 <= (number := session.index + step) < len(session.document):
+                is_beside = 0 <= at + step < len(rows) and rows[at + step] == number
+                self.passages.setdefault(at + step * is_beside, []).append(number)
+
+    def height(self, at: int) -> int:
+        room = self._text_area(QRect(0, 0, self._view.columnWidth(0), 0), wraps=True)
+        return sum(self._height_of(number, room) for number in self.passages[at]) + _ROW_PADDING
+
+    def _text(self, number: int) -> str:
+        document = self._session.require_document()
+        text = " ".join(document[number].words) or document.preview(number)
+        return self._session.vocabulary.running_text(text[:_MOST_LETTERS])
+
+    def _height_of(self, number: int, room: QRect) -> int:
+        return (
+            self._view.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, self._text(number)).height()
+        )
+
+    def _text_area(self, rect: QRect, wraps: bool) -> QRect:
+        digits = measure("0" * len(str(len(self._session.document or ()))), "tag")
+        return rect.adjusted(38 + round(digits), 0, -_ASIDES if wraps else -8, 0)
+
+    def _paint_passage(self, painter: QPainter, at: int, area: QRect) -> None:
+        theme, line = current_theme(), self._view.fontMetrics().lineSpacing()
+        area.setTop(area.top() + _ROW_PADDING // 2 + 1)
+        painter.save()
+        whole_lines = (self._view.viewport().height() - area.top()) // line
+        painter.setClipRect(QRect(area.left(), area.top(), area.width(), whole_lines * line))
+        for number in self.passages[at]:
+            is_own = number == self._session.order.rows[at]
+            painter.setPen(QColor(theme.text if is_own else theme.muted))
+            painter.setLayoutDirection(direction_of(text := self._text(number)))
+            painter.drawText(area, Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeading, text)
+            area.setTop(area.top() + self._height_of(number, area))
+        painter.restore()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         session, document, theme = self._session, self._session.document, current_theme()
-        if not document or index.row() >= len(session.order.rows):
+        rect = QRect(option.rect)
+        rect.setHeight(self._view.verticalHeader().defaultSectionSize())  # of the first line
+        if (
+            not document
+            or index.row() >= len(session.order.rows)
+            or rect.bottom() > self._view.viewport().height()
+        ):
             return
-        number, rect = session.order.rows[index.row()], QRect(option.rect)
+        number = session.order.rows[index.row()]
         if number == session.index:
-            paint_current(painter, rect)
+            paint_current(painter, option.rect)
         status = None if document.is_damaged(number) else document.status(number)
         paint_status(painter, QPointF(rect.left() + 17, rect.center().y() + 1), status)
         painter.setFont(font("tag"))
-        digits = painter.fontMetrics().horizontalAdvance("0" * len(str(len(document)))) + 2
-        place = QRect(rect.left() + 28, rect.top(), digits, rect.height())
-        paint_text(painter, place, str(number + 1), theme.muted, right=True)
-        rect.adjust(36 + digits, 0, -8, 0)
+        rect = self._text_area(rect, wraps=False)
+        paint_text(
+            painter,
+            QRect(0, rect.top(), rect.left() - 8, rect.height()),
+            str(number + 1),
+            theme.muted,
+            right=True,
+        )
         doubt = session.order.doubts[number] if session.order.by_doubt else None
         asides = [
             "!" * bool(document[number].notice),
@@ -109,9 +170,14 @@ class _SentenceDelegate(QStyledItemDelegate):
         if aside := " ".join(filter(None, asides)):
             rect.setRight(rect.right() - paint_text(painter, rect, aside, theme.doubt, right=True) - 6)
         painter.setFont(option.font)
+        if index.row() in self.passages:
+            self._paint_passage(painter, index.row(), self._text_area(option.rect, wraps=True))
+            return
         faint = status is None or document.needs_parse(number)
         text = session.vocabulary.running_text(document.preview(number)[:200])
-        paint_text(painter, rect, text, theme.muted if faint else theme.text)
+        is_turned = direction_of(text) is Qt.LayoutDirection.RightToLeft
+        shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+        paint_text(painter, rect, shown, theme.muted if faint else theme.text, right=is_turned)
 
 
 class _FileDelegate(QStyledItemDelegate):
@@ -121,7 +187,7 @@ class _FileDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         corpus, theme, file = self._session.corpus, current_theme(), index.row()
-        if corpus is None:
+        if corpus is None or is_cut(option):
             return
         if file == self._session.file:
             paint_current(painter, option.rect)
@@ -167,8 +233,10 @@ class SentenceList(QWidget):
         )
         self.files = _rows_view(self._file_model, "Files", 16)
         self.files.setItemDelegate(_FileDelegate(session, self.file_progress, self))
-        self.view = _rows_view(self.model, "Sentences", 11)
-        self.view.setItemDelegate(_SentenceDelegate(session, self))
+        self.view = _rows_view(self.model, "Sentences", _ROW_PADDING)
+        self._delegate = _SentenceDelegate(session, self.view)
+        self.view.setItemDelegate(self._delegate)
+        self.view.horizontalHeader().sectionResized.connect(self._write_out)
         self.filter, self.sorting = QComboBox(), QComboBox()
         for name, text in FILTERS.items():
             self.filter.addItem(text, str(name))
@@ -179,6 +247,8 @@ class SentenceList(QWidget):
         choices = row(self.filter, self.sorting, spacing=6, margins=(8, 6, 8, 6))
         self.setLayout(column(self.files, choices, self.view, grows=self.view, spacing=0))
         self.files.hide()
+        self._rewriting = QTimer(self, singleShot=True, interval=200)  # An edit may have changed the words.
+        self._rewriting.timeout.connect(self._write_out)
         self._counting = QTimer(self, singleShot=True, interval=30)
         self._counting.timeout.connect(self._count_next_file)
         self.files.verticalScrollBar().valueChanged.connect(self._count_next_file)
@@ -240,19 +310,31 @@ class SentenceList(QWidget):
         self.sorting.setCurrentIndex(self._session.order.by_doubt)
         self.model.reload()
         if self._session.order.by_doubt:
+            self._write_out()
             self.view.scrollToTop()
         else:
             self._show_current()
 
+    def _write_out(self) -> None:
+        for at in self._delegate.passages:
+            self.view.setRowHeight(at, self.view.verticalHeader().defaultSectionSize())
+        self._delegate.choose_passages()
+        for at in self._delegate.passages:
+            self.view.setRowHeight(at, self._delegate.height(at))
+        self.view.updateGeometries()
+
     def _show_current(self) -> None:
+        self._write_out()
         if (at := self._session.order.row_of(self._session.index)) is not None:
-            for near in (min(at + 3, self.model.rowCount() - 1), max(at - 1, 0), at):
+            for near in (min(at + 2, self.model.rowCount() - 1), max(at - 1, 0), at):
                 self.view.scrollTo(self.model.index(near))
         self.view.viewport().update()
 
     def _repaint_row(self, file: int, start: int) -> None:
         if (at := self._session.order.row_of(start)) is not None:
             self.view.update(self.model.index(at))
+        if abs(start - self._session.index) <= 1:
+            self._rewriting.start()
         self._recount(file)
 
     def _count_this_file(self) -> None:

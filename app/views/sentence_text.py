@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from app.canvas.ink import font
+from app.widgets.rows import direction_of
 from app.widgets.theme import current_theme
 from parser_core.trees.tree import Span
 
@@ -49,6 +50,9 @@ class SentenceText(QTextBrowser):
         self._offsets, cursor, style = [0], self.textCursor(), QTextCharFormat()
         style.setAnchor(True)
         cursor.beginEditBlock()
+        block = QTextBlockFormat()
+        block.setLayoutDirection(direction_of(" ".join(words)))
+        cursor.setBlockFormat(block)
         for position, word in enumerate(words):
             style.setAnchorHref(str(position))
             cursor.insertText(word[:200] + " ", style)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from app.widgets.keyboard import latin_key
 from app.widgets.parts import Label, capitalised, column, is_left
-from app.widgets.rows import Index, paint_current, paint_text
+from app.widgets.rows import Index, is_cut, paint_current, paint_text
 from app.widgets.theme import current_theme
 from parser_core.basics.errors import InputError
 
@@ -75,6 +75,8 @@ class _ChoiceDelegate(QStyledItemDelegate):
         return QSize(0, option.fontMetrics.height() + _ROW_PADDING)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if is_cut(option):
+            return
         theme, choice = current_theme(), index.data(Qt.ItemDataRole.UserRole)
         if option.state & QStyle.StateFlag.State_Selected:
             paint_current(painter, option.rect)

@@ -2,12 +2,23 @@
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtWidgets import QAbstractItemView, QStyleOptionViewItem
 
+from app.widgets.direction import is_right_to_left
 from app.widgets.theme import current_theme
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
+
+
+def is_cut(option: QStyleOptionViewItem) -> bool:
+    """Whether a row reaches past the foot of its list. It is then left out, rather than shown cut in half."""
+    view = option.widget
+    return (
+        isinstance(view, QAbstractItemView)
+        and option.rect.top() > 0
+        and option.rect.bottom() > view.viewport().height()
+    )
 
 
 def paint_current(painter: QPainter, rect: QRect) -> None:
@@ -15,11 +26,17 @@ def paint_current(painter: QPainter, rect: QRect) -> None:
     painter.fillRect(QRect(rect.topLeft(), QSize(3, rect.height())), QColor(current_theme().accent))
 
 
+def direction_of(text: str) -> Qt.LayoutDirection:
+    is_turned = not text.isascii() and is_right_to_left(text.split())
+    return Qt.LayoutDirection.RightToLeft if is_turned else Qt.LayoutDirection.LeftToRight
+
+
 def paint_text(
     painter: QPainter, rect: QRect, text: str, colour: str, right: bool = False, strong: bool = False
 ) -> int:
     """Text that is too long loses the end away from its side. Returns the width that it took."""
     painter.save()
+    painter.setLayoutDirection(direction_of(text))
     if strong:
         font = painter.font()
         font.setWeight(QFont.Weight.DemiBold)
@@ -30,6 +47,7 @@ def paint_text(
         text, Qt.TextElideMode.ElideLeft if right else Qt.TextElideMode.ElideRight, rect.width()
     )
     side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
+    side |= Qt.AlignmentFlag.AlignAbsolute
     painter.drawText(rect, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
     painter.restore()
     return metrics.horizontalAdvance(shown)

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.widgets.parts import button
-from app.widgets.rows import ROOT, Index, paint_text
+from app.widgets.rows import ROOT, Index, direction_of, is_cut, paint_text
 from app.widgets.theme import current_theme
 from parser_core.worker.results import Result
 
@@ -123,17 +123,20 @@ class RowsModel(QAbstractTableModel):
 def paint_in_context(painter: QPainter, area: QRect, row: Result, aligned: bool = True) -> None:
     """If `aligned`, the words of every row start at the same place, as in a concordance."""
     theme, indent = current_theme(), min(area.width() * 3 // 10, 230)
+    left, right = row.before, row.after
+    if direction_of(row.in_context) is Qt.LayoutDirection.RightToLeft:
+        left, right = right, left
     if not aligned:
-        indent = min(indent, painter.fontMetrics().horizontalAdvance(row.before) + 7) if row.before else 0
-    paint_text(
-        painter, area.adjusted(0, 0, indent - area.width() - 5, 0), row.before, theme.muted, right=True
-    )
+        indent = min(indent, painter.fontMetrics().horizontalAdvance(left) + 7) if left else 0
+    paint_text(painter, area.adjusted(0, 0, indent - area.width() - 5, 0), left, theme.muted, right=True)
     indent += paint_text(painter, area.adjusted(indent, 0, 0, 0), row.words, theme.text, strong=True) + 5
-    paint_text(painter, area.adjusted(indent, 0, 0, 0), row.after, theme.muted)
+    paint_text(painter, area.adjusted(indent, 0, 0, 0), right, theme.muted)
 
 
 class _ContextDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if is_cut(option):
+            return
         model = index.model()
         assert isinstance(model, RowsModel)
         if option.state & QStyle.StateFlag.State_Selected:
@@ -152,6 +155,8 @@ class _PlainDelegate(QStyledItemDelegate):
         option.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if is_cut(option):
+            return
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(current_theme().wash))
         super().paint(painter, option, index)
@@ -190,9 +195,9 @@ class RowsView(QTableView):
             return super().viewportEvent(event)
         index = self.indexAt(event.pos())
         text = index.data() or ""
-        is_cut = self.fontMetrics().horizontalAdvance(text) + 20 > self.columnWidth(index.column())
+        is_long = self.fontMetrics().horizontalAdvance(text) + 20 > self.columnWidth(index.column())
         QToolTip.showText(
-            event.globalPos(), f"<p>{html.escape(text[:2000])}</p>" if text and is_cut else "", self
+            event.globalPos(), f"<p>{html.escape(text[:2000])}</p>" if text and is_long else "", self
         )
         return True
 

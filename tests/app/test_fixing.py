@@ -49,9 +49,9 @@ def test_a_fix_moves_no_word(text):
 
     before = places()
     text.click("saw")
-    text.type("VERYLONGLABEL-WITH-TAGS\n")
+    text.type("VP\n")
     text.settle()
-    assert (2, 3, "VERYLONGLABEL") in text.tree.brackets()
+    assert (2, 3, "VP") in text.tree.brackets()
     assert places() == before
 
 

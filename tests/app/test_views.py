@@ -97,7 +97,7 @@ def test_a_click_on_a_ban_selects_its_words_and_a_double_click_edits_what_is_und
     shown.click("PP")
     shown.press("X", "Home")
     canvas, layout = shown.canvas, shown.canvas.tree_layout
-    [ban] = layout.place_marks(canvas.marks())
+    [ban] = layout.marks
     QTest.mouseClick(canvas.viewport(), LEFT, PLAIN, canvas.from_layout(ban.rect).center().toPoint())
     assert shown.session.selection.span == (4, 6)
     for part, title in (("tag", "Tag of"), ("word", "Correct")):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from app.widgets.rows import Index, paint_current, paint_text
+from app.widgets.rows import Index, is_cut, paint_current, paint_text
 from app.widgets.tables import WORDS, Column, RowsModel, RowsView, paint_in_context
 from app.widgets.theme import current_theme
 
@@ -77,6 +77,8 @@ class _CardDelegate(QStyledItemDelegate):
         self._view = view
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if is_cut(option):
+            return
         theme, row = current_theme(), self._view.rows_model.rows[index.row()]
         columns = [column for column in self._view.shown_columns() if column is not WORDS]
         if option.state & QStyle.StateFlag.State_Selected:

@@ -3,7 +3,7 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from app.canvas.layout import clashes
+from app.canvas.layout import Room, clashes
 from app.canvas.look import Mark
 from app.canvas.scene import Kind, Options, Rect, around
 from app.canvas.views import VIEWS, lay_out
@@ -36,11 +36,11 @@ def random_tree(seed, length=60):
     return parse_tree(nodes[0])
 
 
-def random_layouts(view):
+def random_layouts(view, marks=()):
     for seed in range(12):
         tree = random_tree(seed)
         folded = random.Random(seed).sample(sorted(tree.chains()), seed % 3)
-        yield lay_out(tree, Options(view, folded, iobes=seed % 2 == 1), measure, room=700)
+        yield lay_out(tree, Options(view, folded, iobes=seed % 2 == 1), measure, Room(700), marks=marks)
 
 
 def test_each_bracket_lies_in_the_band_of_its_level_over_its_children():
@@ -57,7 +57,7 @@ def test_each_bracket_lies_in_the_band_of_its_level_over_its_children():
 @pytest.mark.parametrize("view", VIEWS)
 def test_no_two_boxes_overlap_and_each_is_found_by_its_middle(view):
     for layout in random_layouts(view):
-        rects = [box.rect for box in layout.in_order]
+        rects = [piece for box in layout.in_order for piece in box.pieces]
         assert all(clashes(rect, rects) == 1 for rect in rects)
         assert all(layout.box_at(box.middle, box.top + 5) is box for box in layout.in_order[::5])
         left, top, right, bottom = around(rects)
@@ -66,9 +66,9 @@ def test_no_two_boxes_overlap_and_each_is_found_by_its_middle(view):
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_arcs_cross_no_label_and_no_mark(view):
-    for layout in random_layouts(view):
-        marks = [placed.rect for placed in layout.place_marks([Mark(3, 9, "NP?"), Mark(20, 41, "VP?")])]
-        boxes = [box.rect for box in layout.in_order]
+    for layout in random_layouts(view, [Mark(3, 9, "NP?"), Mark(20, 41, "VP?")]):
+        marks = [placed.rect for placed in layout.marks]
+        boxes = [piece for box in layout.in_order for piece in box.pieces]
         assert layout.arcs and not any(clashes(mark, boxes) for mark in marks)
         for arc in layout.arcs:
             for ends in pairwise(arc.points):
@@ -78,7 +78,7 @@ def test_arcs_cross_no_label_and_no_mark(view):
 
 def test_an_outline_keeps_within_its_room_however_deep_or_flat_the_tree():
     flat, deep = "(NP " + "(NN word) " * 80 + ")", "(S (NN a) " * 70 + ")" * 70
-    layouts = [lay_out(parse_tree(text), Options("outline"), measure, room=700) for text in (flat, deep)]
+    layouts = [lay_out(parse_tree(text), Options("outline"), measure, Room(700)) for text in (flat, deep)]
     for layout in (*layouts, *random_layouts("outline")):
         assert layout.width <= 700
         places = [(column.top, column.left) for column in layout.columns]
@@ -114,10 +114,38 @@ def test_a_far_full_stop_does_not_draw_the_root_of_a_diagram_out_of_sight():
     assert layout.width > 900 and layout.roots[0].middle < 300
 
 
-def test_the_line_under_an_antecedent_is_apart_from_those_inside_it():
-    tree = parse_tree(
-        "(S (NP-1 (N pears) (SBAR (WHNP-2 (W that)) (S (V fell) (NP (-NONE- *T*-2))))) (V go) (NP (-NONE- *-1)))"
+def test_in_levels_an_arrow_ends_at_the_bar_of_its_antecedent_even_from_another_line():
+    layouts = list(random_layouts("levels"))
+    heads = [arc for layout in layouts for arc in layout.arcs if arc.has_head]
+    assert any(arc.source is arc.target for arc in heads) and any(
+        arc.source is not arc.target for arc in heads
     )
-    lines = lay_out(tree, Options("levels"), measure).underlines
-    outer, *others = sorted(lines, key=lambda line: line[0] - line[2])
-    assert len(others) == 3 and all(line[1] < outer[1] for line in others)
+    assert all(arc.target.rect.distance(*arc.points[-1]) == 0 for arc in heads)
+
+
+def test_levels_wrap_within_their_room_in_reading_order_and_every_label_fits():
+    for layout in random_layouts("levels"):
+        places = [(column.top, column.left) for column in layout.columns]
+        assert layout.width <= 700 and places == sorted(places) and places[0][0] < places[-1][0]
+        for box in layout.brackets:
+            assert box.right - box.left > measure(box.label, "label")
+            lines = {
+                column.top for column in layout.columns if column.address[: len(box.address)] == box.address
+            }
+            assert len(box.pieces) == len(lines)
+
+
+def test_rows_come_closer_until_a_wrapped_sentence_fits():
+    roomy = lay_out(random_tree(0), Options(), measure, Room(1000))
+    height = 0.75 * roomy.bottom
+    assert lay_out(random_tree(0), Options(), measure, Room(1000, height)).bottom <= height
+
+
+def test_a_new_level_and_a_ban_move_no_word_of_a_wrapped_sentence():
+    phrases, room = "(NP (DT the) (NN word)) " * 12, Room(700, 540)
+    before = lay_out(parse_tree(f"(S {phrases}{phrases})"), Options(), measure, room)
+    after = lay_out(
+        parse_tree(f"(S {phrases}(VP {phrases}))"), Options(), measure, room, before, [Mark(0, 2, "No")]
+    )
+    assert len(before.text_lines) > 1
+    assert [box.rect for box in after.columns] == [box.rect for box in before.columns]

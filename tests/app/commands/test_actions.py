@@ -62,12 +62,13 @@ def test_the_model_menu_offers_every_model_and_the_choice_is_remembered(editor):
 def test_the_overview_zoom_fit_and_the_iobes_switch(editor, tmp_path):
     editor.open(tmp_path / "a.mrg", "(S " + "(NP (DT the) (NN word)) " * 200 + ")")
     canvas = editor.canvas
+    editor.press("Ctrl+3")
     assert canvas.zoom >= 0.8 and canvas.horizontalScrollBar().maximum() > 0
     corner = canvas.viewport().rect().bottomRight()
     QTest.mouseClick(canvas.viewport(), LEFT, PLAIN, corner - QPoint(22, 15))
     assert canvas.horizontalScrollBar().value() > 0.9 * canvas.horizontalScrollBar().maximum()
     editor.press("Ctrl+9")
     assert canvas.horizontalScrollBar().maximum() == 0
-    fitted, top = canvas.zoom, canvas.tree_layout.top
+    fitted, bottom = canvas.zoom, canvas.tree_layout.bottom
     editor.press("Ctrl+=", "Ctrl+I")
-    assert canvas.zoom > fitted and canvas.tree_layout.top < top
+    assert canvas.zoom > fitted and canvas.tree_layout.bottom > bottom
