@@ -19,7 +19,7 @@ from app.widgets.direction import is_right_to_left
 from app.widgets.theme import LIGHT
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
-from parser_core.trees.tree import METADATA, Leaf, Tree
+from parser_core.trees.tree import Leaf, Tree, is_note
 
 FORMATS = {".svg": "SVG drawing", ".pdf": "PDF", ".png": "PNG image", ".tex": "LaTeX forest"}
 _MARGIN = 12
@@ -72,9 +72,7 @@ def to_forest(tree: Tree) -> str:
 
 def _linguistic(tree: Tree) -> list[Tree | Leaf]:
     return [
-        child
-        for child in tree.children
-        if (child.tag if isinstance(child, Leaf) else child.label) not in METADATA
+        child for child in tree.children if not is_note(child.tag if isinstance(child, Leaf) else child.label)
     ]
 
 
