@@ -15,12 +15,18 @@ from pathlib import Path
 if not __package__:  # Run by path from a checkout, the code beside it is the code to run.
     sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from parser_core import cli
+import resources
+from parser_core.basics.ctrl_c import run_until_ctrl_c
 from parser_core.basics.errors import InputError
-from parser_core.models import format as model_format
 
 RECIPES = Path(__file__).with_name("models") / "recipes"
 _WSJ_SECTIONS = [f"{number:02}" for number in range(2, 24)]
+
+
+def _espalier(argv: Sequence[str]) -> int:
+    from parser_core import cli  # Only once Ctrl+C is caught.
+
+    return cli.main(argv)
 
 
 def find_sections(treebank: Path) -> Path:
@@ -42,7 +48,7 @@ def _rebuild(argv: Sequence[str]) -> int:
     name = arguments.name.removesuffix("-completion")
     recipe += ["--completion-only"] if name != arguments.name else []
     # A later -o among the options wins.
-    return cli.main(["train", *recipe, "-o", str(model_format.EMBEDDED / name), *options])
+    return _espalier(["train", *recipe, "-o", str(resources.FOLDER / "models" / name), *options])
 
 
 def _wsj(argv: Sequence[str]) -> int:
@@ -52,11 +58,11 @@ def _wsj(argv: Sequence[str]) -> int:
     arguments, options = parser.parse_known_args(argv)
     sections = find_sections(arguments.treebank)
     recipe = ["--job", str(RECIPES / "wsj.json"), "--corpora", str(sections)]
-    status = cli.main(["train", *recipe, "-o", arguments.output, *options])
+    status = _espalier(["train", *recipe, "-o", arguments.output, *options])
     if status or "--check" in options:
         return status
     print("Section 23:")
-    return cli.main(["evaluate", str(sections / "23"), "--model", arguments.output, "--paper-preprocessing"])
+    return _espalier(["evaluate", str(sections / "23"), "--model", arguments.output, "--paper-preprocessing"])
 
 
 def main(argv: Sequence[str]) -> int:
@@ -69,8 +75,8 @@ def main(argv: Sequence[str]) -> int:
     except InputError as error:
         print(f"espalier: {error}", file=sys.stderr)
         return 2
-    return cli.main(["train", *argv])
+    return _espalier(["train", *argv])
 
 
 if __name__ == "__main__":
-    raise SystemExit(main(sys.argv[1:]))
+    raise SystemExit(run_until_ctrl_c(lambda: main(sys.argv[1:])))

@@ -67,7 +67,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     manifest = model_format.read_manifest(folder)
     manifest["settings"][SETTING] = fit(found)
     model_format.write_folder(
-        folder, model_format.read_files(folder) | {model_format.MANIFEST: model_format.json_bytes(manifest)}
+        folder,
+        model_format.read_files(folder) | {model_format.MANIFEST: model_format.json_bytes(manifest)},
+        keep=False,
     )
     print(f"{manifest['settings'][SETTING]} from {len(found):,} brackets")
 

@@ -33,6 +33,11 @@ def real_path(path: str | os.PathLike[str]) -> Path:
         return reachable(os.path.abspath(path))
 
 
+def shared_name(path: str) -> str:
+    """What a file that people share may say of a path from any system: not its folders, which name the user."""
+    return "home" if Path(path) == Path.home() else ntpath.basename(path.rstrip("/\\"))
+
+
 def rename(source: Path, target: Path) -> None:
     """Over a file that is there. On Windows a virus scanner or an indexer may hold either for a moment."""
     for pause in _PAUSES:

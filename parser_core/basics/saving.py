@@ -34,6 +34,10 @@ class FileChangedError(SaveError):
     """Another program has changed the file since it was opened or saved."""
 
 
+class KeptWarning(UserWarning):
+    """What was replaced has been kept under another name."""
+
+
 def _refusal(cause: str, path: Path) -> SaveError:
     return SaveError(f"cannot save: {cause}; nothing was changed", path)
 

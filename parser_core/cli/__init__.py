@@ -13,6 +13,8 @@ from typing import NoReturn
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import allow_deep_trees
+from parser_core.basics.saving import KeptWarning
+from parser_core.corpus.reading import DamageWarning
 from parser_core.corpus.sources import reading_as
 from parser_core.version import VERSION
 
@@ -79,14 +81,21 @@ def main(argv: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    status = 2
+    status, told = 2, set[type[Warning]]()
+
+    def tell(message: object, kind: type[Warning], *_: object, **__: object) -> None:
+        told.add(kind)
+        print(f"espalier: {message}", file=sys.stderr)
+
     try:
         arguments = _parse(argv)
         with warnings.catch_warnings(), reading_as(arguments.encoding):
-            warnings.showwarning = lambda message, *_, **__: print(f"espalier: {message}", file=sys.stderr)
+            warnings.showwarning = tell
+            for kind in (DamageWarning, KeptWarning):  # PYTHONWARNINGS must not hide these.
+                warnings.simplefilter("always", kind)
             outcome: int = arguments.run(arguments)
         sys.stdout.flush()
-        return outcome
+        return outcome or int(DamageWarning in told)
     except BrokenPipeError:
         # The reader (head, say) has all it wants. Keep the exit-time flush from failing again.
         with contextlib.suppress(OSError):

@@ -4,10 +4,8 @@ import sys
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.saving import check_writable, write_atomically
-from parser_core.cli.common import names_folder
-from parser_core.cli.overwriting import keep_copies
-from parser_core.corpus.reading import treebank_files
+from parser_core.cli.outputs import is_same_file, keeping_copies, names_folder, write_outputs
+from parser_core.corpus.reading import warn_of_damage
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.table import require_bracket_name
 
@@ -24,31 +22,32 @@ def _joined(documents: dict[Path, StoredDocument]) -> bytes:
     return b"".join(document.encoding.joinable(document.to_bytes()) for document in documents.values())
 
 
-def write_documents(
-    documents: dict[Path, StoredDocument], source: Path, destination: str, *also_read: Path
-) -> None:
-    output, inputs = Path(destination), [*treebank_files(source), *also_read]
+def write_documents(documents: dict[Path, StoredDocument], source: Path, destination: str) -> None:
+    output = Path(destination)
     to_folder = names_folder(destination, source.is_dir())
     keeps_its_name = output == source and all(document.path for document in documents.values())
     require_bracket_name(None if to_folder or keeps_its_name else output)
     if destination == "-":
         sys.stdout.buffer.write(_joined(documents) if source.is_dir() else documents[source].to_bytes())
     elif source.is_dir() and not to_folder:
-        data = _joined(documents)
-        keep_copies(inputs, [output])
-        write_atomically(output, data)
+        write_outputs({output: _joined(documents)})
     else:
         base = source if source.is_dir() else source.parent
         targets = {}
         for file, document in documents.items():
             name = file.relative_to(base) if document.path else file.relative_to(base).with_suffix(".mrg")
             target = output / name if to_folder else output
-            if document.is_modified or not (target.exists() and file.exists() and target.samefile(file)):
-                check_writable(target)
+            if document.is_modified or not is_same_file(target, file):
                 document.to_bytes()  # A word that the encoding cannot hold must show before any file is written.
                 targets[target] = document
-        keep_copies(inputs, targets, writes_state=True)
-        for target, document in targets.items():
-            if to_folder:
-                target.parent.mkdir(parents=True, exist_ok=True)
-            document.save_as(target)
+        with keeping_copies(targets):
+            for target, document in targets.items():
+                if to_folder:
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                document.save_as(target)
+    for file, document in documents.items():
+        for at in filter(document.is_damaged, range(len(document))):
+            if damage := document[at].damage:
+                warn_of_damage(
+                    file, document.line(at), f"the tree is damaged: {damage.cause}; copied as it is"
+                )

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.saving import check_writable, write_atomically
-from parser_core.cli.common import add_format_option, add_output_option, names_folder
-from parser_core.cli.overwriting import input_files, keep_copies
+from parser_core.cli.common import add_format_option
+from parser_core.cli.outputs import add_output_option, input_files, names_folder, write_outputs
 from parser_core.corpus.entries import original_entries
 from parser_core.corpus.exporting import STYLES, export_entries, exported_entries
 from parser_core.corpus.original import OriginalTrees
-from parser_core.corpus.reading import tree_source, treebank_files
+from parser_core.corpus.reading import tree_source, warn_of_damage
 from parser_core.corpus.sources import blaming, format_at
 from parser_core.formats.brackets.scanner import describe_damage
 from parser_core.formats.exchange.exported import Exported
@@ -34,7 +33,7 @@ def _read(file: Path, arguments: argparse.Namespace, format: Format) -> Original
     for slot in sorted(original.damaged):
         damage = describe_damage(original.text(slot), original.line(slot))
         fate = "copied as it is" if format is BRACKETS else "left out"
-        print(f"espalier: {file}, {damage}; {fate}", file=sys.stderr)
+        warn_of_damage(file, damage.line, f"{damage.cause}; {fate}")
     if format is not BRACKETS and (unparsed := sum(map(original.needs_parse, range(len(original))))):
         print(f"espalier: {file}: sentences with no tree yet, left out: {unparsed}", file=sys.stderr)
     return original
@@ -102,12 +101,6 @@ def run(arguments: argparse.Namespace) -> int:
         targets = {output: _converted(list(originals.values()), arguments, format, source.is_dir())}
     if arguments.output == "-":
         sys.stdout.buffer.write(targets[output])
-        return 0
-    for target in targets:
-        check_writable(target)
-    keep_copies(treebank_files(source), targets)
-    for target, data in targets.items():
-        if to_folder:
-            target.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(target, data)
+    else:
+        write_outputs(targets, originals, to_folder)
     return 0

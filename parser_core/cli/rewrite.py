@@ -9,8 +9,7 @@ from pathlib import Path
 
 from parser_core.basics.errors import InputError
 from parser_core.cli.changing import open_trees, write_documents
-from parser_core.cli.common import add_output_option
-from parser_core.cli.overwriting import input_files
+from parser_core.cli.outputs import add_output_option, input_files
 from parser_core.corpus.sources import read_text
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.search.errors import RuleError, ScriptError
@@ -81,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
         documents = {file: _rewritten(file, script, report) for file in input_files(source, arguments.output)}
     except ScriptError as error:
         raise InputError(error.cause, arguments.script, error.line) from None
-    write_documents(documents, source, arguments.output, arguments.script)
+    write_documents(documents, source, arguments.output)
     for line in report.lines():
         print(f"espalier: {line}", file=sys.stderr)
     return 0

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from parser_core.basics.errors import InputError
 from parser_core.basics.spreadsheets import csv_text
+from parser_core.corpus.reading import warn_of_damage
 from parser_core.formats.brackets.scanner import describe_damage
 from parser_core.search.files import Stored, search, stored_trees
 from parser_core.search.queries import read_query
@@ -41,7 +41,7 @@ def _sound_trees(files: list[Path]) -> Iterator[tuple[Stored, str]]:
             yield stored, stored.text
         else:
             cause = f"not searched: {describe_damage(stored.text, stored.line).cause}"
-            print(f"espalier: {InputError(cause, stored.path, stored.line)}", file=sys.stderr)
+            warn_of_damage(stored.path, stored.line, cause)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -17,7 +17,6 @@ from parser_core.basics.batching import core_count
 from parser_core.basics.errors import InputError
 from parser_core.cli.common import label_list, positive_integer, positive_number
 from parser_core.cli.installing import ensure_torch
-from parser_core.cli.overwriting import keep_model
 from parser_core.models.format import ARCHITECTURES
 from parser_core.training.data import read_data, read_sound_trees
 from parser_core.training.inspection import describe_completion, describe_data, inspect_data
@@ -222,17 +221,14 @@ def _train(job: Job, arguments: argparse.Namespace, report: Callable[[Event], No
     with contextlib.ExitStack() as stack:
 
         def listen(event: Event) -> None:
-            if (
-                event["event"] == "started"
-            ):  # Before this there is nothing to keep, and a signal just ends it.
+            # Before it has started there is nothing to keep, and a signal just ends it.
+            if event["event"] == "started":
                 stack.enter_context(_signals_set(stop))
                 if arguments.progress == "json" or arguments.stop_with_stdin:
                     threading.Thread(
                         target=_watch_input, args=(stop, arguments.stop_with_stdin), daemon=True
                     ).start()
             report(event)
-            if event["event"] == "closing":
-                keep_model(job.starting_model(), Path(job.output))
 
         return train(job, listen, stop.is_set, began, arguments.completion_only)
 
@@ -246,7 +242,6 @@ def _update(job: Job) -> Event:
         raise InputError("an update needs a model to start from; name it with --from")
     trees = read_sound_trees([source.path for source in job.sources])
     with occupy(job):
-        keep_model(start, Path(job.output))
         return update_model(
             start, trees, Path(job.output), job.ignore_labels, job.seed, workspace=job.workspace
         )

@@ -29,6 +29,11 @@ class DamageWarning(UserWarning):
     """A damaged tree was passed over."""
 
 
+def warn_of_damage(file: Path, line: int, cause: str) -> None:
+    """A command that has done so exits 1."""
+    warnings.warn(str(InputError(cause, file, line)), DamageWarning, stacklevel=3)
+
+
 class PassedOverWarning(UserWarning):
     """Some of a folder's files were not read."""
 
@@ -196,4 +201,4 @@ def sentences_of(
         if words := list(next(exact_words, ()) or item.words):
             yield InputSentence(path, line, words, given_tags(item) if isinstance(item, Tree) else None)
         elif isinstance(item, Damage):
-            warnings.warn(str(InputError(item.cause, path, line)), DamageWarning, stacklevel=2)
+            warn_of_damage(path, line, item.cause)

@@ -17,6 +17,7 @@ from parser_core.basics import torch_setup
 from parser_core.basics.errors import InputError
 from parser_core.encoder import cache
 from parser_core.encoder.cache import StoredEncoder
+from parser_core.encoder.hub import switch_telemetry_off
 from parser_core.models.weights import quantize
 
 Progress = Callable[[int, int], object]  # bytes downloaded, of how many
@@ -126,6 +127,7 @@ def _download_file(path: Path, tell: Callable[[], object]) -> None:
     from huggingface_hub.file_download import http_get  # `hf_hub_download` starts again after a break.
     from huggingface_hub.utils import disable_progress_bars, logging
 
+    switch_telemetry_off()
     disable_progress_bars()
     logging.set_verbosity_error()
     size, url = cache.FILES[path.name][0], hf_hub_url(cache.REPOSITORY, path.name, revision=cache.REVISION)

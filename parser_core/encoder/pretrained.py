@@ -12,6 +12,7 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from parser_core.basics.errors import InputError
+from parser_core.encoder.hub import is_hub_name, switch_telemetry_off
 from parser_core.encoder.pretrained_tokenizer import read_tokenizer
 from parser_core.encoder.shape import EncoderShape
 from parser_core.encoder.transformer import Transformer
@@ -66,6 +67,9 @@ def _download(name: str) -> Path:
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import GatedRepoError, HFValidationError, RepositoryNotFoundError
 
+    if not is_hub_name(name):
+        raise InputError("there is no such folder; an encoder at the hub is named as OWNER/NAME", name)
+    switch_telemetry_off()
     try:
         return Path(snapshot_download(name, allow_patterns=_FILES))
     except GatedRepoError as error:

@@ -67,7 +67,7 @@ def save_model(
         model_format.MANIFEST: model_format.json_bytes(manifest),
         model_format.CARD: model_format.json_bytes(card),
     }
-    model_format.write_folder(folder, files)
+    model_format.write_folder(folder, files, keep=False)
 
 
 def _load(folder: Path, for_training: bool) -> Any:

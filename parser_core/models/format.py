@@ -6,11 +6,13 @@ hold a completion: completion.json and completion.safetensors. From version 3 th
 weights-2.safetensors and further files.
 """
 
+import contextlib
 import json
 import os
 import re
 import shutil
 import tempfile
+import warnings
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,7 +21,8 @@ from typing import Any, NamedTuple
 import resources
 from parser_core.basics import disk, folders, torch_setup
 from parser_core.basics.errors import InputError
-from parser_core.basics.files import real_path, rename
+from parser_core.basics.files import real_path, rename, shared_name
+from parser_core.basics.saving import KeptWarning, unused_path
 
 FORMAT_VERSION = 3
 DEFAULT_MODEL = "gtn"
@@ -145,6 +148,9 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             raise damaged(folder, f"{MANIFEST} has no {key}")
     if WEIGHTS not in manifest["checksums"] or any(Path(name).name != name for name in manifest["checksums"]):
         raise damaged(folder, f"{MANIFEST} lists the wrong files")
+    encoder = manifest["settings"].get("encoder")
+    if isinstance(encoder, str) and not re.fullmatch(r"\w[\w.-]*/[\w.-]+", encoder):  # a name at the hub
+        manifest["settings"]["encoder"] = shared_name(encoder)
     return manifest
 
 
@@ -159,7 +165,15 @@ def lacks_torch(model: ModelName) -> bool:
 
 
 def read_stored_card(folder: Path) -> dict[str, Any]:
-    return _read_object(folder, CARD)
+    """Earlier releases wrote users' folders into the card and the manifest. Reading takes them out."""
+    card = _read_object(folder, CARD)
+    if folder.resolve().parent != EMBEDDED.resolve():
+        with contextlib.suppress(KeyError, TypeError, AttributeError):
+            for source in card["training_data"]:
+                source["corpus"] = shared_name(source["corpus"])
+        with contextlib.suppress(KeyError, TypeError, AttributeError):
+            card["completion"]["corpora"] = list(map(shared_name, card["completion"]["corpora"]))
+    return card
 
 
 def read_card(folder: Path) -> dict[str, Any]:
@@ -212,9 +226,12 @@ def _replaced_files(_: str, names: list[str]) -> list[str]:
     return [name for name in names if holds_weights(name) or name in COMPLETION_FILES]
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Writes a model whole or not at all. Other files that a user keeps in its folder stay there."""
-    folder = real_path(folder)
+def write_folder(folder: Path, files: Mapping[str, bytes], keep: bool = True) -> None:
+    """Writes a model whole or not at all. Other files that a user keeps in its folder stay there.
+
+    With `keep`, the model that it replaces stays as NAME.bak.
+    """
+    named, folder = folder, real_path(folder)
     check_replaceable(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
     staging = Path(tempfile.mkdtemp(prefix=f".{folder.name}.", dir=folder.parent))
@@ -229,9 +246,13 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
                 file.write(data)
                 file.flush()
                 disk.sync(file.fileno())
+        if keep and (folder / MANIFEST).exists():
+            old = unused_path(folder.with_name(f"{folder.name}.bak"))
         if folder.exists():
             rename(folder, old)
         rename(fresh, folder)
+        if old.parent != staging:
+            warnings.warn(f"{named} is kept as {old.name}", KeptWarning, stacklevel=2)
     except OSError as error:
         raise InputError(f"the model could not be written: {error.strerror or error}", folder) from error
     finally:
@@ -249,7 +270,11 @@ def with_completion(folder: Path, completion: Mapping[str, bytes]) -> dict[str, 
     return files | {MANIFEST: json_bytes(manifest)}
 
 
+def shared_files(folder: Path) -> dict[str, bytes]:
+    """A model's files, checked, and nothing else that its folder holds."""
+    described = {MANIFEST: read_manifest(folder), CARD: read_stored_card(folder)}
+    return {name: json_bytes(data) for name, data in described.items()} | read_files(folder)
+
+
 def copy_model(source: Path, target: Path) -> None:
-    """Copies a model after checking it."""
-    files = read_files(source) | {MANIFEST: (source / MANIFEST).read_bytes()}
-    write_folder(target, files | {CARD: json_bytes(read_stored_card(source))})
+    write_folder(target, shared_files(source), keep=False)

@@ -71,15 +71,11 @@ def delete_model(folder: Path) -> None:
 
 def export_model(folder: Path, archive: Path) -> None:
     check_model(folder)
-    with atomic_writer(archive) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as packed:
-        for name in (
-            model_format.MANIFEST,
-            model_format.CARD,
-            *model_format.read_manifest(folder)["checksums"],
-        ):
+    with atomic_writer(archive) as file, zipfile.ZipFile(file, "w") as packed:
+        for name, data in model_format.shared_files(folder).items():
             # Deflating the weights takes seconds and saves little.
             method = zipfile.ZIP_STORED if model_format.holds_weights(name) else zipfile.ZIP_DEFLATED
-            packed.write(folder / name, name, method)
+            packed.writestr(name, data, method)
 
 
 def import_model(source: Path) -> Path:

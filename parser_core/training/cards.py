@@ -1,9 +1,11 @@
 """The card that says how a model was made."""
 
 import datetime
+import os
 from pathlib import Path
 from typing import Any
 
+from parser_core.basics.files import shared_name
 from parser_core.models import format as model_format
 from parser_core.training.checkpoint import Progress
 from parser_core.training.data import Data
@@ -20,8 +22,7 @@ def inherited_fields(start: Path) -> dict[str, Any]:
 
 
 def corpus_name(path: str) -> str:
-    """The last two parts: a card travels with its model, and must not expose a home folder."""
-    return "/".join(Path(path).parts[-2:]).lstrip("/")
+    return shared_name(os.path.abspath(path))
 
 
 def make_card(

@@ -40,6 +40,9 @@ class Data:
     damage: tuple[str, ...] = ()
     unreviewed: int = 0
     whole_trees: Sequence[tuple[Tree, str]] = ()  # for completion, shuffled, each with its convention
+    held_out: bool = False  # whether dev was taken from the training data
+    overlap: int = 0  # sentences that both sides had
+    overlap_left: str = "training data"  # or "dev set": the side that they were left out of
 
     @property
     def examples(self) -> list[Example]:
@@ -129,17 +132,18 @@ def read_data(job: Job) -> Data:
             example = Example.from_tree(tree, job.ignore_labels, source.silver, source.convention)
             if example.words:
                 sources[-1].append(paper_preprocessed(example) if job.paper_preprocessing else example)
-                if not (job.dev or source.silver):
+                if not source.silver:
                     distinct[example.words] = tree
-    if not job.dev:  # A held-out sentence takes all its repeats with it.
+    trained = {example.words for source in sources for example in source}
+    shared, side = trained.intersection(map(_forms, dev)), "training data"
+    if 2 * len(shared) > len(trained):  # Too little would be left to train on.
+        dev, side = [tree for tree in dev if _forms(tree) not in shared], "dev set"
+    if held_out := not job.dev or bool(shared and not dev):
         size = min(_MOST_HELD_OUT, max(1, round(_HELD_OUT_SHARE * len(distinct))), len(distinct))
-        held = dict(random.Random(job.seed).sample(list(distinct.items()), size))
-        sources = [[example for example in source if example.words not in held] for source in sources]
-        trees = [
-            [tree for tree in its_trees if tuple(without_lemmas(tree.words)) not in held]
-            for its_trees in trees
-        ]
-        dev = list(held.values())
+        dev = random.Random(job.seed).sample(list(distinct.values()), size)
+    scored = set(map(_forms, dev))  # Such a sentence takes all its repeats with it.
+    sources = [[example for example in source if example.words not in scored] for source in sources]
+    trees = [[tree for tree in its_trees if _forms(tree) not in scored] for its_trees in trees]
     dev = [tree for tree in dev if 0 < len(tree.word_leaves()) <= MAX_WORDS_TO_PARSE]
     too_long = sum(len(example.words) > job.max_words for source in sources for example in source)
     sources = [[example for example in source if len(example.words) <= job.max_words] for source in sources]
@@ -151,7 +155,7 @@ def read_data(job: Job) -> Data:
         else ""
     )
     if usable < LEAST_SENTENCES:
-        amount = f"{usable} usable to train on" + ("" if job.dev else f" once {len(dev)} is held out")
+        amount = f"{usable} usable to train on" + (f" once {len(dev)} is held out" if held_out else "")
         cause = f"too little data: at least {LEAST_SENTENCES} sentences with brackets are needed; {amount}"
         raise InputError(cause + damage, job.sources[0].path)
     if not any(tree.brackets() for tree in dev):
@@ -160,7 +164,12 @@ def read_data(job: Job) -> Data:
         )
     weights = [source.weight for source in job.sources]
     left_out = (too_long, reader.unparsed, tuple(reader.damage), reader.unreviewed)
-    return Data(sources, weights, dev, *left_out, [] if job.paper_preprocessing else _whole_trees(job, trees))
+    whole = [] if job.paper_preprocessing else _whole_trees(job, trees)
+    return Data(sources, weights, dev, *left_out, whole, held_out, len(shared), side)
+
+
+def _forms(tree: Tree) -> tuple[str, ...]:
+    return tuple(without_lemmas(tree.words))
 
 
 def _whole_trees(job: Job, trees: Sequence[Sequence[Tree]]) -> list[tuple[Tree, str]]:

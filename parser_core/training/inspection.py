@@ -40,14 +40,13 @@ def inspect_data(job: Job, start: Path | None, data: Data) -> dict[str, Any]:
     labels = _labels(examples)
     tags = Counter(tag for example in examples for tag in example.tags if tag)
     card = model_format.read_card(start) if start else {"labels": labels, "tags": tags}
-    trained_on = {example.words for example in examples}
     found = {
         "event": "checked",
         "sentences": len(examples),
         "words": sum(len(example.words) for example in examples),
         "dev_sentences": len(dev),
         "dev_words": sum(len(example.words) for example in dev),
-        "held_out": not job.dev,
+        "held_out": data.held_out,
         "labels": len(labels),
         "tags": len(tags),
         "new_labels": {name: n for name, n in labels.most_common() if name not in card["labels"]},
@@ -55,7 +54,8 @@ def inspect_data(job: Job, start: Path | None, data: Data) -> dict[str, Any]:
         "dev_only_labels": [
             name for name in _labels(dev) if name not in labels and name not in card["labels"]
         ],
-        "overlap": sum(example.words in trained_on for example in dev),
+        "overlap": data.overlap,
+        "overlap_left": data.overlap_left,
         "too_long": data.too_long,
         "unparsed": data.unparsed,
         "unreviewed": data.unreviewed,
@@ -96,10 +96,9 @@ def _warnings(found: dict[str, Any], job: Job, start: Path | None) -> list[str]:
         ),
         (
             found["overlap"],
-            f"The training data holds {found['overlap']:,} of the {_sentences(found['dev_sentences'], 'dev')}."
-            + (
-                " The dev figures will be too high." if found["overlap"] > found["dev_sentences"] / 20 else ""
-            ),
+            f"Left out of the {found['overlap_left']}, as both it and the "
+            f"{'dev set' if found['overlap_left'] == 'training data' else 'training data'} had them: "
+            f"{_sentences(found['overlap'])}.",
         ),
         (
             found["dev_sentences"] < _FEW_DEV_SENTENCES,

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
+from parser_core.basics.files import shared_name
 from parser_core.models import format as model_format
 from parser_core.models import library
 from parser_core.trees.tree import Tree
@@ -28,7 +29,7 @@ _KEPT_UPDATES = 3
 
 @dataclass(frozen=True)
 class Lineage:
-    origin: str  # the model that learning began from: an embedded model's name, or a folder
+    origin: str  # the model that learning began from: by its name
     previous: str
     number: int
     learnt: frozenset[int]  # the fingerprints of the trees that this model or an earlier update has learnt
@@ -55,16 +56,15 @@ def read_lineage(model: Path) -> Lineage | None:
 
 
 def next_lineage(model: Path, learnt: frozenset[int]) -> Lineage:
-    # An embedded model's folder moves when Espalier is installed again; its name does not.
-    name = model.name if model.resolve().parent == model_format.EMBEDDED.resolve() else str(model.resolve())
+    name = model.resolve().name
     if earlier := read_lineage(model):
-        return Lineage(earlier.origin, name, earlier.number + 1, earlier.learnt | learnt)
+        return Lineage(shared_name(earlier.origin), name, earlier.number + 1, earlier.learnt | learnt)
     return Lineage(name, name, 1, learnt)
 
 
 def next_folder(model: Path) -> Path:
     lineage = next_lineage(model, frozenset())
-    stem = Path(lineage.origin).name[:36]
+    stem = lineage.origin[:36]
     return library.folder_for(library.unused_name(f"{stem}-learnt-{lineage.number}"))
 
 
@@ -75,8 +75,10 @@ def model_before(model: Path) -> Path:
         raise InputError(
             "this model has learnt nothing from your annotation, so there is nothing to roll back"
         )
-    with contextlib.suppress(InputError):
-        return model_format.find_model(lineage.previous)
+    for name in (lineage.previous, lineage.origin):
+        for place in (model.parent / name, name):
+            with contextlib.suppress(InputError):
+                return model_format.find_model(place)
     return model_format.find_model(lineage.origin)
 
 

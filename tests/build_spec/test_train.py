@@ -15,7 +15,13 @@ def make(folder, name="a.mrg", count=6):
 
 
 @pytest.mark.parametrize(
-    "entry", [entry for entry in model_format.available_models() if entry.embedded], ids=lambda it: it.name
+    "entry",
+    [
+        entry
+        for entry in model_format.available_models()
+        if entry.embedded and entry.name != model_format.SCRATCH
+    ],
+    ids=lambda it: it.name,
 )
 def test_each_embedded_model_has_a_seeded_recipe_with_credits(entry):
     job = read_job(RECIPES / f"{entry.name}.json")
@@ -32,7 +38,7 @@ def test_a_rebuild_follows_its_recipe_and_repeats_with_its_seed(tmp_path):
     assert model_format.read_files(tmp_path / "first") == model_format.read_files(tmp_path / "second")
     card = model_format.read_card(tmp_path / "first")
     assert [(each["corpus"], each["parser_output"]) for each in card["training_data"]][2] == (
-        "gum/train",
+        "train",
         True,
     )
     assert card["credits"] and card["conventions"] == ["masc-wide", "masc", "craft"]
@@ -44,9 +50,7 @@ def test_the_wsj_command_finds_the_sections_and_scores_section_23(tmp_path, caps
         make(tmp_path / f"parsed/mrg/wsj/{number:02}", "WSJ_1.MRG", 7 if number == 23 else 2)
     assert main(["wsj", str(tmp_path), "-o", str(tmp_path / "model"), *QUICK]) == 0
     card = model_format.read_card(tmp_path / "model")
-    assert [each["corpus"] for each in card["training_data"]] == [
-        f"wsj/{number:02}" for number in range(2, 22)
-    ]
+    assert [each["corpus"] for each in card["training_data"]] == [f"{number:02}" for number in range(2, 22)]
     assert (card["dev"]["sentences"], card["function_tags"]) == (2, [])
     assert "Section 23:" in capsys.readouterr().out
 

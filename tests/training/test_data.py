@@ -29,7 +29,11 @@ def test_the_check_finds_damage_new_labels_and_overlap(job, start, tmp_path):
         print(placeholder(["not", "yet"]), "(S (TYPO (DT a)))", "( (S (NP (DT the)", sep="\n", file=file)
     write_renamed(tmp_path / "dev.mrg", 3, VP="ONLY")
     found = inspect_data(job, start, read_data(job))
-    assert (found["sentences"], found["unparsed"], found["damaged"], found["overlap"]) == (21, 1, 1, 3)
+    assert (found["sentences"], found["unparsed"], found["damaged"], found["overlap"]) == (17, 1, 1, 3)
+    assert (
+        "Left out of the training data, as both it and the dev set had them: 3 sentences."
+        in found["warnings"]
+    )
     assert found["damage"][0].startswith(f"{path}, line 23: ")
     assert (list(found["new_labels"]), list(found["new_tags"])) == (["PLACE", "TYPO"], ["NOUN"])
     assert found["dev_only_labels"] == ["ONLY"]
@@ -90,4 +94,15 @@ def test_predictions_that_nobody_has_accepted_are_left_out(job, start, tmp_path)
     document.close()
     job = replace(job, sources=(Source(str(document.path)),))
     found = inspect_data(job, start, read_data(job))
-    assert found["sentences"] == 10 and "not accepted: 2 sentences" in " ".join(found["warnings"])
+    assert found["sentences"] + found["overlap"] == 10 and "not accepted: 2 sentences" in " ".join(
+        found["warnings"]
+    )
+
+
+@pytest.mark.parametrize(("trained", "scored"), [(30, 5), (10, 30), (20, 20)])
+def test_no_sentence_is_both_learnt_and_scored(job, tmp_path, trained, scored):
+    write_renamed(tmp_path / "train.mrg", trained)
+    write_renamed(tmp_path / "dev.mrg", scored)
+    data = read_data(job)
+    assert data.overlap and data.dev and len(data.examples) >= 9
+    assert not {tuple(tree.words) for tree in data.dev} & {example.words for example in data.examples}

@@ -8,6 +8,7 @@ from __future__ import annotations
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from parser_core.basics.files import shared_name
 from parser_core.encoder.precision import Precision
 from parser_core.encoder.shape import EncoderShape
 from parser_core.encoder.subwords import Subwords
@@ -110,7 +112,7 @@ class UnitScorer(Scorer):
         name = options.encoder or DEFAULT_ENCODER
         pretrained = read_pretrained(name, options.encoder_layers)
         settings = {
-            "encoder": name,
+            "encoder": shared_name(name) if Path(name).is_dir() else name,
             "encoder_shape": asdict(pretrained.shape),
             "width": options.hidden or _WIDTH,
         }

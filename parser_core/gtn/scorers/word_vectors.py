@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parser_core.basics.errors import InputError
+from parser_core.encoder.hub import is_hub_name
 
 Vectors = dict[str, NDArray[np.float32]]
 
@@ -19,8 +20,8 @@ def read_vectors(source: str, wanted: Collection[str], width: int) -> Vectors:
     """Lower-case words' vectors from a GloVe or word2vec text file or an encoder, at most `width` wide."""
     if Path(source).is_file():
         vectors = _from_text(Path(source), wanted)
-    elif Path(source).suffix in (".txt", ".vec") and not Path(source).is_dir():
-        raise InputError("there is no such file", source)
+    elif not (Path(source).is_dir() or is_hub_name(source)):
+        raise InputError("there is no such file or folder", source)
     else:
         vectors = _from_encoder(source, wanted)
     if not any(word in wanted for word in vectors):
