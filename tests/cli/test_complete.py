@@ -35,7 +35,7 @@ def test_complete_changes_only_the_trees_that_have_no_empty_elements(espalier, t
     text = "# mine\r\n{}\r\n\r\n" + partial + "\r\n(TOP (S (NP (DT a)\r\n(TOP   (NP (NN goat)))\r\n"
     (tmp_path / "in.mrg").write_bytes(text.format(without_empty_elements(GOLD[2])).encode())
     status, _, error = espalier("complete", "in.mrg", "-o", "out.mrg")
-    assert status == 0 and "line 5" in error
+    assert status == 1 and "line 5" in error
     assert (tmp_path / "out.mrg").read_bytes() == text.format(GOLD[2]).encode()
 
 

@@ -17,10 +17,10 @@ def items(path):
 @pytest.mark.parametrize("name", BRACKET_CASES)
 def test_keep_is_byte_for_byte_and_styles_change_only_white_space(tmp_path, name):
     source, output = FORMATS / name, tmp_path / "out.mrg"
-    assert export(source, output) == 0
-    assert output.read_bytes() == source.read_bytes()
+    status = export(source, output)
+    assert status == main(["check", str(source)]) and output.read_bytes() == source.read_bytes()
     for style in ("penn", "line"):
-        assert export(source, output, "--style", style) == 0
+        assert export(source, output, "--style", style) == status
         written, original = (file.read_bytes().translate(None, b" \t\r\n\0") for file in (output, source))
         assert written == original and items(output) == items(source)
 
@@ -69,7 +69,7 @@ def test_a_folder_goes_out_in_another_format_and_what_is_left_out_is_said(tmp_pa
     (tmp_path / "in" / "a.mrg").write_text(line("a") + "(TOP (UNPARSED (XX b)))\n(S (NN c)\n")
     write_trees(tmp_path / "in" / "b.mrg", "d")
     (tmp_path / "in" / "notes.pdf").touch()
-    assert export(tmp_path / "in", tmp_path / "out", "--format", "tiger") == 0
+    assert export(tmp_path / "in", tmp_path / "out", "--format", "tiger") == 1
     said = capsys.readouterr().err
     assert "line 3" in said and "no tree yet, left out: 1" in said and "passed over notes.pdf" in said
     assert sorted(file.name for file in (tmp_path / "out").iterdir()) == ["a.xml", "b.xml"]

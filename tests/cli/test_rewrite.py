@@ -35,7 +35,7 @@ def rewrite(tmp_path, monkeypatch):
 
 
 def test_all_but_the_change_is_kept_byte_for_byte(rewrite, tmp_path, capsys):
-    assert rewrite(RELABEL) == 0
+    assert rewrite(RELABEL) == 1
     assert (tmp_path / "out.mrg").read_bytes() == TEXT.replace("NML", "NX", 1).encode()
     assert sorted(path.name for path in tmp_path.glob("out*")) == ["out.mrg"]
     assert "Damaged trees: 1" in capsys.readouterr().err
@@ -47,7 +47,7 @@ def test_all_but_the_change_is_kept_byte_for_byte(rewrite, tmp_path, capsys):
 def test_a_folder_is_mirrored_or_joined_and_in_place_only_changed_files_get_a_copy(rewrite, tmp_path):
     (tmp_path / "bank" / "b.mrg").write_text("(S (NN b))")
     assert (
-        rewrite(RELABEL, "bank", "new") == rewrite(RELABEL, "bank") == rewrite(RELABEL, "bank", "bank") == 0
+        rewrite(RELABEL, "bank", "new") == rewrite(RELABEL, "bank") == rewrite(RELABEL, "bank", "bank") == 1
     )
     changed = TEXT.replace("NML", "NX", 1).encode()
     assert (tmp_path / "new" / "a.mrg").read_bytes() == (tmp_path / "bank" / "a.mrg").read_bytes() == changed
@@ -65,7 +65,7 @@ def test_statuses_and_fixes_come_along_and_a_broken_pin_is_reported(rewrite, tmp
     )
     document.save()
     document.close()
-    assert rewrite(RELABEL) == 0
+    assert rewrite(RELABEL) == 1
     assert "a.mrg, line 2: The pin NML on “stone wall” was lifted." in capsys.readouterr().err
     sentence = StoredDocument.open(tmp_path / "out.mrg")[0]
     assert (sentence.status, sentence.comment) == (Status.FLAGGED, "odd")
@@ -73,7 +73,7 @@ def test_statuses_and_fixes_come_along_and_a_broken_pin_is_reported(rewrite, tmp
 
 
 def test_a_deleted_tree_goes_and_is_reported(rewrite, tmp_path, capsys):
-    assert rewrite("S=s << Lambs\n\nprune s") == 0
+    assert rewrite("S=s << Lambs\n\nprune s") == 1
     assert "line 6: The whole tree is deleted." in capsys.readouterr().err
     assert b"Lambs" not in (tmp_path / "out.mrg").read_bytes()
 

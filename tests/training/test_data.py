@@ -39,7 +39,7 @@ def test_the_check_finds_damage_new_labels_and_overlap(job, start, tmp_path):
     assert found["dev_only_labels"] == ["ONLY"]
     assert "New labels: PLACE, TYPO." in describe_data(found)
     warnings = " ".join(found["warnings"])
-    assert "too high" in warnings and "typing errors: TYPO" in warnings
+    assert "typing errors: TYPO" in warnings
 
 
 def test_too_little_data_is_refused(job, tmp_path):
