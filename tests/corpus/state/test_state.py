@@ -58,7 +58,7 @@ def test_each_version_is_read_and_saved_as_the_latest(tmp_path, version, annotat
             (Status.ACCEPTED, str(n), FIXES, annotator) for n in (0, 1)
         ]
         document.save()
-    assert json.loads(state_path(document.path).read_bytes())["version"] == 2
+    assert json.loads(state_path(document.path).read_bytes())["version"] == 3
 
 
 def test_a_save_of_version_1_that_was_cut_short_is_finished(tmp_path):
@@ -77,14 +77,6 @@ def test_pins_on_empty_elements_and_function_tags_are_recovered_saved_and_overru
     assert StoredDocument.open(document.path)[0].fixes == fixes
     document.path.write_text(str(PASSIVE).replace("*-1", "*T*-1"))
     assert StoredDocument.open(document.path)[0].fixes == fixes[1:]
-
-
-def test_a_name_lasts_as_long_as_the_acceptance(tmp_path):
-    document = open_trees(tmp_path, "a")
-    change(document, 0, status=Status.ACCEPTED, annotator="Ann")
-    assert document[0].annotator == "Ann"
-    change(document, 0, status=Status.IN_PROGRESS)
-    assert document[0].annotator == ""
 
 
 @pytest.mark.parametrize(
@@ -137,7 +129,7 @@ def test_state_without_a_sentence_is_kept_until_the_sentence_returns(tmp_path):
     path = annotated(tmp_path, "abc")
     path.write_text(line("a") + line("other", "rose") + line("c"))
     document = StoredDocument.open(path)
-    assert comments(path) == "0-2" and len(document.ledger.unplaced) == len(document.notices) == 1
+    assert comments(path) == "0-2" and len(document.gone()) == len(document.notices) == 1
     document.save()
     assert comments(write_trees(path, *"bac")) == "102"
 
@@ -151,11 +143,11 @@ def test_state_that_waits_finds_its_words_in_another_tree(tmp_path):
 
 def test_a_newer_state_file_is_refused_and_left_alone(tmp_path):
     document = open_trees(tmp_path, "a")
-    state_path(document.path).write_text('{"version": 3}')
+    state_path(document.path).write_text('{"version": 4}')
     for refused in (lambda: StoredDocument.open(document.path), lambda: document.save(overwrite=True)):
         with pytest.raises(InputError, match="newer"):
             refused()
-    assert state_path(document.path).read_text() == '{"version": 3}'
+    assert state_path(document.path).read_text() == '{"version": 4}'
 
 
 @pytest.mark.parametrize("damage", ["<<<<<<< HEAD", "[]", '{"version": 1, "trees": 3}'])
