@@ -1,9 +1,7 @@
 """Two people's work on one treebank, merged by git itself."""
 
-import os
 import random
 import shutil
-import subprocess
 from dataclasses import replace
 
 import pytest
@@ -17,18 +15,9 @@ from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.writer import format_tree
 from parser_core.trees.fixes import Require
 from tests.corpus.bracket_samples import FIXTURES, change, line, said, with_word, write_trees
+from tests.corpus.git_clones import git, needs_git
 
 MERGED = FIXTURES / "merged"
-needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-
-
-def git(folder, *arguments):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    command = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org", *arguments]
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0 or "CONFLICT" in done.stdout, done.stderr
-    return done.stdout
 
 
 def merge(path, ours, theirs, style="merge"):
