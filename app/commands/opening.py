@@ -1,6 +1,5 @@
 """Opening files, folders, pasted text and recovered work. A failure leaves the last good document on screen."""
 
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import files
@@ -9,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
-from app.commands import saving
+from app.commands import recovering, saving
 from app.commands.editor import Editor, Options
 from app.commands.encodings import ask_for_encoding, encoding_buttons
 from app.session.session import Session
@@ -19,7 +18,6 @@ from app.widgets.parts import capitalised
 from app.widgets.prompt import Choice
 from parser_core.basics.errors import InputError
 from parser_core.corpus.collection import Corpus
-from parser_core.corpus.storage.recovery import Recoverable, recoverable
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.encoding import UnknownEncodingError
 from parser_core.formats.table import BRACKETS, IMPORTED_ENDINGS
@@ -41,7 +39,7 @@ def start(editor: Editor, paths: Sequence[Path]) -> None:
         open_sample(editor)
     if editor.settings.problem:
         editor.banner.say(lambda: editor.settings.problem)
-    _offer_recovery(editor, recoverable())
+    recovering.offer_at_start(editor)
 
 
 def choose(editor: Editor, kind: str = "open", tokenized: bool = False) -> None:
@@ -81,7 +79,7 @@ def _open_as(editor: Editor, paths: Sequence[Path], tokenized: bool, encoding: s
         else:
             editor.settings.remember_encoding(paths[0], encoding)
 
-    _replace_with(editor, partial(_or_by_lines, editor, load, tokenized))
+    saving.replace_with(editor, partial(_or_by_lines, editor, load, tokenized))
 
 
 def _or_by_lines(editor: Editor, load: Callable[[bool], object], tokenized: bool) -> None:
@@ -105,7 +103,7 @@ def open_data(editor: Editor, data: QMimeData | None) -> None:
         def load(tokenized: bool) -> None:
             editor.session.open(StoredDocument.from_text(text, tokenized))
 
-        _replace_with(editor, partial(_or_by_lines, editor, load, False))
+        saving.replace_with(editor, partial(_or_by_lines, editor, load, False))
     else:
         raise InputError("There is no text to paste.")
 
@@ -128,11 +126,11 @@ def open_sample(editor: Editor) -> None:
             {"Open a file…": partial(choose, editor), "Show the keys": partial(editor.actions.run, "keys")},
         )
 
-    _replace_with(editor, load)
+    saving.replace_with(editor, load)
 
 
 def close(editor: Editor) -> None:
-    _replace_with(editor, partial(editor.session.open, None))
+    saving.replace_with(editor, partial(editor.session.open, None))
 
 
 def _opened_path(session: Session) -> Path:
@@ -154,11 +152,6 @@ def reopen_in_encoding(editor: Editor) -> None:
     _opened_path(editor.session)
     document = editor.session.require_document()
     ask_for_encoding(editor, document.path or document.source_path, partial(_reopen, editor))
-
-
-def _replace_with(editor: Editor, load: Callable[[], object]) -> None:
-    editor.session.remember_place()
-    saving.settle_unsaved_work(editor, partial(dialogs.guarded, editor.window, _REFUSAL, load))
 
 
 def _open(session: Session, paths: Sequence[Path], tokenized: bool, encoding: str | None) -> None:
@@ -215,42 +208,3 @@ def notice_outside_change(editor: Editor) -> None:
             lambda: text if document.changed_on_disk() else "", {"Reload": partial(reload, editor)}
         )
     editor.banner.refresh()
-
-
-def recover(editor: Editor) -> None:
-    if not (found := recoverable()):
-        raise InputError("There is no unsaved work to recover.")
-    _offer_recovery(editor, found)
-
-
-def _offer_recovery(editor: Editor, found: list[Recoverable]) -> None:
-    if not found:
-        return
-    item, *others = found
-
-    def load() -> None:
-        editor.session.open(StoredDocument.recover(item))
-        saving.show_typing(editor)
-        editor.tell(f"Recovered {item.name}. It has not been saved yet.")
-        if others:
-            more = f"There is unsaved work in {count_of(len(others), 'more document')}. Save this one first."
-            editor.banner.say(
-                lambda: more * any(each.folder.exists() for each in others),
-                {"Recover…": partial(editor.actions.run, "recover")},
-            )
-
-    def discard() -> None:
-        item.discard()
-        _offer_recovery(editor, others)
-
-    when = time.strftime("%d %B at %H:%M", time.localtime(item.time))
-    dialogs.ask(
-        editor.window,
-        f"Espalier stopped before your work on {item.name} was saved.",
-        f"The edits up to {when} can be recovered.",
-        {
-            "Recover": partial(_replace_with, editor, load),
-            "Discard": discard,
-            "Later": partial(_offer_recovery, editor, others),
-        },
-    )

@@ -22,6 +22,12 @@ Then = Callable[[], object] | None
 _FILTERS = ("Bracket files (*.mrg *.ptb *.tree *.psd)", "All files (*)")
 
 
+def replace_with(editor: Editor, load: Callable[[], object]) -> None:
+    """Open something else, once unsaved work has been saved or given up."""
+    editor.session.remember_place()
+    settle_unsaved_work(editor, partial(dialogs.guarded, editor.window, "This could not be opened.", load))
+
+
 def settle_unsaved_work(editor: Editor, then: Callable[[], object]) -> None:
     """`then` runs once nothing would be lost, or the user has given it up."""
 

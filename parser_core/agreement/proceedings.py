@@ -46,10 +46,9 @@ class Proceedings:
         self._journal = Journal({"path": str(first), "other": str(second)}, {}, adjudications_folder())
         self.recovered = 0  # sentences
         for item in recoverable(adjudications_folder()):
-            if (item.path, item.other) == (first, second):
+            if (item.path, item.other) == (first, second) and not self.recovered:
                 with contextlib.suppress(InputError):  # Another window has been quicker.
                     self._resume(item.folder)
-                break
 
     def _resume(self, folder: Path) -> None:
         journal, records = Journal.resume(folder)

@@ -44,6 +44,8 @@ def write_documents(documents: dict[Path, StoredDocument], source: Path, destina
             for target, document in targets.items():
                 if to_folder:
                     target.parent.mkdir(parents=True, exist_ok=True)
+                if not (document.path and is_same_file(target, document.path)):
+                    document.forget_gone()
                 document.save_as(target)
     for file, document in documents.items():
         for at in filter(document.is_damaged, range(len(document))):

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
@@ -13,6 +14,8 @@ from parser_core.corpus.exporting import STYLES, export_entries, exported_entrie
 from parser_core.corpus.original import OriginalTrees
 from parser_core.corpus.reading import tree_source, warn_of_damage
 from parser_core.corpus.sources import blaming, format_at
+from parser_core.corpus.state.file import state_path
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.scanner import describe_damage
 from parser_core.formats.exchange.exported import Exported
 from parser_core.formats.table import BRACKETS, Format, format_for, written
@@ -53,7 +56,13 @@ def _joinable(original: OriginalTrees, arguments: argparse.Namespace) -> bytes:
 
 def _sentences(originals: Sequence[OriginalTrees], strip: bool) -> Iterator[Exported]:
     for original in originals:
-        yield from exported_entries(original_entries(original), original, str(original.source.path), strip)
+        path, offsets = original.source.path, []
+        if path and state_path(path).exists():
+            with closing(StoredDocument.open(path)) as document:
+                offsets = document.offsets()
+        yield from exported_entries(
+            original_entries(original), original, str(original.source.path), strip, offsets
+        )
 
 
 def _converted(

@@ -1,4 +1,4 @@
-"""Everything that the window and `espalier train` stored at 95b08ca opens whole. Its journals were left by kills."""
+"""Everything that the window and `espalier train` stored at 95b08ca opens whole."""
 
 import json
 import shutil
@@ -132,7 +132,7 @@ def test_settings_project_and_activity(stored):
     assert (settings.get("keys", {}), settings.place_in(trees), settings.problem) == ({"flag": ["Q"]}, 2, "")
     assert "relabel to IN" in settings.get("script", "")
     project = find_project(trees)
-    assert (project.labels, project.disabled_labels) == (("HEADING",), ("NML",))
+    assert (tuple(project.scheme_settings["labels"]), project.disabled_labels) == (("HEADING",), ("NML",))
     assert [(rule.pattern, rule.language) for rule in project.rules] == [
         ("/^PP/", "tgrep"),
         ("@VP <# VBN", "tregex"),

@@ -1,15 +1,14 @@
-"""Comparison's rows of the actions table, and the offer to recover an unsaved adjudication."""
+"""Comparison's rows of the actions table, and recovering an unsaved adjudication."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
-
+from app.commands import saving
 from app.commands.action_table import has_document
 from app.commands.editor import Action, Editor
-from app.widgets.dialogs import ask, present
-from parser_core.basics.folders import adjudications_folder
-from parser_core.corpus.storage.recovery import Recoverable, recoverable
+from app.commands.recovering import Recovery
+from app.widgets.dialogs import present
+from parser_core.corpus.storage.recovery import Recoverable
+from parser_core.corpus.storage.stored import StoredDocument
 
 
 def _compare(editor: Editor, unsaved: Recoverable | None = None) -> None:
@@ -28,20 +27,17 @@ def _settle_conflict(editor: Editor) -> None:
     present(editor.part(ConflictWindow))
 
 
-def offer_recovery(editor: Editor) -> None:
-    """Choices in a merge conflict, which has one source, come back when that conflict is opened."""
-    for item in recoverable(adjudications_folder()):
-        if item.other and item.other != item.path:
-            text = (
-                f"Espalier stopped before your adjudication of {item.name} and {item.other.name} was saved."
-            )
-            answers: dict[str, Callable[[], object] | None] = {
-                "Recover": partial(_compare, editor, item),
-                "Discard": item.discard,
-                "Later": None,
-            }
-            ask(editor.window, text, "Your choices can be recovered.", answers)
-            return
+def _recover(editor: Editor, item: Recoverable) -> None:
+    def open_conflict() -> None:
+        editor.session.open(StoredDocument.open(path, encoding=editor.settings.encoding_of(path)))
+        _settle_conflict(editor)
+
+    if item.other != item.path or (path := item.path) is None:
+        _compare(editor, item)
+    elif editor.session.path == path:
+        editor.actions.run("settle_conflict")
+    else:
+        saving.replace_with(editor, open_conflict)
 
 
 # fmt: off
@@ -55,4 +51,4 @@ ACTIONS = [
 
 
 def install(editor: Editor) -> None:
-    QTimer.singleShot(0, editor, partial(offer_recovery, editor))
+    editor.part(Recovery).adjudication_wanted.connect(partial(_recover, editor))

@@ -6,7 +6,6 @@ from PySide6.QtTest import QTest
 
 from app.features.comparison.comparison_window import ComparisonWindow
 from app.features.comparison.conflict_window import ConflictWindow
-from app.features.comparison.feature import offer_recovery
 from app.features.progress.dialog import ProgressDialog
 from parser_core.agreement.adjudication import NEITHER
 from parser_core.corpus.storage.recovery import recoverable
@@ -116,7 +115,7 @@ def test_choices_and_edits_survive_a_crash(editor, comparison):
     comparison.setWindowModified(False)
     comparison.close()
     editor.wait(lambda: not editor.window.findChild(ComparisonWindow))
-    offer_recovery(editor.window.editor)
+    editor.window.editor.actions.run("recover")
     assert "a.mrg and b.mrg" in editor.dialog().text() and recoverable() == []
     editor.dialog().defaultButton().click()
     window = editor.dialog(ComparisonWindow)
