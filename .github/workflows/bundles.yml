@@ -13,9 +13,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Linux on offer, since a bundle needs the C library that it was built with, or a later one.
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # A bundle needs the C library that it was built with, or a later one, so it is built on Debian 12.
+          # The clean root mounts folders and leaves the network, which takes the privilege.
+          - system: ubuntu-24.04
+            container: {image: "debian:12", options: --privileged}
+          - system: windows-latest
+          - system: macos-latest
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     defaults:
       run:
@@ -25,6 +31,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
+        if: runner.os != 'Linux'
         with:
           python-version: "3.11"
 
@@ -35,12 +42,10 @@ jobs:
             echo "::error::Set the repository variable TORCH_CPU_INDEX to PyTorch's index of CPU wheels."
             exit 1
           fi
+          apt-get update
+          apt-get install -y python-is-python3 python3-venv
           read -ra libraries < <(python -c "from app.qt_check import SYSTEM_LIBRARIES as l; print(*l.values())")
-          sudo apt-get update
-          sudo apt-get install -y "${libraries[@]}" debootstrap openbox xdotool xvfb
-          # This Ubuntu's package of Debian's keyring is older than every key that signs Debian 12.
-          keyring=/usr/share/keyrings/debian-archive-keyring.gpg
-          docker run --rm debian:12 cat "$keyring" | sudo tee "$keyring" >/dev/null
+          apt-get install -y "${libraries[@]}" debootstrap openbox xdotool xvfb
       - name: Prepare Windows
         if: runner.os == 'Windows'
         run: choco upgrade nsis --yes --no-progress
@@ -50,7 +55,7 @@ jobs:
 
       - name: Install and use it in a clean Debian root
         if: runner.os == 'Linux'
-        run: sudo .venv/bin/python -m build_spec.proofs.clean_root dist/*.tar.xz dist/*.deb
+        run: .venv/bin/python -m build_spec.proofs.clean_root dist/*.tar.xz dist/*.deb
       - name: Install and try it on Windows
         if: runner.os == 'Windows'
         shell: pwsh
