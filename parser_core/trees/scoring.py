@@ -1,19 +1,18 @@
-"""Labelled bracket scores, by the rules of EVALB with COLLINS.prm."""
+"""Labelled bracket scores, by the rules of EVALB."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import astuple, dataclass
-from itertools import accumulate
+from itertools import accumulate, compress
+from operator import eq
 
 from parser_core.basics.errors import InputError
 from parser_core.trees.fixes import crosses
 from parser_core.trees.labels import split_label
+from parser_core.trees.scoring_rules import COLLINS, ScoringRules
 from parser_core.trees.tree import Tree, build_tree
-
-PUNCTUATION_TAGS = frozenset({",", ":", "``", "''", "."})
-_EQUAL_LABELS = {"PRT": "ADVP"}
 
 
 def percent(part: float, whole: float) -> float:
@@ -72,33 +71,47 @@ class Score:
 Bracket = tuple[int, int, str]
 
 
+def scored_words(gold: Tree, predicted: Tree, rules: ScoringRules) -> tuple[list[bool], list[bool]]:
+    """Which of each tree's words count. The gold tags say, unless one tree lacks some punctuation."""
+    wanted, found = ([tag not in rules.deleted for tag in tree.tags] for tree in (gold, predicted))
+    if len(wanted) == len(found):
+        return wanted, wanted
+    if sum(wanted) != sum(found):
+        raise InputError(f"the gold tree has {len(wanted)} words, and the other tree {len(found)}")
+    return wanted, found
+
+
 def _scored_brackets(
-    gold: Tree, predicted: Tree, ignore_labels: Collection[str]
-) -> list[tuple[Counter[Bracket], Counter[tuple[Bracket, str]]]]:
-    """Each tree's brackets and function tags, over the words that the gold tags do not call punctuation."""
-    tags = gold.tags
-    if len(tags) != len(predicted.word_leaves()):
-        raise InputError(f"the gold tree has {len(tags)} words, and the other tree {len(predicted.words)}")
-    kept_before = [0, *accumulate(tag not in PUNCTUATION_TAGS for tag in tags)]
+    gold: Tree, predicted: Tree, ignore_labels: Collection[str], rules: ScoringRules
+) -> list[tuple[Counter[Bracket], Counter[tuple[Bracket, str]], list[str]]]:
+    """Each tree's brackets, function tags and tags, over the words that count."""
     sides = []
-    for tree in (gold, predicted):
+    for tree, kept in zip((gold, predicted), scored_words(gold, predicted, rules), strict=True):
+        kept_before = [0, *accumulate(kept)]
         brackets: Counter[Bracket] = Counter()
         function_tags: Counter[tuple[Bracket, str]] = Counter()
         for start, end, text in tree.labelled_brackets():
-            label = split_label(text)
+            label = split_label(text.partition("##")[0])  # SPMRL's features
             name = label.category
-            if kept_before[start] < kept_before[end] and name != "TOP" and name not in ignore_labels:
-                bracket = (kept_before[start], kept_before[end], _EQUAL_LABELS.get(name, name))
+            if (
+                kept_before[start] < kept_before[end]
+                and name not in rules.deleted
+                and name not in ignore_labels
+            ):
+                bracket = (kept_before[start], kept_before[end], rules.label(name) * rules.is_labelled)
                 brackets[bracket] += 1
                 function_tags.update((bracket, tag) for tag in label.function_tags)
-        sides.append((brackets, function_tags))
+        sides.append((brackets, function_tags, list(map(rules.label, compress(tree.tags, kept)))))
     return sides
 
 
-def score_sentence(gold: Tree, predicted: Tree, ignore_labels: Collection[str] = ()) -> Score:
-    (wanted, wanted_tags), (found, found_tags) = _scored_brackets(gold, predicted, ignore_labels)
+def score_sentence(
+    gold: Tree, predicted: Tree, ignore_labels: Collection[str] = (), rules: ScoringRules = COLLINS
+) -> Score:
+    (wanted, wanted_tags, gold_tags), (found, found_tags, tags) = _scored_brackets(
+        gold, predicted, ignore_labels, rules
+    )
     matched = wanted & found
-    tags = [pair for pair in zip(gold.tags, predicted.tags, strict=True) if pair[0] not in PUNCTUATION_TAGS]
     unmatched = found - matched
     return Score(
         sentences=1,
@@ -108,7 +121,7 @@ def score_sentence(gold: Tree, predicted: Tree, ignore_labels: Collection[str] =
         predicted=found.total(),
         crossing=sum(n for ours, n in unmatched.items() if any(crosses(ours[:2], it[:2]) for it in wanted)),
         words=len(tags),
-        right_tags=sum(first == second for first, second in tags),
+        right_tags=sum(map(eq, gold_tags, tags)),
         matched_function_tags=(wanted_tags & found_tags).total(),
         gold_function_tags=sum(n for (bracket, _), n in wanted_tags.items() if bracket in matched),
         predicted_function_tags=sum(n for (bracket, _), n in found_tags.items() if bracket in matched),
@@ -117,7 +130,7 @@ def score_sentence(gold: Tree, predicted: Tree, ignore_labels: Collection[str] =
 
 def score_labels(gold: Tree, predicted: Tree, ignore_labels: Collection[str] = ()) -> dict[str, Score]:
     """The bracket counts of each label on its own."""
-    (wanted, _), (found, _) = _scored_brackets(gold, predicted, ignore_labels)
+    (wanted, *_), (found, *_) = _scored_brackets(gold, predicted, ignore_labels, COLLINS)
     sides = [Counter(label for _, _, label in side.elements()) for side in (wanted & found, wanted, found)]
     return {
         label: Score(matched=sides[0][label], gold=sides[1][label], predicted=sides[2][label])
