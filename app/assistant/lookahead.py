@@ -51,7 +51,7 @@ class Lookahead(QObject):
         self._total = self._done = self._next_to_parse = 0
         self._next_to_score = self._unsorted = 0
         session.document_changed.connect(self._leave_document)
-        for signal in (session.sentence_changed, session.tree_changed, session.client.state_changed):
+        for signal in (session.sentence_changed, session.tree_changed, session.options_changed):
             signal.connect(self._work)
         for signal in (session.document_changed, session.client.loaded):
             signal.connect(self._start_again)
@@ -66,13 +66,17 @@ class Lookahead(QObject):
         """Why these words will get no tree, or "" if they may."""
         if len(words) > MAX_WORDS_TO_PARSE:
             return f"the parser's limit is {MAX_WORDS_TO_PARSE:,} words"
-        return self._refused.get(words, "")
+        return self._session.parser_bar or self._refused.get(words, "")
 
     def parse_all(self, then: Callable[[], object]) -> None:
         """`then` runs when every sentence that can be parsed has been, unless this is cancelled."""
         document = self._session.require_document()
         self._total = sum(map(document.needs_parse, range(len(document))))
-        if not self._total or self._session.client.state in (State.FAILED, State.STOPPED):
+        if (
+            not self._total
+            or self._session.parser_bar
+            or self._session.client.state in (State.FAILED, State.STOPPED)
+        ):
             then()
             return
         self._on_all_parsed.append(then)
@@ -140,7 +144,12 @@ class Lookahead(QObject):
 
     def _work(self) -> None:
         session, document = self._session, self._session.document
-        if not document or self._asker.awaited or session.client.state is not State.READY:
+        if (
+            not document
+            or self._asker.awaited
+            or session.client.state is not State.READY
+            or session.parser_bar
+        ):
             return
         ahead, behind = (session.order.neighbours(session.index, *way) for way in ((1, _AHEAD), (-1, 2)))
         rest = range(self._next_to_parse, len(document)) if self.is_parsing_all else [*ahead, *behind]

@@ -121,8 +121,8 @@ class Redecoder(QObject):
 
     def _land(self, job: _Job, reply: Sentence) -> None:
         session, shown, tree = self._session, job.outcome, shown_tree(reply)
-        if not session.vocabulary.model_fits and shown.origin is Origin.LOADED:
-            return  # the fix was made before the model had loaded and turned out to be of another scheme
+        if session.parser_bar or (not session.vocabulary.model_fits and shown.origin is Origin.LOADED):
+            return  # the fix was made before the model had loaded and turned out not to suit
         changes, counts = _parsers_part(job.before, shown, tree)
         if job.before.tree and not job.offset:
             self._changes[job.step] = changes, job.edit.redecode

@@ -11,6 +11,7 @@ from app.commands.review import require_parser
 from app.processes.parser_client import State
 from app.session.settings import COMPLETING
 from app.session.wording import percent
+from app.widgets.parts import as_sentence
 from app.widgets.prompt import Choice, Question, matching
 from parser_core.basics.errors import InputError
 from parser_core.edits.empty_elements import delete_empty_element
@@ -30,6 +31,8 @@ def require_completion(editor: Editor) -> None:
         raise InputError(f"The parser is not available: {session.client.error}")
     if not session.client.info:
         raise InputError("The parser is still starting.")
+    if session.parser_bar:
+        raise InputError(as_sentence(session.parser_bar))
     if not session.vocabulary.model_fits:
         raise InputError("This model was trained on another scheme. Choose or train one in the Model menu.")
     if not session.client.info.get("completes"):

@@ -9,6 +9,7 @@ from app.commands import moving
 from app.commands.editor import Editor
 from app.processes.parser_client import State
 from app.session.wording import percent
+from app.widgets.parts import as_sentence
 from app.widgets.prompt import Question
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
@@ -102,6 +103,8 @@ def require_parser(editor: Editor) -> None:
     editor.session.selected()
     if client.state is State.FAILED:
         raise InputError(f"The parser is not available: {client.error}")
+    if bar := editor.session.parser_bar:
+        raise InputError(as_sentence(bar))
     if not 0 < count <= MAX_WORDS_TO_PARSE:
         raise InputError(
             f"The parser takes 1 to {MAX_WORDS_TO_PARSE:,} words, and this sentence has {count:,}."

@@ -45,6 +45,7 @@ def switch_model(
             return
         client.state_changed.disconnect(settle)
         if client.model == name and client.state is State.READY:
+            session.settings.remember_model(name, session.project)
             session.tell(message or f"Now using the model {(folder or find_model(None)).name}.")
             then()
         elif client.model == name != fallback and client.state is State.FAILED:

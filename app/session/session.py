@@ -9,9 +9,10 @@ from PySide6.QtCore import QTimer, Signal
 from app.processes.parser_client import ParserClient, State
 from app.session.cursor import Cursor
 from app.session.history import Change, History, Step
+from app.session.language import ENGLISH_MODELS, language_of
 from app.session.order import Order
 from app.session.selection import Selection
-from app.session.settings import Settings
+from app.session.settings import IN_ENGLISH, Settings
 from app.session.vocabulary import KINDS, Vocabulary
 from app.session.wording import name_fix
 from parser_core.basics.errors import InputError
@@ -53,6 +54,9 @@ class Session(Cursor):
         self.client, self.settings = client, settings
         self.history = History()
         self.project: Project | None = None  # None for a text that has no file yet
+        self.language = ""  # of the document, unless it is English
+        self.is_waived = False  # whether the user wants the English model on it all the same
+        self._projects_model: str | None = None
         self._last_told = ("", False)
         self._remembering = QTimer(self, singleShot=True, interval=1000)
         self._remembering.timeout.connect(self.remember_place)
@@ -60,7 +64,7 @@ class Session(Cursor):
         self.saved.connect(self.remember_place)
         self.saved.connect(self.follow_project)
         client.loaded.connect(self._use_model)
-        client.state_changed.connect(self.options_changed)
+        client.state_changed.connect(self.follow_model)
         client.trouble.connect(self._warn)
 
     def tell(self, message: str, warning: bool = False) -> None:
@@ -106,6 +110,8 @@ class Session(Cursor):
 
     def _show(self, document: StoredDocument | None, index: int | None, same_corpus: bool) -> None:
         self.document, self.order = document, Order(document)
+        self.language = "" if document is None else language_of(document)
+        self.is_waived = str(self.path) in self.settings.get(IN_ENGLISH, [])
         if document is not None:
             vocabulary = self._sample_vocabulary(document)
             # The files of one corpus share a vocabulary where they can, so that keys mean the same in each.
@@ -122,19 +128,41 @@ class Session(Cursor):
     def remember_place(self) -> None:
         if self.path:
             self.settings.remember_place(self.path, self.index, self.tokenized, self.folder)
+            if self.is_waived and str(self.path) not in (waived := self.settings.get(IN_ENGLISH, [])):
+                self.settings.set(IN_ENGLISH, [*waived, str(self.path)])
 
     def _sample_vocabulary(self, document: StoredDocument) -> Vocabulary:
         sampled = range(0, len(document), max(len(document) // _SAMPLED_TREES, 1))
         sentences = [document[at] for at in sampled if not document.needs_parse(at)]
         trees = [each.tree for each in sentences if each.tree and each.origin is not Origin.PREDICTED]
         vocabulary = Vocabulary(trees, psd=document.name.lower().endswith(".psd"))
-        # Until the model has loaded, its names from last time keep the keys as they will be.
-        vocabulary.use_model(
-            self.client.info or self.settings.get("model_names", {}), self.client.setup.disabled_labels
-        )
+        self._give_names(vocabulary)
         return vocabulary
 
+    def _give_names(self, vocabulary: Vocabulary) -> None:
+        # Until the model has loaded, its names from last time keep the keys as they will be.
+        names = self.client.info or self.settings.get("model_names", {})
+        vocabulary.use_model(names, self.client.setup.disabled_labels, bool(self.parser_bar))
+
     # The parser
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether the model is English and the document is not, and the user has not chosen it so."""
+        chosen = self._projects_model and self._projects_model == self.client.model
+        return bool(self.language) and self.client.model in ENGLISH_MODELS and not (chosen or self.is_waived)
+
+    def use_english_anyway(self) -> None:
+        self.is_waived = True
+        self.remember_place()
+        self.follow_model()
+
+    @property
+    def parser_bar(self) -> str:
+        """Why the parser says nothing at all about this document, if so."""
+        if self.is_foreign:
+            return f"the model is English, and this seems to be {self.language}"
+        return "the parser has no accepted tree to go on yet" if self.client.info.get("is_blank") else ""
 
     @property
     def is_predicted(self) -> bool:
@@ -153,7 +181,9 @@ class Session(Cursor):
         """A model of another scheme is kept away from loaded trees: it would write its own labels in them."""
         if self.sentence is None or self.client.state not in (State.LOADING, State.READY):
             return False
-        fits = self.vocabulary.model_fits or self.sentence.origin is Origin.PREDICTED
+        fits = self.vocabulary.model_fits or (
+            self.sentence.origin is Origin.PREDICTED and not self.parser_bar
+        )
         return fits and 0 < len(self.sentence.words) <= MAX_WORDS_TO_PARSE
 
     @property
@@ -180,16 +210,22 @@ class Session(Cursor):
         self.vocabulary.use_project(self.project)
         setup = self.settings.parser_setup()
         setup = setup.in_project(self.project) if self.project else setup
-        self.client.set_up(replace(setup, model=self.client.model))
+        named = self.project and self.settings.model_in(self.project)
+        model = self.client.model if named == self._projects_model else named or setup.model
+        self._projects_model = named
+        self.client.set_up(replace(setup, model=model))
+        self._give_names(self.vocabulary)
         if self.project != before:
             self.project_changed.emit()
 
-    def _use_model(self) -> None:
-        self.vocabulary.use_model(self.client.info, self.client.setup.disabled_labels)
-        names = {kind: self.client.info.get(kind, []) for kind in KINDS}
-        self.settings.update({"model": self.client.model or "", "model_names": names})
-        self.order.doubts = [None] * len(self.order.doubts)
+    def follow_model(self) -> None:
+        self._give_names(self.vocabulary)
         self.options_changed.emit()
+
+    def _use_model(self) -> None:
+        if self.client.model == self.settings.parser_setup().model:
+            self.settings.set("model_names", {kind: self.client.info.get(kind, []) for kind in KINDS})
+        self.order.doubts = [None] * len(self.order.doubts)
 
     # Editing
 

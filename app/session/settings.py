@@ -9,12 +9,14 @@ from typing import Any
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import settings_folder
 from parser_core.basics.saving import write_atomically
+from parser_core.models.format import DEFAULT_MODEL
 from parser_core.parsing.setup import Setup
-from parser_core.project.file import EDITIONS
+from parser_core.project.file import EDITIONS, Project
 
 VERSION = 1
 COMPLETING = "propose_empty_elements"
 EDITION = "scheme"
+IN_ENGLISH = "english_model_anyway"  # files in other languages
 LEARNING = "learn_while_annotating"
 _RECENT_FILES = 12
 _PLACES = 500
@@ -58,6 +60,18 @@ class Settings:
             edition if edition in EDITIONS else EDITIONS[0],
             complete=self.get(COMPLETING, True),
         )
+
+    def model_in(self, project: Project) -> str | None:
+        """The one that the project names, unless the user has chosen another for it."""
+        named, own = project.model or project.start, self.get("project_models", {}).get(str(project.path))
+        return own if named and isinstance(own, str) else named
+
+    def remember_model(self, model: str | None, project: Project | None) -> None:
+        if project and (project.model or project.start):
+            own = self.get("project_models", {}) | {str(project.path): model or DEFAULT_MODEL}
+            self.set("project_models", own)
+        else:
+            self.set("model", model or "")
 
     def recent_files(self) -> list[dict[str, Any]]:
         """Newest first: {"path", "tokenized"}, and for a folder the "file" that was open in it."""

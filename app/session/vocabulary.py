@@ -29,8 +29,7 @@ class Vocabulary:
     def __init__(self, trees: Sequence[Tree] = (), psd: bool = False) -> None:
         self.trees, self._usage, self._psd = trees, Usage(trees), psd
         self._counts = _counts(self._usage)
-        self._model: dict[str, list[str]] = {kind: [] for kind in KINDS}
-        self._disabled: Collection[str] = ()
+        self.use_model({})
         self.use_project(None)
         self.case_follows_caret = any("^" in tag for tag in self._counts["tags"])
         words = [word for tree in trees for word in tree.words] if self.historical else []
@@ -38,7 +37,7 @@ class Vocabulary:
 
     def use_project(self, project: Project | None) -> None:
         self.scheme, self._project = scheme_of(self._usage, project, psd=self._psd), project
-        self._keyed: list[str] = []
+        self._keyed = []
 
     @property
     def historical(self) -> bool:
@@ -58,15 +57,21 @@ class Vocabulary:
                 if name not in self._counts[kind] and name not in self._model[kind]:
                     self._counts[kind][name], self._keyed = 0, []
 
-    def use_model(self, info: Mapping[str, Any], disabled_labels: Collection[str] = ()) -> None:
-        self._model = {kind: list(info.get(kind, ())) for kind in KINDS}
-        self._disabled, self._keyed = disabled_labels, []
+    def use_model(
+        self, info: Mapping[str, Any], disabled_labels: Collection[str] = (), is_barred: bool = False
+    ) -> None:
+        """A model that `is_barred` may say nothing about the document."""
+        self._model = {kind: [] if is_barred else list(info.get(kind, ())) for kind in KINDS}
+        self._disabled, self.is_barred = disabled_labels, is_barred
+        self._keyed: list[str] = []
+        self._model_trains = info.get("trains", False)
 
     @property
     def model_fits(self) -> bool:
-        """False where most of the corpus's tags are strange to the model, as in another language."""
+        """False where most of the corpus's tags are strange to a model that will not learn them."""
         tags, known = self._counts["tags"], set(self._model["tags"])
-        return not known or 2 * sum(tags[tag] for tag in known) >= tags.total()
+        knows_most = not known or 2 * sum(tags[tag] for tag in known) >= tags.total()
+        return not self.is_barred and (self._model_trains or knows_most)
 
     def names(self, kind: str) -> list[str]:
         """Commonest first."""
@@ -74,7 +79,8 @@ class Vocabulary:
         model = self._model[kind] if self.model_fits else []
         counted = [name for name, count in counts.most_common() if count]
         listed = self._project.scheme_settings.get(kind, []) if self._project else []
-        names = [*counted, *listed, *(model or ([] if counted else self._glossary()[kind])), *counts]
+        is_own_scheme = counted or self.is_barred or self._model_trains
+        names = [*counted, *listed, *(model or ([] if is_own_scheme else self._glossary()[kind])), *counts]
         if listed and self._project and self._project.closed:
             names = [name for name in names if name in listed or bare_tag(name) in listed]
         return [name for name in dict.fromkeys(names) if kind != "labels" or name not in self._disabled]

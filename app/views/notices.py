@@ -1,5 +1,6 @@
-"""The banners above the canvas: the model's trouble, a sentence's notice, and parsing before a save."""
+"""The banners above the canvas: about the model, the language, the sentence, and parsing before a save."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -16,7 +17,10 @@ class Notices(QObject):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._editor, session = editor, editor.session
-        self.sentence, self.parsing = (Banner(editor.attempt, editor.canvas) for _ in range(2))
+        self.sentence, self.parsing, self.language = (Banner(editor.attempt, editor.canvas) for _ in range(3))
+        self._foreign: object = None
+        session.document_changed.connect(self._check_language)
+        session.options_changed.connect(self._check_language)
         session.document_changed.connect(self._greet_document)
         for signal in (session.client.state_changed, session.client.loaded):
             signal.connect(self._check_model)
@@ -53,7 +57,11 @@ class Notices(QObject):
             banner.say(
                 f"The parser is not available, but editing works. {client.error}", buttons, subject=client
             )
-        elif client.state is State.READY and session.document and not session.vocabulary.model_fits:
+        elif (
+            client.state is State.READY
+            and session.document
+            and not (session.vocabulary.model_fits or session.parser_bar)
+        ):
             banner.say(
                 f"The model {client.info.get('name')} knows few of this file’s tags, "
                 "so it leaves these trees alone. Choose or train another in the Model menu.",
@@ -61,6 +69,25 @@ class Notices(QObject):
             )
         elif banner.subject is client:
             banner.clear()
+
+    def _check_language(self) -> None:
+        session, actions = self._editor.session, self._editor.actions
+        if (foreign := session.document if session.is_foreign else None) is self._foreign:
+            return  # A banner that was dismissed stays away.
+        self._foreign = foreign
+        self.language.clear()
+        if foreign is not None:
+            buttons: dict[str, Callable[[], object]] = {
+                "Use the English model anyway": session.use_english_anyway
+            }
+            if "start_project" in actions.table:
+                buttons = {
+                    "Start a project in this language…": partial(actions.run, "start_project"),
+                    **buttons,
+                }
+            self.language.say(
+                f"This seems to be {session.language}, so the English model leaves it alone.", buttons
+            )
 
     def _show_parsing(self, done: int, total: int) -> None:
         lookahead = self._editor.assistant.lookahead

@@ -15,6 +15,7 @@ from parser_core.cli.common import (
     open_parser,
     with_progress,
 )
+from parser_core.cli.language import require_english
 from parser_core.cli.overwriting import input_files
 from parser_core.corpus.document import Document
 from parser_core.parsing.parser import Parser
@@ -44,7 +45,9 @@ def _complete(document: Document, at: int, parser: Parser) -> str | None:
 
 def run(arguments: argparse.Namespace) -> int:
     documents = {file: open_trees(file) for file in input_files(arguments.input, arguments.output)}
-    parser = open_parser(chosen_setup(arguments, arguments.input, complete=True))
+    setup = chosen_setup(arguments, arguments.input, complete=True)
+    require_english(setup, ((file, each.words) for file, document in documents.items() for each in document))
+    parser = open_parser(setup)
     notices = [
         InputError(notice, file) for file, document in documents.items() for notice in document.notices
     ]

@@ -35,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.predicted and arguments.model:
         raise InputError("give a file of predicted trees or a model, not both")
-    given = read_pairs(arguments, arguments.predicted)
+    given = read_pairs(arguments, arguments.predicted, for_model=not arguments.predicted)
     gold, predicted = [tree for tree, _ in given], [tree for _, tree in given if tree]
     completed = predicted
     if not arguments.predicted:

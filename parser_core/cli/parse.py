@@ -19,6 +19,7 @@ from parser_core.cli.common import (
     open_parser,
     with_progress,
 )
+from parser_core.cli.language import require_english
 from parser_core.cli.overwriting import also_inputs, keep_copies
 from parser_core.corpus.reading import DamageWarning, InputSentence, sentence_sources, sentences_of
 from parser_core.corpus.sources import Source
@@ -79,7 +80,9 @@ def run(arguments: argparse.Namespace) -> int:
     sources = sentence_sources(arguments.input, arguments.tokenized)
     setup = chosen_setup(arguments, arguments.input, arguments.empty_elements)
     # This pass refuses bad input before any work.
-    total = sum(1 for _ in _sentences(sources, arguments.tokenized, setup))
+    total = require_english(
+        setup, ((it.path, it.words) for it in _sentences(sources, arguments.tokenized, setup))
+    )
     if not total:
         raise InputError("there are no sentences here", arguments.input)
     warnings.simplefilter("ignore", DamageWarning)

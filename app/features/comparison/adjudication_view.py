@@ -13,6 +13,7 @@ from app.commands import viewing
 from app.commands.editor import Editor
 from app.features.comparison.result_window import ResultWindow, side_canvas
 from app.processes.asker import Asker
+from app.session.language import ENGLISH_MODELS
 from app.session.vocabulary import Vocabulary
 from app.views.preview import Preview
 from app.views.sentence_text import SentenceText
@@ -22,6 +23,7 @@ from parser_core.agreement.adjudication import NEITHER, Adjudication
 from parser_core.agreement.comparison import Disagreement
 from parser_core.agreement.pairing import Decision, Pairing
 from parser_core.agreement.proceedings import Proceedings
+from parser_core.basics.language import is_english
 from parser_core.corpus.sentence import Sentence
 from parser_core.edits.fixing import Edit
 from parser_core.trees.fixes import Require
@@ -189,6 +191,8 @@ class AdjudicationView(QWidget):
             self._parser.ask(request, partial(self._take_decoded, case))
 
     def _model_knows(self, tree: Tree) -> bool:
+        if self._session.client.model in ENGLISH_MODELS and not is_english(" ".join(tree.words)):
+            return False
         known = set(self._session.client.info.get("tags", tree.tags))
         return 2 * sum(tag in known for tag in tree.tags) > len(tree.tags)
 

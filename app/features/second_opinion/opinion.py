@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from app.features.second_opinion.proposals import Proposal, propose
 from app.processes.asker import Asker
 from app.processes.parser_client import ParserClient, State
+from app.session.language import ENGLISH_MODELS
 from app.session.session import Session
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.models.format import DEFAULT_MODEL, lacks_torch
@@ -84,6 +85,8 @@ class Opinion(QObject):
             return f"The second parser is not available: {self.client.error}"
         if sentence is None or sentence.damage or not sentence.words:
             return "There is no tree here."
+        if self._session.language and self.model in ENGLISH_MODELS and not self._session.is_waived:
+            return f"{self.model_name} is English, and this seems to be {self._session.language}."
         if len(sentence.words) > MAX_WORDS_TO_PARSE:
             return f"The parsers take up to {MAX_WORDS_TO_PARSE:,} words."
         if sentence.tree is None:

@@ -1,0 +1,32 @@
+"""Keeps the English model from text in other languages, unless the user has named it."""
+
+import random
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from parser_core.basics.errors import InputError
+from parser_core.basics.language import foreign_language
+from parser_core.models.format import DEFAULT_MODEL
+from parser_core.parsing.setup import Setup
+
+_SAMPLED_SENTENCES = 300
+
+
+def require_english(setup: Setup, sentences: Iterable[tuple[Path, Sequence[str]]]) -> int:
+    """Judges each file by itself, from the words of its sentences. Returns the number of sentences."""
+    total = 0
+    for path, of_file in groupby(sentences, lambda sentence: sentence[0]):
+        sample, chance = list[str](), random.Random(0)
+        for seen, (_, words) in enumerate(of_file):
+            total += 1
+            if (place := seen if seen < _SAMPLED_SENTENCES else chance.randint(0, seen)) < _SAMPLED_SENTENCES:
+                sample[place : place + 1] = [" ".join(words)]
+        if setup.model is None and (language := foreign_language("\n".join(sample))):
+            raise InputError(
+                f"this seems to be {language}, and the default model is English. Name another with --model: "
+                "`espalier train TREES -o M` makes one, as does the window's File > Start a project in another "
+                f"language. To use the English model all the same, add --model {DEFAULT_MODEL}",
+                path,
+            )
+    return total
