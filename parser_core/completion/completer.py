@@ -27,6 +27,7 @@ from parser_core.gtn.parser import GtnParser
 from parser_core.models.format import COMPLETION, COMPLETION_WEIGHTS
 from parser_core.parsing.completion import Completion, Offer
 from parser_core.parsing.examples import Inventory
+from parser_core.parsing.label_confidence import SETTING, LabelFigures
 from parser_core.parsing.parser import Analysis, Parser
 from parser_core.trees.fixes import Fix, RequireEmpty
 from parser_core.trees.tree import Address, Leaf, Tree
@@ -136,6 +137,11 @@ class LearntCompletion(Completion, ABC):
                 found[node.address] = 1.0 if gap in settled else min(chance, 1.0)
         return found
 
+    def label_chances(self, tree: Tree, tags: Sequence[str | None]) -> LabelFigures[float]:
+        draft = Draft(tree)
+        fixed = [word for word, tag in zip(draft.words, tags, strict=True) if tag]
+        return self.labeller.chances(self.read(Row(draft), fixed), self._votes, list(tags))
+
     def offers(
         self,
         tree: Tree,
@@ -191,6 +197,7 @@ class NetworkCompletion(LearntCompletion):
         # In a convention that completion has not learnt, only the parser knows the tags.
         votes = completer.settings.get("parser_weights", {}) | ({} if convention in known else {"tags": 1.0})
         super().__init__(completer.vocabulary, votes, parser.inventory, analysis)
+        self.calibration = completer.settings.get(SETTING, {})
         self._runtime, self._convention = (
             completer.runtime,
             known.index(convention) if convention in known else 0,

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 
 from parser_core.completion.reading import Reading
 from parser_core.completion.runtime import Floats
-from parser_core.completion.vocabulary import Vocabulary
+from parser_core.completion.vocabulary import Vocabulary, function_set
 from parser_core.edits.draft import Node
 from parser_core.gtn.analysis import GtnAnalysis
 from parser_core.parsing.examples import Inventory
+from parser_core.parsing.label_confidence import LabelFigures, labelled
 from parser_core.parsing.parser import Analysis, word_leaf
 from parser_core.parsing.tagging import proposable
+from parser_core.trees.labels import without_indices
 from parser_core.trees.tree import Chain, Span
 
 _LEAST_CHANCE = 1e-7
@@ -21,6 +24,11 @@ _LEAST_CHANCE = 1e-7
 
 def _logs(chances: Floats) -> Floats:
     return np.log(chances + _LEAST_CHANCE)
+
+
+def _share(scores: Floats, chosen: int | None) -> float:
+    weights = np.exp(scores - scores.max())
+    return 0.0 if chosen is None else float(weights[chosen] / weights.sum())
 
 
 class Labeller:
@@ -35,12 +43,16 @@ class Labeller:
             np.array([[it.get(tag, 0) for tag in self._inventory.tags] for it in ranked], np.float32)
         )
 
-    def tags(self, reading: Reading, parser_weight: float) -> list[str]:
-        """Always among the parser's tags. It alone speaks for one that completion has not learnt."""
-        words, tags, scores = self._analysis.words, self._inventory.tags, self._parser_tags
+    def _tag_scores(self, reading: Reading, parser_weight: float) -> Floats:
+        """[words, the parser's tags]. The parser alone speaks for one that completion has not learnt."""
+        tags, scores = self._inventory.tags, self._parser_tags
         ids = np.array([self._vocabulary.tag_ids.get(tag, -1) for tag in tags])
         scores = scores + (ids >= 0) * (1 - parser_weight) * (_logs(reading.tags()[:, ids]) - scores)
-        ranked = np.argsort(-proposable(words, scores, tags))
+        return proposable(self._analysis.words, scores, tags)
+
+    def tags(self, reading: Reading, parser_weight: float) -> list[str]:
+        words, tags = self._analysis.words, self._inventory.tags
+        ranked = np.argsort(-self._tag_scores(reading, parser_weight))
         return [
             word_leaf(word, (tags[n] for n in best)).tag for word, best in zip(words, ranked, strict=True)
         ]
@@ -49,6 +61,26 @@ class Labeller:
         self, reading: Reading, parser_weight: float, fixed_tags: list[str | None]
     ) -> dict[Node, tuple[str, ...]]:
         """For each bracket of a category that completion knows."""
+        scores = self._function_scores(reading, parser_weight, fixed_tags)
+        return {bracket: self._vocabulary.function_sets[each.argmax()] for bracket, each in scores.items()}
+
+    def chances(
+        self, reading: Reading, votes: Mapping[str, float], fixed_tags: list[str | None]
+    ) -> LabelFigures[float]:
+        """Of the tags and function tags that the reading's draft has."""
+        found, ids = LabelFigures[float]({}, {}), self._inventory.tag_ids
+        for word, scores in zip(
+            reading.row.draft.words, self._tag_scores(reading, votes["tags"]), strict=True
+        ):
+            found.tags[word.start, word.label] = _share(scores, ids.get(without_indices(word.label)))
+        for bracket, scores in self._function_scores(reading, votes["function_tags"], fixed_tags).items():
+            own = self._vocabulary.function_ids.get(frozenset(function_set(bracket)))
+            found.function_tags[labelled(bracket.start, bracket.end, bracket.label)] = _share(scores, own)
+        return found
+
+    def _function_scores(
+        self, reading: Reading, parser_weight: float, fixed_tags: list[str | None]
+    ) -> dict[Node, Floats]:
         vocabulary, brackets, ids = self._vocabulary, reading.row.brackets, self._vocabulary.category_ids
         if not brackets:
             return {}
@@ -65,9 +97,5 @@ class Labeller:
             known = np.isin(np.arange(len(votes) - 1), places)
             scores += known * parser_weight * (_logs(votes[:-1].T) - scores)
         allowed = vocabulary.allowed_functions[[ids.get(bracket.category, 0) for bracket in brackets]]
-        best = np.where(allowed, scores, -np.inf).argmax(1)
-        return {
-            it: vocabulary.function_sets[n]
-            for it, n in zip(brackets, best, strict=True)
-            if it.category in ids
-        }
+        rows = zip(brackets, np.where(allowed, scores, -np.inf), strict=True)
+        return {bracket: row for bracket, row in rows if bracket.category in ids}

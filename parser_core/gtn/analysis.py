@@ -18,9 +18,12 @@ from parser_core.gtn.revision.candidates import Candidates, Evidence, gather
 from parser_core.gtn.revision.reviser import embedded_reviser
 from parser_core.gtn.revision.scope import Scope
 from parser_core.gtn.stand_ins import with_stand_ins
+from parser_core.parsing.label_confidence import Labelled, labelled
 from parser_core.parsing.parser import Analysis, finished_tree, word_leaf
 from parser_core.parsing.tagging import proposable
+from parser_core.trees.diff import reading_order
 from parser_core.trees.fixes import Fix, Forbid, Require, RequireTag, conflict, crosses
+from parser_core.trees.labels import split_label
 from parser_core.trees.levels import to_levels
 from parser_core.trees.tree import Chain, Leaf, Span, Tree
 
@@ -83,6 +86,19 @@ class GtnAnalysis(Analysis):
         scores = self._proposable_scores[position]
         ranked = zip(self._parser.inventory.tags, np.exp(scores - log_sum(scores, 0)).tolist(), strict=True)
         return sorted((pair for pair in ranked if pair[1]), key=lambda pair: -pair[1])
+
+    def function_chances(self, tree: Tree, tags: list[str | None]) -> dict[Labelled, float]:
+        chains, suffixes = tree.chains(whole_labels=True), self._parser.inventory.suffixes
+        if not chains or len(suffixes) < 2:
+            return {}
+        sets, found = [set(filter(None, suffix.split("-"))) for suffix in suffixes], {}
+        brackets = (
+            labelled(*span, label) for span in sorted(chains, key=reading_order) for label in chains[span]
+        )
+        for bracket, scores in zip(brackets, self.suffix_scores(tree.chains(), tags), strict=True):
+            own = set(split_label(bracket[2]).function_tags)
+            found[bracket] = float(np.exp(scores[[each == own for each in sets]]).sum())
+        return found
 
     def suffix_scores(self, chains: Mapping[Span, Chain], tags: list[str | None]) -> Scores:
         """[brackets, suffixes]: the function tagger's log-probabilities, parents first."""

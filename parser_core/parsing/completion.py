@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from parser_core.edits.draft import PinnedDraft
+from parser_core.parsing.label_confidence import Calibration, LabelFigures
 from parser_core.trees.fixes import Fix
 from parser_core.trees.tree import Address, Tree
 
@@ -19,6 +21,8 @@ class Offer(NamedTuple):
 
 
 class Completion:
+    calibration: Calibration = MappingProxyType({})
+
     def complete(self, tree: Tree, fixes: Sequence[Fix], tags: Sequence[str | None]) -> Tree:
         """See `Analysis.complete`. `tags` are those that the annotator has given."""
         draft = PinnedDraft(tree, fixes, afresh=False)
@@ -34,6 +38,10 @@ class Completion:
     def confidence(self, tree: Tree, fixes: Sequence[Fix] = ()) -> dict[Address, float]:
         """For each largest wordless subtree, the probability that it and its antecedents are right."""
         return {}
+
+    def label_chances(self, tree: Tree, tags: Sequence[str | None]) -> LabelFigures[float]:
+        """Of the tree's own tags and function tags, as far as it has an opinion. Not calibrated."""
+        return LabelFigures({}, {})
 
     def offers(
         self,

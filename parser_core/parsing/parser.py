@@ -8,18 +8,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
+from parser_core.edits.annotation import pinned_function_tags
 from parser_core.parsing.completion import Completion
 from parser_core.parsing.examples import Inventory
+from parser_core.parsing.label_confidence import LabelFigures, Labelled, calibrated, signs
 from parser_core.parsing.precedents import Precedents, Recall, TagRanking
 from parser_core.parsing.repair import Repair, repair
 from parser_core.parsing.word_forms import without_lemmas
 from parser_core.trees.fixes import CompletionFix, Fix, Require, RequireTag, resolve
-from parser_core.trees.labels import WRAPPERS, is_writable
+from parser_core.trees.labels import WRAPPERS, category, is_writable, without_indices
 from parser_core.trees.parentheses import with_sister_parentheses
 from parser_core.trees.tree import Chain, Leaf, Span, Tree, build_tree
 
 _RIVAL_TREES = 8
 _TWIN_CONFIDENCE = 0.99  # in a tree that was accepted for the same words
+_GIVEN_CONFIDENCE = 0.9  # in a tag that came with the words, or from precedents
 
 
 def check_words(words: Sequence[str]) -> None:
@@ -157,6 +160,44 @@ class Analysis(ABC):
         if self.recall and self.recall.is_twin(tree):
             return dict.fromkeys(tree.chains(), _TWIN_CONFIDENCE) | pinned
         return {span: pinned.get(span, p) for span, p in self._confidence(tree, standing).items()}
+
+    def label_confidence(self, tree: Tree, fixes: Iterable[Fix] = ()) -> LabelFigures[float]:
+        """The probability that each tag is right, and each bracket's function tags. Pinned ones are left out."""
+        found, weights = self.label_signs(tree, fixes), self.completion.calibration
+        tags = {key: calibrated(each, weights.get("tags")) for key, each in found.tags.items()}
+        tags |= {key: max(tags[key], _GIVEN_CONFIDENCE) for key in tags if self._given_tags[key[0]] == key[1]}
+        is_twin = self.recall and self.recall.is_twin(tree)
+        return LabelFigures(
+            tags,
+            {
+                key: _TWIN_CONFIDENCE if is_twin else calibrated(each, weights.get("function_tags"))
+                for key, each in found.function_tags.items()
+            },
+        )
+
+    def label_signs(self, tree: Tree, fixes: Iterable[Fix] = ()) -> LabelFigures[tuple[float, ...]]:
+        fixes = list(fixes)
+        given = self._fixed_tags(self._standing(fixes, tree))
+        together, own = self.completion.label_chances(tree, given), self.function_chances(tree, given)
+        pinned = {fix.position for fix in fixes if isinstance(fix, RequireTag)}
+        tags = {
+            (at, tag): dict(self.rank_tags(at)).get(without_indices(tag), 0.0)
+            for at, tag in enumerate(tree.tags)
+            if tag and at not in pinned
+        }
+        settled = {(name.start, name.end, name.category) for name in pinned_function_tags(fixes)}
+        return LabelFigures(
+            {key: signs(together.tags.get(key, chance), chance) for key, chance in tags.items()},
+            {
+                key: signs(chance, own.get(key, chance))
+                for key, chance in (own | together.function_tags).items()
+                if (*key[:2], category(key[2])) not in settled
+            },
+        )
+
+    def function_chances(self, tree: Tree, tags: list[str | None]) -> dict[Labelled, float]:
+        """The parser's own belief in each bracket's function tags, if it has one."""
+        return {}
 
     def best_trees(self, count: int, fixes: Iterable[Fix] = ()) -> list[tuple[Tree, float]]:
         """Up to `count` different trees in which the fixes hold, best first, with log-probabilities."""

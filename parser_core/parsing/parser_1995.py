@@ -16,6 +16,7 @@ from parser_core.edits.scheme_1995 import (
     tags_1995,
 )
 from parser_core.parsing.completion import Completion, Offer
+from parser_core.parsing.label_confidence import Labelled
 from parser_core.parsing.parser import Analysis, Parser
 from parser_core.parsing.precedents import Precedents
 from parser_core.trees.diff import changed_spans
@@ -108,6 +109,9 @@ class _Analysis1995(Analysis):
     def rival_spans(self, tree: Tree, fixes: Iterable[Fix] = ()) -> dict[Span, float]:
         fixes = list(fixes)
         return self._analysis.rival_spans(self._as_the_model_has_it(tree, fixes), fixes)
+
+    def function_chances(self, tree: Tree, tags: list[str | None]) -> dict[Labelled, float]:
+        return self._analysis.function_chances(tree, tags)
 
     def rank_tags(self, position: int) -> list[tuple[str, float]]:
         shares: dict[str, float] = {}

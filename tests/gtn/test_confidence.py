@@ -5,6 +5,9 @@ import pytest
 from build_spec.models import calibrate
 from parser_core import Require, load_parser
 from parser_core.formats.brackets.reader import parse_tree
+from parser_core.parsing.completion import Completion
+from parser_core.trees.fixes import RequireFunctionTags, RequireTag
+from parser_core.trees.wordless import NodeName
 from tests.tiny import tiny_trees, write_model, write_trees
 
 
@@ -43,3 +46,22 @@ def test_a_calibration_is_stored_with_its_model_and_used(tmp_path):
     calibrate.main([str(model), str(write_trees(tmp_path / "dev.mrg", 15, seed=3))])
     assert "belief" in json.loads((model / "model.json").read_text())["settings"]["calibration"]
     assert squared_error() < borrowed
+
+
+def test_a_wrong_tag_and_a_wrong_or_missing_function_tag_are_doubted_until_they_are_pinned(parser):
+    analysis = parser.analyze(["The", "dog", "left", "yesterday", "."])
+    right = parse_tree("(S (NP-SBJ (DT The) (NN dog)) (VP (VBD left) (NP-TMP (NN yesterday))) (. .))")
+    wrong = parse_tree("(S (NP (DT The) (VB dog)) (VP (VBD left) (NP-LOC (NN yesterday))) (. .))")
+
+    def doubted(tree, fixes=()):
+        return {
+            key for figures in analysis.label_confidence(tree, fixes) for key in figures if figures[key] < 0.5
+        }
+
+    assert doubted(right) == set()
+    assert doubted(wrong) == {(1, "VB"), (0, 2, "NP"), (3, 4, "NP-LOC")}
+    assert doubted(wrong, [RequireTag(1, "VB"), RequireFunctionTags(NodeName(3, 4, "NP"), ("LOC",))]) == {
+        (0, 2, "NP")
+    }
+    analysis.completion = Completion()  # as in a model that has none
+    assert doubted(wrong) == {(1, "VB"), (0, 2, "NP"), (3, 4, "NP-LOC")}
