@@ -50,8 +50,8 @@ class Cursor(OpenFiles):
         elif self.outline and span and self.outline.words and span[0] <= span[1] <= len(self.outline.words):
             self.select(self.outline.select_span(span))
 
-    def arrange(self, by_doubt: bool, shown: str) -> None:
-        self.order.by_doubt, self.order.filter = by_doubt, shown
+    def arrange(self, by_doubt: bool, shown: str, person: str = "") -> None:
+        self.order.by_doubt, self.order.filter, self.order.person = by_doubt, shown, person
         self.order.arrange()
         self.order_changed.emit()
 

@@ -1,5 +1,7 @@
 """The files that a window has open: one document, or a corpus and the document of it that is on screen."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -49,6 +51,16 @@ class OpenFiles(QObject):
         if self.corpus:
             return list(self.corpus.opened.values())
         return [] if self.document is None else [self.document]
+
+    def each_document(self) -> Iterator[tuple[int, StoredDocument]]:
+        """Every file that can be read, as it is in the window or else on disk."""
+        corpus = self.corpus
+        if corpus is None:
+            yield from enumerate(self.open_documents())
+            return
+        for file in range(len(corpus)):
+            with suppress(InputError):
+                yield file, corpus.opened[file] if file in corpus.opened else corpus.read(file)
 
     def unsaved(self) -> list[StoredDocument]:
         return [document for document in self.open_documents() if document.is_modified]

@@ -3,8 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from parser_core.corpus.comments import open_threads
 from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Status
+from parser_core.corpus.state.review import SENT_BACK, standing, why_waiting
 
 FILTERS = {
     "all": "All",
@@ -12,7 +14,11 @@ FILTERS = {
     Status.UNTOUCHED: "Untouched",
     Status.IN_PROGRESS: "In progress",
     Status.ACCEPTED: "Accepted",
+    "reviewed": "Reviewed",
     Status.FLAGGED: "Flagged",
+    SENT_BACK: "Sent back",
+    "commented": "With open comments",
+    "waiting": "Waiting for me",
     "damaged": "Damaged",
 }
 
@@ -26,6 +32,7 @@ class Order:
         self.doubts: list[float | None] = [None] * self._count  # the expected number of wrong brackets
         self.by_doubt = False
         self.filter = "all"
+        self.person = ""  # whom "Waiting for me" means
         self.rows: Sequence[int] = range(self._count)
         self._row_of: dict[int, int] | None = None
 
@@ -71,5 +78,11 @@ class Order:
         assert self._document is not None
         if self.filter == "damaged":
             return self._document.is_damaged(index)
-        status = self._document.status(index)
-        return self.filter in ("all", status) or (self.filter == "open" and status is not Status.ACCEPTED)
+        state = self._document.state(index)
+        if self.filter == "waiting":
+            return bool(why_waiting(state, self.person))
+        if self.filter == "commented":
+            return bool(open_threads(state.comments))
+        if self.filter == "open":
+            return state.status is not Status.ACCEPTED
+        return self.filter in ("all", state.status, standing(state))

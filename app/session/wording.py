@@ -1,5 +1,10 @@
 """Phrases that several parts of the window share."""
 
+import textwrap
+
+from parser_core.corpus.comments import Comment
+from parser_core.corpus.sentence import Sentence
+from parser_core.edits.losses import name_place
 from parser_core.trees.fixes import Fix, Forbid, RequireEmpty, RequireFunctionTags, RequireTag
 from parser_core.trees.wordless import name_wordless
 
@@ -11,6 +16,18 @@ def count_of(count: int, one: str, many: str = "") -> str:
 def percent(probability: float | None) -> str:
     """Rounded down, so that what is only likely never reads as certain."""
     return "" if probability is None else f"{int(100 * probability)}%" if probability >= 0.01 else "<1%"
+
+
+def subject_of(comment: Comment, sentence: Sentence) -> str:
+    """What a thread's first comment is on."""
+    if (bracket := comment.bracket) is None:
+        return "The sentence"
+    subject = f"{bracket.category} {name_place(sentence.words, bracket[:2])}"
+    return subject + ", no longer a bracket" * (comment.address_in(sentence.tree) is None)
+
+
+def comment_mark(comment: Comment) -> str:
+    return f"✎ {textwrap.shorten(comment.text, 36, placeholder='…')}"
 
 
 def name_fix(fix: Fix) -> str:

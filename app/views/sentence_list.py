@@ -34,16 +34,17 @@ from app.session.session import Session
 from app.widgets.parts import column, named, row
 from app.widgets.rows import ROOT, Index, direction_of, is_cut, keep_in_view, paint_current, paint_text
 from app.widgets.theme import current_theme
+from parser_core.corpus.comments import open_threads
 from parser_core.corpus.sentence import Status
-from parser_core.corpus.state.review import Progress
+from parser_core.corpus.state.review import SENT_BACK, Progress, standing
 
 _ROW_PADDING = 11
 _ASIDES = 26  # kept free beside text that wraps
 _MOST_LETTERS = 3000
 
 
-def paint_status(painter: QPainter, at: QPointF, status: Status | None) -> None:
-    """A ring, a half-filled ring, a tick or a flag; None draws the cross of a damaged tree."""
+def paint_status(painter: QPainter, at: QPointF, status: str | None) -> None:
+    """A ring, half a disc, a tick, a ringed tick, a flag or an arrow back. None is a damaged tree."""
     theme, ring = current_theme(), QRectF(-5.5, -5.5, 11, 11)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -51,18 +52,22 @@ def paint_status(painter: QPainter, at: QPointF, status: Status | None) -> None:
     if status is None:
         painter.setPen(pen(theme.doubt, 2))
         painter.drawLines([QPointF(-4, -4), QPointF(4, 4), QPointF(-4, 4), QPointF(4, -4)])
-    elif status is Status.FLAGGED:
+    elif status == SENT_BACK:
+        painter.setPen(pen(theme.doubt, 1.7))
+        painter.drawPolyline([QPointF(5, -4.5), QPointF(5, 1.5), QPointF(-5, 1.5)])
+        painter.drawPolyline([QPointF(-1.5, -2), QPointF(-5, 1.5), QPointF(-1.5, 5)])
+    elif status == Status.FLAGGED:
         painter.setPen(pen(theme.doubt, 1.4))
         painter.setBrush(QColor(theme.doubt))
         painter.drawLine(QPointF(-4, 6), QPointF(-4, -5))
         painter.drawPolygon([QPointF(-4, -5), QPointF(5, -2), QPointF(-4, 1)])
     else:
-        painter.setPen(pen(theme.line if status is Status.UNTOUCHED else theme.accent, 1.3))
-        painter.drawEllipse(ring)
+        painter.setPen(pen(theme.line if status == Status.UNTOUCHED else theme.accent, 1.3))
+        painter.drawEllipse(ring.adjusted(-2.7, -2.7, 2.7, 2.7) if status == "reviewed" else ring)
         painter.setBrush(QColor(theme.accent))
-        if status is Status.IN_PROGRESS:
+        if status == Status.IN_PROGRESS:
             painter.drawPie(ring, 90 * 16, 180 * 16)
-        elif status is Status.ACCEPTED:
+        elif status != Status.UNTOUCHED:
             painter.drawEllipse(ring)
             painter.setPen(pen(theme.on_accent, 1.6))
             painter.drawPolyline([QPointF(-2.8, 0.2), QPointF(-0.8, 2.3), QPointF(3, -2.2)])
@@ -150,7 +155,7 @@ class _SentenceDelegate(QStyledItemDelegate):
         number = session.order.rows[index.row()]
         if number == session.index:
             paint_current(painter, option.rect)
-        status = None if document.is_damaged(number) else document.status(number)
+        status = None if document.is_damaged(number) else standing(document.state(number))
         paint_status(painter, QPointF(rect.left() + 17, rect.center().y() + 1), status)
         painter.setFont(font("tag"))
         rect = self._text_area(rect, wraps=False)
@@ -164,7 +169,7 @@ class _SentenceDelegate(QStyledItemDelegate):
         doubt = session.order.doubts[number] if session.order.by_doubt else None
         asides = [
             "!" * bool(document[number].notice),
-            "✎" * bool(document[number].comment),
+            "✎" * bool(open_threads(document.state(number).comments)),
             "" if doubt is None else f"{doubt:.1f}",
         ]
         if aside := " ".join(filter(None, asides)):
@@ -268,7 +273,11 @@ class SentenceList(QWidget):
             keep_in_view(self.view, self.model.index(at), event)
 
     def _arrange(self) -> None:
-        self._session.arrange(self.sorting.currentIndex() == 1, self.filter.currentData())
+        self._session.arrange(
+            self.sorting.currentIndex() == 1,
+            self.filter.currentData(),
+            self._session.settings.get("annotator", ""),
+        )
 
     def _go_to_row(self, index: QModelIndex) -> None:
         self._editor.canvas.setFocus()

@@ -100,6 +100,8 @@ QLabel[role="title"] {{ font-weight: 600; }}
 #prompt QLineEdit {{ border: 1px solid {accent}; border-radius: 5px; padding: 5px 6px; }}
 #prompt QListView {{ border: 0; }}
 #banner {{ background: {wash}; border-bottom: 1px solid {border}; }}
+#card {{ background: {canvas}; border: 1px solid {border}; border-radius: 6px; }}
+#card QToolButton {{ color: {accent}; padding: 2px 5px; }}
 #empty {{ background: {canvas}; }}
 #header {{ background: {canvas}; border-bottom: 1px solid {border}; }}
 #sentence {{ border: 0; background: transparent; }}

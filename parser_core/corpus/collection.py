@@ -1,7 +1,6 @@
 """Files and folders as one corpus. A file is opened when it is first needed."""
 
 import os
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -29,7 +28,7 @@ class Corpus:
         self.files = [file for file, _ in found.values()]
         self.opened: dict[int, StoredDocument] = {}
         self._names = [name for _, name in found.values()]
-        self._progress: dict[int, tuple[object, Progress, Counter[str]]] = {}
+        self._progress: dict[int, tuple[object, Progress]] = {}
 
     def __len__(self) -> int:
         return len(self.files)
@@ -54,23 +53,16 @@ class Corpus:
             self.opened.pop(index).close()
 
     def progress(self, index: int) -> Progress:
-        return self._counted(index)[0]
-
-    def annotators(self, index: int) -> Counter[str]:
-        return self._counted(index)[1]
-
-    def _counted(self, index: int) -> tuple[Progress, Counter[str]]:
         """No trees are built for this. A file that cannot be read has no sentences; opening it says why."""
         if index in self.opened:
-            return self.opened[index].progress(), self.opened[index].annotators()
+            return self.opened[index].progress()
         now = stamp(self.files[index])
         if index not in self._progress or self._progress[index][0] != now:
             try:
-                document = self.read(index)
-                self._progress[index] = (now, document.progress(), document.annotators())
+                self._progress[index] = (now, self.read(index).progress())
             except InputError:
-                self._progress[index] = (now, Progress(), Counter())
-        return self._progress[index][1:]
+                self._progress[index] = (now, Progress())
+        return self._progress[index][1]
 
     @property
     def is_modified(self) -> bool:

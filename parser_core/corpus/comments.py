@@ -10,7 +10,8 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from parser_core.trees.wordless import NodeName
+from parser_core.trees.tree import Address, Tree
+from parser_core.trees.wordless import NodeName, node_names
 
 
 class Comment(NamedTuple):
@@ -30,6 +31,10 @@ class Comment(NamedTuple):
     @property
     def thread(self) -> str:
         return self.answers or self.id
+
+    def address_in(self, tree: Tree | None) -> Address | None:
+        names = node_names(tree.locate()) if tree and self.bracket else {}
+        return next((address for address, name in names.items() if name == self.bracket), None)
 
     def to_json(self) -> dict[str, Any]:
         return {name: value for name, value in self._asdict().items() if value}

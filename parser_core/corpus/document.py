@@ -1,7 +1,6 @@
 """A document: the sentences of one file or one pasted text. `storage` opens and saves it."""
 
 import dataclasses
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 
@@ -93,17 +92,8 @@ class Document:
         words = self._entries[index].state.words
         return len(marks_in(words)) if words else len(" ".join(self[index].words).split())
 
-    def progress(self, in_words: bool = False) -> Progress:
-        """To count words, the trees that have no state must be built."""
-        states = [entry.state for entry in self._entries]
-        return Progress.of(states, map(self.word_count, range(len(self))) if in_words else None)
-
-    def annotators(self) -> Counter[str]:
-        """Accepted sentences by their annotator's name, where there is one."""
-        states = (entry.state for entry in self._entries)
-        return Counter(
-            [each.annotator for each in states if each.annotator and each.status is Status.ACCEPTED]
-        )
+    def progress(self) -> Progress:
+        return Progress.of([entry.state for entry in self._entries])
 
     def replace(self, start: int, stop: int, sentences: Sequence[Sentence], by_user: bool = True) -> None:
         """Put sentences in the place of those from `start` to `stop`: an edit, split, merge or undo."""

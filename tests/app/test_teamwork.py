@@ -64,4 +64,5 @@ def test_a_name_is_stored_with_what_is_accepted_and_shown_in_progress(editor, tm
     assert [sentence.annotator for sentence in StoredDocument.open(path)] == ["", "Ann Lee", ""]
     assert editor.window.header.state.text().startswith("Accepted by Ann Lee")
     editor.window.editor.actions.run("progress")
-    assert editor.dialog(ProgressDialog).annotators.rows == [("Ann Lee", 1), ("(no name)", 1)]
+    editor.wait(editor.dialog(ProgressDialog).export_button.isEnabled)
+    assert sorted(editor.dialog(ProgressDialog).people.rows) == [("(no name)", 1, 0), ("Ann Lee", 1, 0)]

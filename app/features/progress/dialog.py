@@ -1,13 +1,16 @@
-"""Sentences by status, and the annotator's own pace."""
+"""Sentences and words by status, and the annotator's own pace."""
 
+import time
 from collections import Counter
-from dataclasses import astuple
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QTabWidget, QWidget
 
 from app.commands.editor import Editor
+from app.session.wording import count_of
 from app.widgets import dialogs
 from app.widgets.dialogs import Dialog
 from app.widgets.figures import Figures
@@ -16,24 +19,34 @@ from app.widgets.tables import Column, RowsModel, RowsView
 from parser_core.basics.errors import InputError
 from parser_core.basics.spreadsheets import write_csv
 from parser_core.corpus.activity import IDLE_SECONDS, Activity, Work
+from parser_core.corpus.sentence import Status
 from parser_core.corpus.state.review import Progress
+
+_BUSY_SECONDS = 0.03
+_MARGINS = (16, 12, 16, 14)
 
 
 def _rounded(value: float | None, digits: int | None = None) -> object:
     return "" if value is None else round(value, digits)
 
 
+_KINDS = ("untouched", "in_progress", "flagged", "sent_back", "accepted", "reviewed")
+_TITLES = [kind.replace("_", " ").capitalize() for kind in _KINDS]
+
+
+def _count(kind: str, row: tuple[str, Progress]) -> int:
+    return int(getattr(row[1], kind))
+
+
 _FILE_COLUMNS = [
     Column("File", lambda row: row[0]),
-    Column("Untouched", lambda row: row[1].untouched, 100, True),
-    Column("In progress", lambda row: row[1].in_progress, 100, True),
-    Column("Accepted", lambda row: row[1].accepted, 100, True),
-    Column("Flagged", lambda row: row[1].flagged, 100, True),
-    Column("Sentences", lambda row: row[1].total, 100, True),
+    *(Column(title, partial(_count, kind), 100, True) for title, kind in zip(_TITLES, _KINDS, strict=True)),
+    Column("All", partial(_count, "total"), 100, True),
 ]
-_ANNOTATOR_COLUMNS = [
-    Column("Annotator", lambda row: row[0]),
+_PEOPLE_COLUMNS = [
+    Column("Name", lambda row: row[0]),
     Column("Accepted", lambda row: row[1], 100, True),
+    Column("Reviewed", lambda row: row[2], 100, True),
 ]
 _DAY_COLUMNS = [
     Column("Date", lambda row: row[0][0], 108),
@@ -47,57 +60,84 @@ _DAY_COLUMNS = [
 ]
 
 
-class ProgressDialog(Dialog):
-    def __init__(self, editor: Editor, activity: Activity) -> None:
-        super().__init__(editor.window, "Progress", 960, 500)
-        self._editor, self._corpus = editor, editor.session.corpus
-        self.files, self.days = RowsModel(_FILE_COLUMNS, self), RowsModel(_DAY_COLUMNS, self)
-        self.annotators, self._accepted_by = RowsModel(_ANNOTATOR_COLUMNS, self), Counter[str]()
-        self.statuses = Figures(["Untouched", "In progress", "Accepted", "Flagged"])
-        self.pace = Figures(["Hours of work", "Words accepted", "Words per hour", "Fixes per 100 words"])
+class Tally(QWidget):
+    """Each file's sentences, or words, by status."""
+
+    def __init__(self, unit: str) -> None:
+        super().__init__()
+        self._unit, self.files, self.whole = unit, RowsModel(_FILE_COLUMNS, self), Progress()
+        self.figures, self.share = Figures(_TITLES), Label("Counting…", "muted")
         self.bar = named("Share accepted", QProgressBar(textVisible=False))
         self.bar.setMaximumHeight(8)
-        self.share = Label(role="muted")
+        note = Label("Flagged includes what is sent back, and Accepted what is reviewed.", "muted")
+        files = RowsView(self.files, "Files")
+        self.setLayout(column(self.figures, self.bar, self.share, files, note, margins=_MARGINS))
+
+    def add(self, name: str, progress: Progress) -> None:
+        self.files.add_rows([(name, progress)])
+        self.whole += progress
+        self.figures.show_values([f"{getattr(self.whole, kind):,}" for kind in _KINDS])
+
+    def finish(self) -> None:
+        accepted, total = self.whole.accepted, self.whole.total
+        self.bar.setRange(0, max(total, 1))
+        self.bar.setValue(accepted)
+        self.share.setText(
+            f"{accepted:,} of {count_of(total, self._unit)} accepted ({100 * accepted // max(total, 1)}%)"
+        )
+
+
+class ProgressDialog(Dialog):
+    def __init__(self, editor: Editor, activity: Activity) -> None:
+        super().__init__(editor.window, "Progress", 1000, 500)
+        self._editor, self.sentences, self.words = editor, Tally("sentence"), Tally("word")
+        self.days, self.people = RowsModel(_DAY_COLUMNS, self), RowsModel(_PEOPLE_COLUMNS, self)
+        self.pace = Figures(["Hours of work", "Words accepted", "Words per hour", "Fixes per 100 words"])
         note = f"Kept on this computer only. A pause of over {IDLE_SECONDS // 60} minutes is not counted."
         self.note = Label(note, "muted", wrap=True)
         self.tabs = QTabWidget()
-        self._add_tab("Sentences", self.statuses, self.bar, self.share, RowsView(self.files, "Files"))
+        self.tabs.addTab(self.sentences, "Sentences")
+        self.tabs.addTab(self.words, "Words")
         self._add_tab("Your pace", self.pace, RowsView(self.days, "Days"), self.note)
         naming = Label("Sentence > Your name… gives the name that is stored with what you accept.", "muted")
-        self._add_tab("Annotators", RowsView(self.annotators, "Annotators"), naming)
+        self._add_tab("People", RowsView(self.people, "People"), naming)
         buttons = self.button_box()
         self.export_button = buttons.addButton("Export CSV…", QDialogButtonBox.ButtonRole.ActionRole)
         self.export_button.clicked.connect(self._choose_file)
         self.fill(self.tabs, buttons)
         self._show_pace(activity)
-        if self._corpus is None and (document := editor.session.document) is not None:
-            self.files.add_rows([(document.name, document.progress())])
-            self._accepted_by = document.annotators()
-        self._count_next_file()
+        self.export_button.setEnabled(False)
+        self._counting = self._count()
+        self._count_on()
 
     def _add_tab(self, title: str, *widgets: QWidget) -> None:
-        self.tabs.addTab(page(column(*widgets, margins=(16, 12, 16, 14))), title)
+        self.tabs.addTab(page(column(*widgets, margins=_MARGINS)), title)
 
-    def _count_next_file(self) -> None:
-        at = len(self.files.rows)
-        counting = self._corpus is not None and at < len(self._corpus)
-        if counting and self._corpus:
-            self.files.add_rows([(self._corpus.name(at), self._corpus.progress(at))])
-            self._accepted_by += self._corpus.annotators(at)
-            QTimer.singleShot(0, self, self._count_next_file)
-        whole = sum((progress for _, progress in self.files.rows), Progress())
-        self.statuses.show_values([f"{count:,}" for count in astuple(whole)])
-        unnamed = whole.accepted - self._accepted_by.total()
-        self.annotators.set_rows(
-            [*self._accepted_by.most_common(), *[("(no name)", unnamed)] * bool(unnamed)]
+    def _count_on(self) -> None:
+        """A little at a time: to count words, trees must be read."""
+        deadline = time.monotonic() + _BUSY_SECONDS
+        if any(time.monotonic() > deadline for _ in self._counting):
+            QTimer.singleShot(0, self, self._count_on)
+
+    def _count(self) -> Iterator[None]:
+        session, accepted, reviewed = self._editor.session, Counter[str](), Counter[str]()
+        for file, document in session.each_document():
+            states, sizes = [document.state(at) for at in range(len(document))], []
+            self.sentences.add(session.name_of(file), Progress.of(states))
+            accepted.update(
+                each.annotator or "(no name)" for each in states if each.status is Status.ACCEPTED
+            )
+            reviewed.update(each.reviewer for each in states if each.reviewer)
+            for at in range(len(states)):
+                sizes.append(document.word_count(at))
+                yield
+            self.words.add(session.name_of(file), Progress.of(states, sizes))
+        self.people.set_rows(
+            [(name, accepted[name], reviewed[name]) for name, _ in (accepted + reviewed).most_common()]
         )
-        self.bar.setRange(0, max(whole.total, 1))
-        self.bar.setValue(whole.accepted)
-        accepted = (
-            f"{whole.accepted:,} of {whole.total:,} accepted ({100 * whole.accepted // max(whole.total, 1)}%)"
-        )
-        self.share.setText("Counting…" if counting else accepted)
-        self.export_button.setEnabled(not counting)
+        for tally in (self.sentences, self.words):
+            tally.finish()
+        self.export_button.setEnabled(True)
 
     def _show_pace(self, activity: Activity) -> None:
         try:
@@ -114,7 +154,12 @@ class ProgressDialog(Dialog):
         self.pace.show_values([f"{whole.seconds / 3600:.1f}", f"{whole.words:,}", *shown])
 
     def _choose_file(self) -> None:
-        tables = [(self.files, "progress.csv"), (self.days, "pace.csv"), (self.annotators, "annotators.csv")]
+        tables = [
+            (self.sentences.files, "progress.csv"),
+            (self.words.files, "words.csv"),
+            (self.days, "pace.csv"),
+            (self.people, "people.csv"),
+        ]
         model, name = tables[self.tabs.currentIndex()]
 
         def export(path: Path) -> None:

@@ -66,8 +66,10 @@ def test_progress_counts_statuses_and_the_annotators_own_work(editor, tmp_path):
     editor.window.editor.actions["accept"].trigger()
     editor.window.editor.actions["progress"].trigger()
     dialog = editor.dialog(ProgressDialog)
-    assert dialog.share.text() == "1 of 2 accepted (50%)"
-    dialog.tabs.setCurrentIndex(1)
+    editor.wait(dialog.export_button.isEnabled)
+    assert dialog.sentences.share.text() == "1 of 2 sentences accepted (50%)"
+    assert dialog.words.share.text() == "4 of 6 words accepted (66%)"
+    dialog.tabs.setCurrentIndex(2)
     QTest.mouseClick(dialog.export_button, Qt.MouseButton.LeftButton)
     editor.choose_file(tmp_path / "pace.csv")
     with open(tmp_path / "pace.csv", encoding="utf-8-sig", newline="") as file:
