@@ -20,6 +20,7 @@ from parser_core.basics.ctrl_c import run_until_ctrl_c
 from parser_core.basics.errors import InputError
 
 RECIPES = Path(__file__).with_name("models") / "recipes"
+_OTHER_RECIPES = {"wsj", "multilingual"}  # The second is for models/train_start.py.
 _WSJ_SECTIONS = [f"{number:02}" for number in range(2, 24)]
 
 
@@ -41,7 +42,9 @@ def find_sections(treebank: Path) -> Path:
 
 def _rebuild(argv: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(prog="train.py rebuild", allow_abbrev=False)
-    parser.add_argument("name", choices=sorted({path.stem for path in RECIPES.glob("*.json")} - {"wsj"}))
+    parser.add_argument(
+        "name", choices=sorted({path.stem for path in RECIPES.glob("*.json")} - _OTHER_RECIPES)
+    )
     parser.add_argument("corpora", help="the folder that holds masc-wide, masc, gum and craft")
     arguments, options = parser.parse_known_args(argv)
     recipe = ["--job", str(RECIPES / f"{arguments.name}.json"), "--corpora", arguments.corpora]

@@ -35,7 +35,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="MODEL", help="the folder to write")
     add("--arch", dest="architecture", choices=ARCHITECTURES, help="default: that of the starting model")
     start = parser.add_mutually_exclusive_group().add_argument
-    start("--from", dest="start_from", metavar="M", help="adapt this model (default: the embedded gtn)")
+    start(
+        "--from",
+        dest="start_from",
+        metavar="M",
+        help="adapt this model (default: the start that suits the trees)",
+    )
     start("--encoder", metavar="NAME", help="a new model on this hub encoder or folder")
     add("--minutes", type=positive_number, metavar="N", help="the time budget, evaluations included")
     add("--epochs", type=positive_number, metavar="N", help="passes over the data, at most")
@@ -118,7 +123,12 @@ class _TextProgress:
 
     def _on_started(self, event: Event) -> None:
         resumed = f", resuming at step {event['resumed_at_step']}" if event["resumed_at_step"] else ""
-        lines = [*self._data, event["notice"], f"Training on the {event['device']}{resumed}."]
+        lines = [
+            *self._data,
+            event.get("start_choice"),
+            event["notice"],
+            f"Training on the {event['device']}{resumed}.",
+        ]
         print(*filter(None, lines), sep="\n", file=sys.stderr)
         self._open_bar("")
 

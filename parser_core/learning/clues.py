@@ -42,8 +42,19 @@ def table(rows: Iterable[Sequence[int]]) -> Ids:
     return np.array(list(rows), np.int64, ndmin=2)
 
 
+def letters(sentences: Iterable[Sequence[str]]) -> Ids:
+    """[words, clues]: each word's own spelling, and a little of its neighbours'."""
+    rows = []
+    for words in sentences:
+        forms = [*(word.lower() for word in words), ""]
+        for at, word in enumerate(words):
+            before, after = forms[at - 1], forms[at + 1]
+            rows.append(_spelling(word) + _hashed("beside", [before, after, before[-2:], after[-2:]]))
+    return table(rows)
+
+
 @lru_cache(maxsize=50_000)
-def letters(word: str) -> list[int]:
+def _spelling(word: str) -> list[int]:
     text = plain_form(word)
     form = text.lower()
     look = "".join(
@@ -108,6 +119,8 @@ class Skeleton:
             (own, left, right),
             (own, form),
             (own, form[-2:]),
+            form,
+            form[-3:],
             (own, _category(above), self._forms[above.start]),
             (own, _category(above), parent.start == above.start, parent.end == above.end),
         ]
@@ -143,6 +156,8 @@ class Skeleton:
             forms[node.end - 1],
             (above, forms[node.start - 1]),
             (above, forms[node.end]),
+            (forms[: node.start].count('"') % 2, '"' in forms[node.start :]),
+            (above, sorted({it.category[2:] for it in daughters if it.text is not None and it.category[2:]})),
         ]
         return (node.start, node.end - 1, node.start - 1, node.end), [(own, clue) for clue in clues]
 

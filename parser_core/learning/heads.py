@@ -32,7 +32,7 @@ _BLANK_AT_FIRST = (
     "letters.table",
 )
 
-K: dict[str, float] = {"vin": 0.4, "own": 0.3, "st": 0.25, "soft": 1, "let": 0.2, "res": 1}
+K: dict[str, float] = {"vin": 0.45, "own": 0.3, "st": 0.25, "soft": 1, "let": 0.2, "res": 1}
 K.update(hid=0.1, clue=0.15)
 
 

@@ -66,7 +66,7 @@ class Lesson:
         example, self.annotated = Example.from_tree(tree), Annotated(tree)
         self.forms, labels, row = example.words, example.labels, self.annotated.row
         self.vectors: NDArray[np.float16] = np.empty(0, np.float16)  # until the sentence is encoded
-        self.letters = clues.table(map(clues.letters, self.forms))
+        self.letters = clues.letters([self.forms])
         self.sisters = [are_sisters(pair, labels) for pair in matched_pairs(example.words, example.tags)]
         self.tags = [tag_of(word) for word in row.draft.words]
         self.chains = {span: tuple(map(category, chain)) for span, chain in labels.items()}

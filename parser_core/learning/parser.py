@@ -37,7 +37,7 @@ class HeadsParser(GtnParser):
     def __init__(self, start: HeadsScorer) -> None:
         super().__init__(start)
         self.completer, self.reads_forms = HeadsCompletion, True
-        self._start = start
+        self.start = start
         self._trainer: Trainer | None = None
 
     def _analyze(self, words: list[str], tags: list[str | None]) -> HeadsAnalysis:
@@ -63,7 +63,7 @@ class HeadsParser(GtnParser):
 
     def adopt(self, heads: bytes) -> None:
         """Takes the heads that a `Trainer` of the same model has made in another process."""
-        self._use(storing.read_heads(heads, self._start))
+        self._use(storing.read_heads(heads, self.start))
 
     def _training(self) -> Trainer:
         if self._trainer is None:
@@ -71,7 +71,7 @@ class HeadsParser(GtnParser):
                 raise torch_setup.refusal("learning with this model")
             from parser_core.learning.trainer import Trainer
 
-            self._trainer = Trainer(GtnParser(self._start))
+            self._trainer = Trainer(GtnParser(self.start))
         return self._trainer
 
     def _use(self, scorer: HeadsScorer) -> None:

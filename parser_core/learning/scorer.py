@@ -56,7 +56,7 @@ class HeadsScorer(Inference):
         return HeadsScorer(self.encoder, weights, names, self.settings)
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> Scores:
-        letters = clues.table(clues.letters(word) for words in sentences for word in words)
+        letters = clues.letters(sentences)
         own: Scores = self.heads.words(np.concatenate(word_vectors(self.encoder, sentences)), letters)
         return own
 

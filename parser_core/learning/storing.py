@@ -23,7 +23,7 @@ from parser_core.learning.lessons import Names
 from parser_core.learning.scorer import HeadsScorer
 from parser_core.learning.vectors import FrozenEncoder
 from parser_core.models.architectures import save_model
-from parser_core.models.format import HEADS
+from parser_core.models.format import HEADS, holds_weights, read_files, read_manifest
 from parser_core.models.weights import expand, quantize
 from parser_core.parsing.examples import Inventory
 
@@ -32,11 +32,18 @@ _ENCODER, _TOKENIZER, _VOCABULARY = "encoder.", "tokenizer.json", "vocabulary.js
 _FACTS = "facts"
 
 
-def own_encoder(settings: Mapping[str, Any], files: Mapping[str, str], stored: Stored) -> FrozenEncoder:
+def _own_encoder(settings: Mapping[str, Any], files: Mapping[str, str], stored: Stored) -> FrozenEncoder:
     """The encoder that a model holds."""
     weights = {name.removeprefix(_ENCODER): it for name, it in stored.items() if name.startswith(_ENCODER)}
     shape = EncoderShape(**settings["encoder_shape"])
     return FrozenEncoder(settings["encoder"], shape, weights, files[_TOKENIZER])
+
+
+def encoder_of(folder: Path) -> FrozenEncoder:
+    """That of an ordinary GTN."""
+    files = read_files(folder)
+    stored = {name: it for file in filter(holds_weights, files) for name, it in load(files[file]).items()}
+    return _own_encoder(read_manifest(folder)["settings"], {_TOKENIZER: files[_TOKENIZER].decode()}, stored)
 
 
 def multilingual_encoder() -> FrozenEncoder:
@@ -51,7 +58,7 @@ def read_model(
 ) -> HeadsScorer:
     """A model holds its encoder. Only the embedded start leaves it to the cache, which may hold another."""
     if "encoder_shape" in settings:
-        encoder: FrozenEncoder | None = own_encoder(settings, files, stored)
+        encoder: FrozenEncoder | None = _own_encoder(settings, files, stored)
     else:
         encoder = multilingual_encoder() if settings.get("encoder") else None
     width = encoder.width if encoder else 1
@@ -77,7 +84,7 @@ def write_model(
     if encoder and with_encoder:
         settings["encoder_shape"], files[_TOKENIZER] = asdict(encoder.shape), encoder.tokenizer_json
         stored |= {_ENCODER + name: array for name, array in encoder.weights.items()}
-    save_model(folder, HEADS, scorer.inventory, settings, stored, files, card)
+    save_model(folder, HEADS, scorer.inventory, settings, stored, files, card, keep=True)
 
 
 def _origin(start: HeadsScorer) -> list[int]:

@@ -27,15 +27,15 @@ from parser_core.learning.lessons import Lesson, Names
 _IGNORED = -100
 _NOISE = 1 << 21  # numbers, from which dropout's masks are cut
 K.update(
-    lr=1.5e-3,
+    lr=2e-3,
     tlr=2.0,
-    llr=10.0,
+    llr=6.0,
     decay=0.05,
     margin=0.7,
     lev=0.5,
     ema=0.25,
     given=0.1,
-    tagw=1.0,
+    tagw=1.5,
     chw=0.5,
     mem=100,
 )
@@ -144,7 +144,8 @@ class Student:
     def standardize(self, centre: Scores, spread: Scores) -> None:
         self._weights |= zip(STANDARD, map(torch.tensor, (centre, spread)), strict=True)
 
-    def step(self, lessons: Sequence[Lesson], names: Names, chance: random.Random) -> None:
+    def step(self, lessons: Sequence[Lesson], names: Names, chance: random.Random) -> float:
+        """Returns the loss a word."""
         self.steps, self._warmth = self.steps + 1, min(self._warmth + 1, _WARM_UP)
         for group in self._optimizer.param_groups:
             group["lr"] = group["peak"] * self._warmth / _WARM_UP
@@ -157,6 +158,7 @@ class Student:
         with torch.no_grad():
             for name, average in self._average.items():
                 average.lerp_(self._weights[name], 1 / min(1 + K["ema"] * self.steps, K["mem"]))
+        return loss.item() / sum(map(len, lessons))
 
 
 def _entropy(scores: Tensor, right: Any) -> Tensor:
@@ -210,6 +212,7 @@ def _loss(heads: Heads, lessons: Sequence[Lesson], names: Names, chance: random.
 def _span_loss(
     heads: Heads, states: Tensor, lessons: Sequence[Lesson], chains: Sequence[list[int]], parts: Indices
 ) -> Tensor:
+    """Its value is the expected number of wrong brackets, and its gradient that of the likelihood."""
     lengths = np.array([len(lesson) for lesson in lessons])
     reach = np.arange(lengths.max())[:, None] + np.arange(lengths.max() + 1)
     inside = reach <= lengths[:, None, None]  # [sentences, first word, width]
@@ -227,7 +230,7 @@ def _span_loss(
         table[inside] = raised.logsumexp(1).numpy()
         chances = torch.from_numpy(bracket_chances(table, lengths.tolist())[inside]).float()
         gradient = chances[:, None] * raised.softmax(1) - right
-    return (scores * gradient).sum()
+    return ((scores - scores.detach()) * gradient).sum() + gradient.abs().sum()
 
 
 def _level_loss(

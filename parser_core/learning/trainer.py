@@ -59,7 +59,8 @@ class Trainer:
     def __init__(self, parser: Parser, seed: int = 1) -> None:
         if not (isinstance(parser, GtnParser) and isinstance(parser.scorer, HeadsScorer)):
             raise InputError("this model learns only precedents")
-        self.scorer = self._start = parser.scorer
+        self._start = parser.scorer
+        self.words_seen, self.loss = 0, 0.0  # the loss a word, at the last step
         self._chance = random.Random(seed)
         self._syllabus = Syllabus(self._start.names)
         self._lessons: dict[str, Lesson] = {}  # by fingerprint
@@ -94,7 +95,6 @@ class Trainer:
                 self._stage = self._stage._replace(seen=self._stage.seen.union(self._lessons))
             if is_first:
                 self._sound = [self._stage.copy()]
-        self._publish()
         return Outcome(len(new), len(gone), rolled_back)
 
     def _take_in(self, trees: Sequence[Tree]) -> dict[str, Lesson]:
@@ -134,7 +134,6 @@ class Trainer:
         student = self._fresh().student
         if not self._lessons or self._train(student, list(self._lessons.values()), progress, stopped):
             self._begin(_Stage(student, frozenset(self._lessons)))
-            self._publish()
 
     def _is_guarded(self, lesson: Lesson) -> bool:
         """Tries the heads on a tree that is new to them, and goes back if they have clearly become worse."""
@@ -166,7 +165,6 @@ class Trainer:
             raise InputError("nothing has been learnt that could be rolled back")
         self._sound = self._earlier()
         self._return_to(self._sound[-1])
-        self._publish()
 
     def _train(
         self,
@@ -187,8 +185,9 @@ class Trainer:
         while done < planned and not stopped():
             batch = self._syllabus.batch(self._chance, BATCH_WORDS, waiting.pop() if waiting else None)
             self._encode(batch)
-            student.step(batch, self._syllabus.names, self._chance)
+            self.loss = student.step(batch, self._syllabus.names, self._chance)
             done += sum(map(len, batch))
+            self.words_seen += sum(map(len, batch))
             progress(min(done / planned, 1.0))
         return done >= planned
 
@@ -214,8 +213,10 @@ class Trainer:
     def _scorer_of(self, stage: _Stage) -> HeadsScorer:
         return self._start.having(stage.student.weights(), self._syllabus.names)
 
-    def _publish(self) -> None:
-        self.scorer = self._scorer_of(self._stage)
+    @property
+    def scorer(self) -> HeadsScorer:
+        """The heads as they are now. Later learning leaves this one as it is."""
+        return self._scorer_of(self._stage)
 
     def heads(self) -> bytes:
         """For `HeadsParser.adopt`."""
@@ -235,7 +236,7 @@ class Trainer:
 
     def save(self, folder: Path, card: Mapping[str, Any] | None = None) -> None:
         """Writes an ordinary model, which holds its encoder."""
-        if self.scorer.inventory.is_blank:
+        if self._syllabus.names.inventory.is_blank:
             raise InputError("nothing has been learnt yet: accept a sentence first")
         lessons = self._syllabus.lessons
         own = {

@@ -49,7 +49,9 @@ def save_model(
     stored: Mapping[str, Any],
     texts: Mapping[str, str],
     card: Mapping[str, Any],
+    keep: bool = False,
 ) -> None:
+    """With `keep`, a model that this one replaces is kept beside it."""
     from safetensors.numpy import save
 
     from parser_core.models.weights import in_parts
@@ -67,7 +69,7 @@ def save_model(
         model_format.MANIFEST: model_format.json_bytes(manifest),
         model_format.CARD: model_format.json_bytes(card),
     }
-    model_format.write_folder(folder, files, keep=False)
+    model_format.write_folder(folder, files, keep=keep)
 
 
 def _load(folder: Path, for_training: bool) -> Any:

@@ -91,6 +91,17 @@ def is_no_worse(new: Sheet, old: Sheet, margin: float = 0.0) -> bool:
     return totals[0].f1 >= totals[1].f1 + margin * error
 
 
+def summary(before: Sheet | None, after: Sheet, fixes_seconds: float | None) -> dict[str, Any]:
+    """The figures of a run's "finished" event."""
+    return {
+        "dev_sentences": len(after.dev),
+        "before": before.total.figures() if before else None,
+        "after": after.total.figures(),
+        "labels": label_table(before, after),
+        "fixes": None if fixes_seconds is None else count_fixes(before, after, fixes_seconds),
+    }
+
+
 def label_table(before: Sheet | None, after: Sheet) -> list[dict[str, Any]]:
     """Each gold label, commonest first, with its count and F1."""
     old = before.by_label() if before else None

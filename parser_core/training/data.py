@@ -19,7 +19,7 @@ from parser_core.corpus.state.file import state_path
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.parsing.examples import Example
 from parser_core.parsing.word_forms import without_lemmas
-from parser_core.training.job import Job
+from parser_core.training.job import Job, Source
 from parser_core.training.variations import is_question
 from parser_core.trees.labels import category
 from parser_core.trees.tree import Tree
@@ -43,6 +43,7 @@ class Data:
     held_out: bool = False  # whether dev was taken from the training data
     overlap: int = 0  # sentences that both sides had
     overlap_left: str = "training data"  # or "dev set": the side that they were left out of
+    trees: Sequence[Tree] = ()  # all that are trained on
 
     @property
     def examples(self) -> list[Example]:
@@ -165,7 +166,8 @@ def read_data(job: Job) -> Data:
     weights = [source.weight for source in job.sources]
     left_out = (too_long, reader.unparsed, tuple(reader.damage), reader.unreviewed)
     whole = [] if job.paper_preprocessing else _whole_trees(job, trees)
-    return Data(sources, weights, dev, *left_out, whole, held_out, len(shared), side)
+    everything = [tree for tree, _ in _shares(job, list(zip(job.sources, trees, strict=True)))]
+    return Data(sources, weights, dev, *left_out, whole, held_out, len(shared), side, everything)
 
 
 def _forms(tree: Tree) -> tuple[str, ...]:
@@ -175,8 +177,13 @@ def _forms(tree: Tree) -> tuple[str, ...]:
 def _whole_trees(job: Job, trees: Sequence[Sequence[Tree]]) -> list[tuple[Tree, str]]:
     """Where some sources have empty elements, the others would only teach completion to leave them out."""
     sources = [(source, its) for source, its in zip(job.sources, trees, strict=True) if not source.silver]
+    return _shares(job, [each for each in sources if writes_empty_elements(each[1])] or sources)
+
+
+def _shares(job: Job, sources: Sequence[tuple[Source, Sequence[Tree]]]) -> list[tuple[Tree, str]]:
+    """As many of each source's trees as its weight asks for, shuffled."""
     chance, found = random.Random(job.seed), []
-    for source, its_trees in [each for each in sources if writes_empty_elements(each[1])] or sources:
+    for source, its_trees in sources:
         share = chance.sample(its_trees, math.ceil(min(source.weight, 1) * len(its_trees)))
         found += [(tree, source.convention) for tree in share if is_usable(tree, job.max_words)]
     return chance.sample(found, len(found))

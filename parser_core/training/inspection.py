@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from parser_core.learning.clashes import find_clash
 from parser_core.models import format as model_format
 from parser_core.parsing.examples import Example
 from parser_core.training.data import Data
@@ -17,6 +18,7 @@ _MOST_DAMAGE_LISTED = 100
 _FEW_DEV_SENTENCES = 30
 _FEW_WORDS_FOR_A_NEW_MODEL = 20_000
 _RARE = 5
+_MOST_COMPARED = 2000  # trees, in looking for a clash of schemes
 
 
 def _labels(examples: Sequence[Example]) -> Counter[str]:
@@ -62,7 +64,8 @@ def inspect_data(job: Job, start: Path | None, data: Data) -> dict[str, Any]:
         "damaged": len(data.damage),
         "damage": list(data.damage[:_MOST_DAMAGE_LISTED]),
     }
-    return found | {"warnings": _warnings(found, job, start)}
+    clash = find_clash(data.trees[:_MOST_COMPARED])
+    return found | {"warnings": [*([str(clash)] if clash else []), *_warnings(found, job, start)]}
 
 
 def describe_data(found: dict[str, Any]) -> list[str]:

@@ -86,9 +86,12 @@ class Job:
             raise InputError(
                 f"{self.architecture} has no encoder; to start from its word vectors, use --vectors"
             )
-        if self.start_from is None and (self.encoder or self.architecture not in (None, "gtn")):
+        name = self.start_from or (
+            model_format.MULTILINGUAL if self.architecture == model_format.HEADS else None
+        )
+        if name is None and (self.encoder or self.architecture not in (None, "gtn")):
             return None
-        folder = model_format.find_model(self.start_from)
+        folder = model_format.find_model(name)
         architecture = model_format.read_manifest(folder)["architecture"]
         if self.architecture not in (None, architecture):
             raise InputError(f"this model's architecture is {architecture}, not {self.architecture}", folder)

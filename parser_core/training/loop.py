@@ -27,8 +27,10 @@ from parser_core.training.cards import corpus_name, make_card
 from parser_core.training.comparison import Sheet
 from parser_core.training.completing import Outcome, completer_of, suits, teach_completion
 from parser_core.training.data import Data, read_data
+from parser_core.training.heads_run import train_heads
 from parser_core.training.inspection import inspect_data
 from parser_core.training.job import Job
+from parser_core.training.starts import Start, start_of
 from parser_core.training.variations import vary
 from parser_core.trees.tree import Tree
 from parser_core.trees.wordless import writes_empty_elements
@@ -61,13 +63,15 @@ def train(
     model_format.check_replaceable(Path(job.output))
     try:
         with workspace.occupy(job):
-            start = job.starting_model()
-            data = read_data(job)
-            report(inspect_data(job, start, data))
+            named, data = job.starting_model(), read_data(job)
+            start = Start(named) if only_completion else start_of(job, data.trees)
+            report(inspect_data(job, None if start.heads and start.heads.is_blank else start.folder, data))
             if only_completion:
-                return _add_completion(job, start, data, budget, report, stopped)
+                return _add_completion(job, start.folder, data, budget, report, stopped)
+            if start.heads:
+                return train_heads(job, start, data, budget, report, stopped)
             data = replace(data, whole_trees=()) if only_parser else data
-            return _Run(job, start, data, budget, report).run(stopped)
+            return _Run(job, start.folder, data, budget, report).run(stopped, start.choice)
     except (MemoryError, torch.OutOfMemoryError) as error:
         raise InputError(f"there is too little memory to train; {MEMORY_ADVICE}") from error
     except RuntimeError as error:  # torch has no class of its own for a failed allocation on the CPU.
@@ -100,6 +104,8 @@ def _add_completion(
     if not writes_empty_elements([tree for tree, _ in data.whole_trees]):
         raise InputError("the trees have no empty elements to learn from", job.sources[0].path)
     parser = load_parser(start)
+    if parser.trains:
+        raise InputError("this model learns completion together with its parser; leave out --completion-only")
     report({"event": "started", **training_device()._asdict(), "resumed_at_step": 0, "curve": []})
     plan, dev = _plan(job, budget, report, stopped, job.epochs), _shuffled_dev(job, data)
     outcome = teach_completion(parser, completer_of(parser), data.whole_trees, dev, job.ignore_labels, plan)
@@ -144,7 +150,7 @@ class _Run:
             self.progress.batch_words = self.progress.batch_words or least_batch
             budget.began -= self.progress.seconds
 
-    def run(self, stopped: Callable[[], bool]) -> dict[str, Any]:
+    def run(self, stopped: Callable[[], bool], start_choice: str) -> dict[str, Any]:
         progress, budget = self.progress, self.budget
         self.report(
             {
@@ -152,6 +158,7 @@ class _Run:
                 **training_device()._asdict(),
                 "resumed_at_step": progress.steps,
                 "curve": list(progress.curve),
+                "start_choice": start_choice,
             }
         )
         self._score_earlier_models()
@@ -317,11 +324,7 @@ class _Run:
             "model": str(job.output),
             "stopped": progress.fraction < 1,
             "kept_start": winner == self.start,
-            "dev_sentences": len(self.dev),
-            "before": before.total.figures() if before else None,
-            "after": after.total.figures(),
-            "labels": comparison.label_table(before, after),
             "completion": (completion.figures or None) if completion else None,
-            "fixes": comparison.count_fixes(before, after, budget.fixes_seconds) if job.count_fixes else None,
+            **comparison.summary(before, after, budget.fixes_seconds if job.count_fixes else None),
             "seconds": budget.spent,
         }
