@@ -17,11 +17,13 @@ jobs:
           # A bundle needs the C library that it was built with, or a later one, so it is built on Debian 12.
           # The clean root mounts folders and leaves the network, which takes the privilege.
           - system: ubuntu-24.04
-            container: {image: "debian:12", options: --privileged}
+            image: debian:12
           - system: windows-latest
           - system: macos-latest
     runs-on: ${{ matrix.system }}
-    container: ${{ matrix.container }}
+    container:
+      image: ${{ matrix.image }}
+      options: --privileged
     timeout-minutes: 60
     defaults:
       run:

@@ -151,13 +151,10 @@ def read_sentences(path: Path) -> list[Placed]:
     return found
 
 
-def read_pairs(
-    arguments: argparse.Namespace, other: Path | None, for_model: bool = True
-) -> list[tuple[Tree, Tree | None]]:
+def read_pairs(arguments: argparse.Namespace, other: Path | None) -> list[tuple[Tree, Tree | None]]:
     """Each gold tree with the other file's tree over the same words, or with None for the model to parse."""
     gold = read_sentences(arguments.gold)
-    if for_model:
-        require_english(chosen_setup(arguments, arguments.gold), ((it.path, it.tree.words) for it in gold))
+    require_english(chosen_setup(arguments, arguments.gold), ((it.path, it.tree.words) for it in gold))
     others = read_sentences(other) if other else []
     for wanted, found in zip(gold, others, strict=False):
         ours, theirs = ([plain_form(word) for word in side.tree.words] for side in (wanted, found))

@@ -1,6 +1,10 @@
 """`espalier evaluate`: EVALB's figures for a file of trees, or for a model from words alone."""
 
 import argparse
+import math
+import sys
+from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
@@ -9,12 +13,17 @@ from parser_core.cli.common import (
     chosen_setup,
     open_parser,
     print_json,
-    read_pairs,
+    read_sentences,
     with_progress,
 )
+from parser_core.cli.language import require_english
+from parser_core.cli.scored_pairs import Pair, to_parse, with_parses
+from parser_core.corpus.sources import blaming, read_text
 from parser_core.parsing.parser import Parser
+from parser_core.project.file import find_project
 from parser_core.trees.completion_scores import EmptyScore, score_empty_elements
 from parser_core.trees.scoring import Score, score_sentence, without_repeats
+from parser_core.trees.scoring_rules import COLLINS, ScoringRules, read_parameters
 from parser_core.trees.tree import Tree
 from parser_core.trees.wordless import empty_leaves
 
@@ -26,47 +35,90 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "predicted", type=Path, nargs="?", metavar="PREDICTED", help="default: the model parses GOLD's words"
     )
+    parser.add_argument("-p", "--parameters", type=Path, metavar="FILE", help="an EVALB parameter file")
     parser.add_argument("--per-sentence", action="store_true", help="also give each sentence's figures")
     parser.add_argument(
         "--paper-preprocessing", action="store_true", help="count a bracket repeated over itself once"
     )
 
 
-def run(arguments: argparse.Namespace) -> int:
+def _rules(arguments: argparse.Namespace) -> ScoringRules:
+    if arguments.parameters:
+        with blaming(arguments.parameters):
+            return read_parameters(read_text(arguments.parameters))
+    punctuation = find_project(arguments.gold).scheme_settings.get("punctuation")
+    return COLLINS if punctuation is None else replace(COLLINS, deleted=frozenset({"TOP", *punctuation}))
+
+
+def _pairs(arguments: argparse.Namespace, rules: ScoringRules) -> list[Pair]:
     if arguments.predicted and arguments.model:
         raise InputError("give a file of predicted trees or a model, not both")
-    given = read_pairs(arguments, arguments.predicted, for_model=not arguments.predicted)
-    gold, predicted = [tree for tree, _ in given], [tree for _, tree in given if tree]
-    completed = predicted
+    gold = read_sentences(arguments.gold)
+    if arguments.predicted:
+        pairs = with_parses(gold, arguments.gold, arguments.predicted, rules)
+    else:
+        require_english(chosen_setup(arguments, arguments.gold), ((it.path, it.tree.words) for it in gold))
+        pairs = to_parse(gold)
+    if short := [pair for pair in pairs if len(pair.gold.words) <= (arguments.max_words or math.inf)]:
+        return short
+    raise InputError(f"no sentence has {arguments.max_words} words or fewer", arguments.gold)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    rules = _rules(arguments)
+    pairs = _pairs(arguments, rules)
+    left_out = [pair for pair in pairs if pair.problem]
+    for pair in left_out:
+        print(f"espalier: {pair.problem}; sentence {pair.number} is left out", file=sys.stderr)
+    pairs = [pair for pair in pairs if not pair.problem]
+    gold = [pair.gold for pair in pairs]
+    predicted = completed = [pair.predicted for pair in pairs if pair.predicted]
     if not arguments.predicted:
         predicted, completed = _parsed(open_parser(chosen_setup(arguments, arguments.gold)), gold)
     empty = [score_empty_elements(*pair) for pair in zip(gold, completed, strict=True)]
-    all_empty = sum(empty, EmptyScore())
     if arguments.paper_preprocessing:
         gold, predicted = list(map(without_repeats, gold)), list(map(without_repeats, predicted))
-    scores = [score_sentence(*pair, arguments.ignore_labels) for pair in zip(gold, predicted, strict=True)]
-    total = sum(scores, Score())
+    scores = [
+        score_sentence(*pair, arguments.ignore_labels, rules) for pair in zip(gold, predicted, strict=True)
+    ]
+    total, all_empty, short = sum(scores, Score()), sum(empty, EmptyScore()), None
+    if rules.cutoff is not None:
+        lengths = (sum(tag not in rules.deleted_for_length for tag in tree.tags) for tree in gold)
+        short = sum(compress(scores, (length <= rules.cutoff for length in lengths)), Score())
     if arguments.json:
-        each = [score.figures() | more.figures() for score, more in zip(scores, empty, strict=True)]
-        print_json(
-            total.figures() | all_empty.figures() | ({"per_sentence": each} if arguments.per_sentence else {})
-        )
-        return 0
-    if arguments.per_sentence:
-        _print_rows(gold, scores)
+        report: dict[str, object] = {**total.figures(), **all_empty.figures()}
+        report["left_out"] = [pair.number for pair in left_out]
+        if short is not None:
+            report["within_cutoff"] = {"cutoff": rules.cutoff, **short.figures()}
+        if arguments.per_sentence:
+            report["per_sentence"] = [
+                {"number": pair.number, **score.figures(), **more.figures()}
+                for pair, score, more in zip(pairs, scores, empty, strict=True)
+            ]
+        print_json(report)
+    else:
+        if arguments.per_sentence:
+            _print_rows(pairs, scores)
+        _print_figures(total, len(left_out))
+        if all_empty.gold and all_empty.predicted:
+            print("Empty element F1 {empty_elements:6.2f}".format(**all_empty.figures()))
+            print("With antecedents {antecedents:6.2f}".format(**all_empty.figures()))
+        if short is not None:
+            print(f"\nUp to {rules.cutoff} words")
+            _print_figures(short)
+    return 1 if left_out else 0
+
+
+def _print_figures(total: Score, left_out: int = 0) -> None:
     print(f"Sentences        {total.sentences:>6}")
+    if left_out:
+        print(f"Left out         {left_out:>6}")
     print(f"Recall           {total.recall:6.2f}\nPrecision        {total.precision:6.2f}")
     print(f"F1               {total.f1:6.2f}\nExact match      {total.exact:6.2f}")
-    print(f"Average crossing {total.crossing / total.sentences:6.2f}\nTags             {total.tagging:6.2f}")
+    print(f"Average crossing {total.crossing / (total.sentences or 1):6.2f}")
+    print(f"Tags             {total.tagging:6.2f}")
     if total.gold_function_tags:
         print(f"Function tag F1  {total.function_tag_f1:6.2f}")
-    if all_empty.gold and all_empty.predicted:
-        print(
-            "Empty element F1 {empty_elements:6.2f}\nWith antecedents {antecedents:6.2f}".format(
-                **all_empty.figures()
-            )
-        )
-    return 0
 
 
 def _parsed(parser: Parser, gold: list[Tree]) -> tuple[list[Tree], list[Tree]]:
@@ -82,10 +134,10 @@ def _parsed(parser: Parser, gold: list[Tree]) -> tuple[list[Tree], list[Tree]]:
     return skeletons, completed
 
 
-def _print_rows(gold: list[Tree], scores: list[Score]) -> None:
+def _print_rows(pairs: list[Pair], scores: list[Score]) -> None:
     names = ("recall", "precision", "matched", "gold", "predicted", "crossing", "words", "right_tags")
     print(_ROW.format("", "length", *names))
-    for number, (tree, score) in enumerate(zip(gold, scores, strict=True), 1):
+    for (number, tree, *_), score in zip(pairs, scores, strict=True):
         counts = (getattr(score, name) for name in names[2:])
         print(_ROW.format(number, len(tree.words), f"{score.recall:.2f}", f"{score.precision:.2f}", *counts))
     print()

@@ -9,6 +9,7 @@ from parser_core.basics.errors import InputError
 from parser_core.cli.common import Placed
 from parser_core.corpus.reading import scan_trees
 from parser_core.corpus.sentence import is_placeholder
+from parser_core.corpus.sources import read_bytes
 from parser_core.parsing.parser import check_words
 from parser_core.parsing.word_forms import plain_form
 from parser_core.trees.scoring import scored_words
@@ -35,7 +36,7 @@ def _parses(path: Path, wanted: int, gold_name: Path) -> list[tuple[Path, int, T
     if len(found) == wanted:
         return found
     by_line = {line: tree for _, line, tree in found}
-    if len(by_line) == len(found) and path.is_file() and len(path.read_bytes().splitlines()) == wanted:
+    if len(by_line) == len(found) and not path.is_dir() and len(read_bytes(path).splitlines()) == wanted:
         return [(path, line, by_line.get(line)) for line in range(1, wanted + 1)]
     raise InputError(f"it has {len(found)} sentences, and {gold_name} has {wanted}", path)
 

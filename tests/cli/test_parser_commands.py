@@ -53,7 +53,6 @@ def test_a_sentence_over_the_limit_is_refused_by_line_and_no_output_is_touched(e
         (["parse", "gold.mrg", "-o", "new.mrg", "--model", "nothing"], "no such model"),
         (["parse", "gold.mrg", "--beam", "0"], "above 0"),
         (["evaluate", "gold.mrg", "short.mrg"], "2 sentences"),
-        (["evaluate", "gold.mrg", "other.mrg"], "other.mrg, line 1"),
         (["evaluate", "damaged.mrg", "gold.mrg"], "damaged.mrg, line 2"),
         (["info", "--model", "."], "not a model"),
     ],
@@ -61,7 +60,6 @@ def test_a_sentence_over_the_limit_is_refused_by_line_and_no_output_is_touched(e
 def test_bad_input_exits_2_with_one_line(espalier, tmp_path, arguments, cause):
     gold = write_trees("gold.mrg", 3).read_text()
     write_trees("short.mrg", 2)
-    write_trees("other.mrg", 3, seed=3)
     (tmp_path / "damaged.mrg").write_text("(S (NN a))\n(S (NN b)\n")
     status, out, error = espalier(*arguments)
     assert (status, out, error.count("\n")) == (2, "", 1)
