@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QWidget
 
 from app.assistant.assistant import Assistant
+from app.canvas.scene import around
 from app.canvas.tree_canvas import TreeCanvas
 from app.commands.action_set import ActionRow, ActionSet, menu_text
 from app.session.session import Session
@@ -26,7 +27,6 @@ class Editor(QObject):
     attempted = Signal()  # a command has run, or has been refused
     finishing_typing = Signal()  # what is half typed should be taken in now, before the place changes
     theme_changed = Signal()
-    project_changed = Signal()  # the project file has been written
     closing = Signal()
 
     def __init__(
@@ -63,18 +63,22 @@ class Editor(QObject):
 
     def ask(self, question: Question, at_selection: bool = True) -> None:
         """Open the prompt beside the selection, or at the top of the canvas."""
-        viewport, selection = self.canvas.viewport(), self.session.selection
         self.assistant.advice.preview(None)
-        if at_selection and selection and (box := self.canvas.box_of(selection.focus)):
-            near = self.canvas.rect_of(box).toRect().intersected(viewport.rect())
-            margin = min(question.width // 2 + 8, viewport.width() // 2)
-            x = max(margin, min(near.center().x(), viewport.width() - margin))
-            near.moveCenter(QPoint(x, near.center().y()))
-            near.moveTopLeft(viewport.mapTo(self.window, near.topLeft()))
+        if at_selection and (near := self.selected_area()):
+            near.moveTopLeft(self.canvas.viewport().mapTo(self.window, near.topLeft()))
         else:
             centre = self.window.centralWidget() or self.canvas
             near = QRect(centre.mapTo(self.window, QPoint(centre.width() // 2, 0)), QSize(1, 1))
         self.prompt.ask(question, near)
+
+    def selected_area(self) -> QRect | None:
+        """The selection with its words, in the canvas's viewport."""
+        selection, layout = self.session.selection, self.canvas.tree_layout
+        if not (selection and layout and (box := layout.visible_box(selection.focus))):
+            return None
+        leaves = [column.rect for column in layout.columns if selection.contains(column.address)]
+        area = self.canvas.from_layout(around([box.rect, *leaves])).toRect()
+        return area & self.canvas.viewport().rect() or None
 
     def choose(self, title: str, options: Options) -> None:
         """Ask for one of several things by name."""

@@ -5,21 +5,23 @@ from functools import partial
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt
 from PySide6.QtWidgets import QTabWidget
 
-from app.assistant.advice import ALTERNATIVES
+from app.canvas.sketch import Sketch
 from app.commands import brackets, review
 from app.commands.editor import Editor
 from app.processes.parser_client import State
 from app.session.wording import name_fix, percent
+from app.views.alternatives_list import AlternativesList
 from app.widgets.parts import OrElse, button, column, row
 from app.widgets.prompt import Choice, ChoiceList
 from parser_core.edits.losses import name_place
+
+_TWO_SKETCHES = 200
 
 
 class _Page(OrElse):
     """A list, with buttons for some actions under it."""
 
-    def __init__(self, editor: Editor, actions: dict[str, str]) -> None:
-        choices = ChoiceList()
+    def __init__(self, editor: Editor, choices: ChoiceList, actions: dict[str, str]) -> None:
         buttons = [button(text, editor.actions[name].trigger, focus=False) for name, text in actions.items()]
         below = [row(*buttons, None, margins=(8, 5, 8, 5))] if buttons else []
         super().__init__(column(choices, *below, spacing=0))
@@ -35,13 +37,17 @@ class AdvicePanel(QTabWidget):
         super().__init__()
         self._editor, self._session, self._advice = editor, editor.session, editor.assistant.advice
         self._showed_differences = self._fixes_stand_in = False
-        self.alternatives = _Page(editor, {})
-        self.differences = _Page(editor, {"take": "Take", "leave": "Leave", "next_difference": "Next"})
-        self.fixes = _Page(editor, {"lift_all": "Lift all"})
+        self._drawn = AlternativesList()
+        self._sketched: object = None
+        self.alternatives = _Page(editor, self._drawn, {})
+        self.differences = _Page(
+            editor, ChoiceList(), {"take": "Take", "leave": "Leave", "next_difference": "Next"}
+        )
+        self.fixes = _Page(editor, ChoiceList(), {"lift_all": "Lift all"})
         self.addTab(self.alternatives, "Alternatives")
         self.addTab(self.differences, "Differences")
         self.addTab(self.fixes, "Fixes")
-        self.alternatives.setMinimumHeight(ALTERNATIVES * self.alternatives.list.row_height())
+        self.alternatives.setMinimumHeight(_TWO_SKETCHES)
         self.setDocumentMode(True)
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabBar().setDrawBase(False)
@@ -58,7 +64,7 @@ class AdvicePanel(QTabWidget):
         self._advice.changed.connect(self.refresh)
 
     def sizeHint(self) -> QSize:
-        return QSize(320, 210)
+        return QSize(320, 290)
 
     @property
     def is_empty(self) -> bool:
@@ -96,6 +102,11 @@ class AdvicePanel(QTabWidget):
         if advice.previewed and advice.previewed.keep is None:
             self.setCurrentIndex(0)
         options = advice.alternatives or []
+        if options != self._sketched:
+            words = [session.vocabulary.running_text(word) for word in session.tree.words] if options else []
+            self._drawn.sketches = [Sketch(session.tree, each.tree, words) for each in options]
+            self._drawn.show_choices(())
+            self._sketched = options
         rows = [
             Choice(each.name, each.detail, f"{percent(each.probability)}   {key(f'alternative_{rank}')}")
             for rank, each in enumerate(options, 1)

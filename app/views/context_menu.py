@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QMenu
 
 from app.canvas.scene import Box, Kind
@@ -11,6 +11,7 @@ from app.commands import brackets, empty_elements
 from app.commands.action_set import menu_text
 from app.commands.editor import Editor
 from app.session.selection import Selection
+from app.widgets.popups import clear_of
 
 _ON_BRACKETS = (
     "label function_tag pin remove lift | bracket_above move_out hold | empty_before empty_after index | fold"
@@ -43,6 +44,10 @@ def show_context_menu(editor: Editor, box: Box | None, at: QPoint) -> None:
     for group in names.split("|"):
         menu.addSeparator()
         menu.addActions([editor.actions[name] for name in group.split()])
+    if area := editor.selected_area():
+        area.moveTopLeft(editor.canvas.viewport().mapToGlobal(area.topLeft()))
+        if area.intersects(QRect(at, menu.sizeHint())):
+            at = clear_of(area, menu.sizeHint(), editor.canvas.screen().availableGeometry()).topLeft()
     menu.popup(at)
 
 

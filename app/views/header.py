@@ -5,6 +5,8 @@ import html
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from app.canvas.views import VIEWS
+from app.commands import viewing
 from app.commands.editor import Editor
 from app.processes.parser_client import State
 from app.session.wording import count_of
@@ -26,7 +28,7 @@ class Header(QFrame):
         self.text = SentenceText(fewest_lines=2, most_lines=4)
         self.text.word_clicked.connect(self._select_word)
         top = row(self.title, self.state, self.comment.clipped(), grows=self.comment, spacing=12)
-        self.setLayout(column(top, self.text, spacing=4, margins=(16, 9, 12, 5)))
+        self.setLayout(column(top, self.text, spacing=4, margins=(16, 5, 12, 5)))
         session = self._session
         for signal in (session.sentence_changed, session.tree_changed, session.selection_changed):
             signal.connect(self.refresh)
@@ -68,5 +70,7 @@ class Header(QFrame):
             )
         )
         self.comment.setToolTip(comment and f"<p>{html.escape(comment)}</p>")
+        # Levels is itself running text, and needs the height.
+        self.text.setVisible(not VIEWS[viewing.options(session).view].layout.words_in_a_row)
         words = [session.vocabulary.running_text(word) for word in sentence.words]
         self.text.show_words(words, session.selection.span if session.selection else None)

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from app.widgets.keyboard import latin_key
 from app.widgets.parts import Label, capitalised, column, is_left
+from app.widgets.popups import clear_of
 from app.widgets.rows import Index, is_cut, paint_current, paint_text
 from app.widgets.theme import current_theme
 from parser_core.basics.errors import InputError
@@ -25,6 +26,7 @@ from parser_core.basics.errors import InputError
 _ROWS = 7
 _ROW_PADDING = 10
 _MOST_CHOICES = 200
+_BARS = 52  # the menus and the toolbar, which stay in sight
 _HELD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
@@ -70,18 +72,21 @@ def matching(choices: list[Choice], typed: str) -> list[Choice]:
     )
 
 
-class _ChoiceDelegate(QStyledItemDelegate):
+class ChoiceDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, option.fontMetrics.height() + _ROW_PADDING)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if is_cut(option):
             return
-        theme, choice = current_theme(), index.data(Qt.ItemDataRole.UserRole)
         if option.state & QStyle.StateFlag.State_Selected:
             paint_current(painter, option.rect)
+        self.paint_line(painter, option, option.rect, index)
+
+    def paint_line(self, painter: QPainter, option: QStyleOptionViewItem, line: QRect, index: Index) -> None:
+        theme, choice = current_theme(), index.data(Qt.ItemDataRole.UserRole)
         painter.setFont(option.font)
-        rect = option.rect.adjusted(10, 0, -8, 0)
+        rect = line.adjusted(10, 0, -8, 0)
         rect.setRight(rect.right() - paint_text(painter, rect, choice.aside, theme.muted, right=True) - 8)
         rect.setLeft(
             rect.left() + max(paint_text(painter, rect, choice.name, theme.text, strong=True) + 10, 58)
@@ -95,7 +100,7 @@ class ChoiceList(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         self.choices: Sequence[Choice] = ()
-        self.setItemDelegate(_ChoiceDelegate(self))
+        self.setItemDelegate(ChoiceDelegate(self))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -132,7 +137,7 @@ class Prompt(QFrame):
         self.hide()
 
     def ask(self, question: Question, near: QRect) -> None:
-        """Open above or below `near`, a rectangle in the parent."""
+        """Open beside `near`, a rectangle in the parent, and not over it."""
         self._report_typing(None)
         self.question, self._near = question, near
         self.title.setText(question.title)
@@ -183,15 +188,10 @@ class Prompt(QFrame):
         height = layout.totalHeightForWidth(width)
         # The line stays where it is as the list under it grows and shrinks.
         spare = _ROWS * self.list.row_height() + 2 - self.list.height() if question.choices else 0
-        above = self._near.top() - height - spare - 12
-        y = above if above >= 60 else self._near.bottom() + 12
-        x = self._near.center().x() - width // 2
-        self.setGeometry(
-            max(8, min(x, window.width() - width - 8)),
-            max(8, min(y, window.height() - height - spare - 8)),
-            width,
-            height,
+        place = clear_of(
+            self._near, QSize(width, height + spare), window.rect().adjusted(0, _BARS, 0, 0), may_narrow=True
         )
+        self.setGeometry(place.x(), place.y(), place.width(), layout.totalHeightForWidth(place.width()))
 
     def _answer(self) -> None:
         question, row, text = self.question, self.list.currentRow(), self.line.text()

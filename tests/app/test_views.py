@@ -154,3 +154,40 @@ def test_fit_shows_all_of_a_long_sentence_and_an_outline_never_scrolls_sideways(
             editor.press("Ctrl+=", "Ctrl+=")
     editor.press("Ctrl+9")
     assert all(canvas.viewport().rect().contains(rect) for rect in whole())
+
+
+def test_the_prompt_covers_none_of_the_words_that_it_asks_about(editor, tmp_path):
+    editor.window.resize(1366, 744)
+    editor.open(tmp_path / "long.mrg", str(random_tree(3, length=30)))
+    canvas, prompt = editor.canvas, editor.window.editor.prompt
+    for span in editor.tree.chains():
+        editor.session.go_to(0, span=span)
+        editor.press("L")
+        covered = prompt.geometry().translated(-canvas.viewport().mapTo(editor.window, QPoint()))
+        assert editor.window.rect().contains(prompt.geometry())
+        assert not any(
+            covered.intersects(canvas.from_layout(it).toRect()) for it in canvas.tree_layout.cover(*span)
+        )
+        editor.press("Esc")
+
+
+HEBREW = "(S (NP (NN הכלב)) (VP (VB ראה) (NP (NN חתול)) (PP (IN בתוך) (NP (NN Paris)))))"
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_hebrew_sentence_runs_from_right_to_left_and_the_keys_and_the_mouse_follow(editor, tmp_path, view):
+    editor.open(tmp_path / "a.mrg", HEBREW)
+    editor.window.editor.settings.set("redecode", False)
+    editor.window.editor.actions.run(f"view_{view}")
+    assert (
+        editor.point("הכלב").x() > editor.point("Paris").x()
+        and editor.point("S").x() > editor.point("PP").x()
+    )
+    editor.click("ראה")
+    assert visited(editor, "Left")[0] in ("חתול", "NP")
+    editor.click("ראה")
+    editor.press("Shift+Left")
+    assert editor.session.selection.span == (1, 3)
+    editor.click("PP")
+    editor.press("]")
+    assert (2, 5, "PP") in editor.tree.brackets() and editor.tree.words[0] == "הכלב"
