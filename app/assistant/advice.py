@@ -65,10 +65,11 @@ class Advice(QObject):
 
     @property
     def offered(self) -> Suggestion | None:
-        """What the key for taking a suggestion would take: the one previewed, or the selected difference."""
+        """What the key for taking a suggestion would take: the one previewed, the selected one, or a wish."""
         selection = self._session.selection
         here = [each for each in self.differences if selection and each.span == selection.span]
-        return self.previewed or (self.pointed_at if self.pointed_at in here else next(iter(here), None))
+        first = next(iter(here), self._redecoder.wish)
+        return self.previewed or (self.pointed_at if self.pointed_at in here else first)
 
     def point_at(self, difference: Suggestion) -> None:
         self.pointed_at = difference
@@ -161,7 +162,7 @@ class Advice(QObject):
 
     def _update_assessment(self) -> None:
         session, sentence, known = self._session, self._session.sentence, self._assessment()
-        self.differences = []
+        self.differences = [wish] if (wish := self._redecoder.wish) else []
         if not (sentence and sentence.tree and self._can_ask()):
             self.confidence, self.empty_confidence = {}, {}
             return
@@ -169,7 +170,7 @@ class Advice(QObject):
             self.confidence, self.empty_confidence = known.confidence, known.empty_elements
             session.order.doubts[session.index] = doubt(sentence, known)
             if self.shows_differences:
-                self.differences = find_differences(sentence.tree, known.own, sentence.fixes)
+                self.differences += find_differences(sentence.tree, known.own, sentence.fixes)
         elif self._confident_about != sentence.words:
             # Keeping the figures of the brackets that are still there stops them from blinking at each edit.
             self.confidence, self.empty_confidence = {}, {}

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from parser_core.edits.annotation import decided_positions, function_tags
+from parser_core.edits.annotation import decided_positions
+from parser_core.edits.fixing import function_tags
 from parser_core.trees.diff import tree_diff
 from parser_core.trees.tree import Span, Tree
 

@@ -10,14 +10,16 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QObject, Signal
 
 from app.assistant.changes import Changes, empty_element_changes, function_tag_changes
+from app.assistant.suggestions import Suggestion, describe_wish
 from app.processes.asker import Asker
 from app.session.history import Step
 from app.session.session import Session
 from app.session.wording import count_of
 from parser_core.basics.errors import InputError
-from parser_core.corpus.sentence import Origin, Sentence, shown_tree
+from parser_core.corpus.sentence import Sentence, shown_tree
 from parser_core.edits.fixing import Edit
-from parser_core.parsing.route import Mode
+from parser_core.edits.notices import on_show
+from parser_core.parsing.latitude import Mode, latitude
 from parser_core.trees.diff import tree_diff
 from parser_core.trees.fixes import Require, RequireTag
 from parser_core.trees.tree import Tree
@@ -56,11 +58,21 @@ class Redecoder(QObject):
             WeakKeyDictionary()
         )  # and if it re-decoded
         self._waiting: list[Callable[[], object]] = []
+        self._wish: tuple[Sentence, Suggestion] | None = None
         session.wants_redecode.connect(self.follow)
 
     @property
     def is_busy(self) -> bool:
         return bool(self._jobs)
+
+    @property
+    def wish(self) -> Suggestion | None:
+        """What the last repair would have changed outside its bracket, while the sentence is as it left it."""
+        return self._wish[1] if self._wish and self._wish[0] == self._session.sentence else None
+
+    def forget_wish(self) -> None:
+        self._wish = None
+        self.settled.emit()
 
     def follow(self, step: Step, edit: Edit, mode: Mode, offset: int = 0) -> None:
         """Take a step's edit along the route again, with the parser, and make the result part of that step."""
@@ -103,11 +115,10 @@ class Redecoder(QObject):
         job = self._jobs[0]
         # An earlier re-decode may have landed under this step since it was made.
         edit = job.edit._replace(tree=shown_tree(job.outcome))
-        before = job.before if job.outcome.notice else replace(job.before, notice="")
-        request = Advance(before, edit, job.mode, self._session.completes(job.outcome))
+        request = Advance(job.before, edit, job.mode, self._session.completes(job.outcome))
         self._asker.ask(request, self._on_reply, self._on_reply)
 
-    def _on_reply(self, reply: Sentence | Failure) -> None:
+    def _on_reply(self, reply: Edit | Failure) -> None:
         try:
             if isinstance(reply, Failure):
                 raise InputError(reply.cause)
@@ -119,14 +130,17 @@ class Redecoder(QObject):
             self._jobs.popleft()
             self._ask()
 
-    def _land(self, job: _Job, reply: Sentence) -> None:
-        session, shown, tree = self._session, job.outcome, shown_tree(reply)
-        if session.parser_bar or (not session.vocabulary.model_fits and shown.origin is Origin.LOADED):
+    def _land(self, job: _Job, reply: Edit) -> None:
+        session, shown, tree = self._session, job.outcome, reply.tree
+        if session.parser_bar or (not session.vocabulary.model_fits and not latitude(shown).owns_tree):
             return  # the fix was made before the model had loaded and turned out not to suit
         changes, counts = _parsers_part(job.before, shown, tree)
         if job.before.tree and not job.offset:
             self._changes[job.step] = changes, job.edit.redecode
-        sentence = replace(shown, tree=tree, fixes=reply.fixes, notice=reply.notice)
+        job.step.notices = reply.notices
+        notice = on_show(job.before.notice if shown.notice else "", reply.notices)
+        sentence = replace(shown, tree=tree, fixes=reply.fixes, notice=notice)
+        self._wish = (sentence, describe_wish(tree, reply.wish)) if reply.wish else None
         if sentence == shown or not (now := session.history.amend(job.step, job.offset, sentence)):
             return
         session.put(job.step.changes[0].document, *now, by_user=True)

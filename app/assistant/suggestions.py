@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from app.session.wording import name_fix, percent
-from parser_core.edits.fixing import apply_fix, pin
+from app.session.wording import count_of, name_fix, percent
+from parser_core.edits.fixing import apply_fix, implied_fixes, pin
 from parser_core.edits.losses import name_place, quote
 from parser_core.parsing.alternatives import Alternative
 from parser_core.trees.diff import reading_order, tree_diff
@@ -56,6 +56,15 @@ def describe_alternative(tree: Tree, span: Span, alternative: Alternative) -> Su
     else:
         name, detail = " ".join(chains[span]), "relabel"
     return Suggestion(span, name, detail, (fix,), alternative.tree, alternative.probability)
+
+
+def describe_wish(tree: Tree, wish: Tree) -> Suggestion:
+    """The parser's further changes to a repaired tree, which stand or fall together."""
+    diff = tree_diff(tree, wish)
+    start, end = min(start for start, _ in diff.spans), max(end for _, end in diff.spans)
+    count = max(len(diff.made), len(diff.before.keys() - diff.after.keys()))
+    fixes = tuple(implied_fixes(diff.before, tree.tags, wish))
+    return Suggestion((start, end), count_of(count, "more change"), quote(tree.words[start:end]), fixes, wish)
 
 
 def _length(span: Span) -> int:

@@ -110,8 +110,7 @@ def set_label(editor: Editor, text: str) -> None:
             "Relabel", empty_edits.relabel_empty_element(session.tree, session.fixes, selection.focus, text)
         )
     elif selection.is_bracket and len(chain) == 1:
-        proposing = session.will_redecode and session.completes(session.sentence)
-        edit = bracket_edits.relabel(session.tree, session.fixes, selection.focus, text, proposing)
+        edit = bracket_edits.relabel(session.tree, session.fixes, selection.focus, text)
         session.edit(f"Relabel as {text}", edit)
     elif len(chain) == 1 and selection.has_empty_edge:
         add_above(editor, text)

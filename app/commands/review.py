@@ -14,8 +14,7 @@ from app.widgets.prompt import Question
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.corpus.sentence import Origin, Sentence, Status
-from parser_core.edits.annotation import in_step
-from parser_core.edits.fixing import Edit, lifted, losses
+from parser_core.edits.fixing import Edit, in_step, lifted, losses
 from parser_core.parsing.route import advance, as_prediction, unchanged
 from parser_core.trees.fixes import Require, RequireEmpty, resolve
 from parser_core.trees.tree import Address
@@ -225,6 +224,8 @@ def take_offered(editor: Editor) -> None:
 def leave_offered(editor: Editor) -> None:
     """A difference that is left becomes a fix, so the parser does not raise it again."""
     session, suggestion = editor.session, _offered(editor)
+    if suggestion is editor.assistant.redecoder.wish:
+        editor.assistant.redecoder.forget_wish()
     if suggestion.keep is None:
         editor.assistant.advice.preview(None)
     else:
@@ -234,6 +235,8 @@ def leave_offered(editor: Editor) -> None:
 def go_to_difference(editor: Editor, difference: Suggestion) -> None:
     editor.session.select(editor.session.selected().outline.select_span(difference.span))
     editor.assistant.advice.point_at(difference)
+    if difference.keep is None:
+        editor.assistant.advice.preview(difference)
     editor.tell(f"The parser suggests: {difference.name} on {difference.detail}.")
 
 

@@ -13,6 +13,7 @@ from parser_core.corpus.sentence import Origin, Sentence, Status, shown_tree
 from parser_core.edits import sentences as sentence_edits
 from parser_core.edits import words as word_edits
 from parser_core.edits.losses import quote
+from parser_core.edits.notices import Notice, told
 from parser_core.parsing.route import advance, as_prediction, unchanged
 from parser_core.trees.lemmas import split_lemma
 
@@ -85,13 +86,12 @@ def delete_word(editor: Editor) -> None:
 
 
 def _replace(
-    editor: Editor, title: str, before: list[Sentence], after: list[Sentence], notices: tuple[str, ...]
+    editor: Editor, title: str, before: list[Sentence], after: list[Sentence], notices: tuple[Notice, ...]
 ) -> None:
     session = editor.session
-    replaced = range(session.index, session.index + len(before))
-    afresh = session.will_redecode and not any(map(session.require_document().is_loaded_work, replaced))
+    afresh = session.will_redecode and all(session.latitude(each).mode == "decode" for each in before)
     step = session.commit(title, [Change(session.require_document(), session.index, before, after)])
-    session.tell(" ".join(notices) or title, warning=bool(notices))
+    session.tell(told(notices) or title, warning=bool(notices))
     for offset, sentence in enumerate(after):
         if afresh and sentence.tree and len(sentence.words) <= MAX_WORDS_TO_PARSE:
             editor.assistant.redecoder.follow(step, unchanged(sentence), "fresh", offset)
@@ -134,14 +134,13 @@ def merge_sentences(editor: Editor) -> None:
     before = [first, second]
     if first.damage or second.damage:
         raise InputError("A damaged tree cannot be merged. Mend it first.")
-    work = [each.origin for at, each in enumerate(before, session.index) if document.is_loaded_work(at)]
-    predicted = second.needs_parse or second.origin is Origin.PREDICTED
-    origin = work[0] if work else Origin.PREDICTED if predicted else first.origin
+    work = [each.origin for each in before if session.latitude(each).mode == "repair"]
+    origin = work[0] if work else Origin.PREDICTED if session.latitude(second).may_propose else first.origin
     if origin is Origin.PREDICTED:
         first, second = (each if each.needs_parse else as_prediction(each) for each in (first, second))
     both = replace(
         first,
-        comment=" ".join(filter(None, [first.comment, second.comment])),
+        comments=first.comments + second.comments,
         notice=" ".join(filter(None, [first.notice, second.notice])),
         origin=origin,
         status=Status.FLAGGED if second.status is Status.FLAGGED else first.status,

@@ -8,6 +8,7 @@ from app.session.selection import Selection
 from parser_core.corpus.sentence import Sentence
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.edits.losses import losses
+from parser_core.edits.notices import Notice
 from parser_core.parsing.route import replayed
 
 
@@ -37,6 +38,7 @@ class Step:
     changes: list[Change]  # each counts positions in its document as the ones before it left it
     selection_before: Selection | None = None
     selection_after: Selection | None = None
+    notices: tuple[Notice, ...] = ()  # of its edit
 
 
 class History:
@@ -96,7 +98,7 @@ class History:
                     old, change.before[index - change.start] = change.before[index - change.start], sentence
                     if len(change.before) != 1 or len(change.after) != 1:
                         return
-                    redone = replayed(old, change.after[0], sentence)
+                    redone = replayed(old, change.after[0], step.notices, sentence)
                     if redone is None:
                         return
                     change.after[0] = sentence = redone

@@ -18,10 +18,12 @@ from app.session.wording import name_fix
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.corpus.collection import Corpus
-from parser_core.corpus.sentence import Origin, Sentence, Status
+from parser_core.corpus.sentence import Sentence
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.edits.fixing import Edit, add_fixes
-from parser_core.parsing.route import Mode, advance, needs_parser, with_annotation_fixes
+from parser_core.edits.notices import told
+from parser_core.parsing.latitude import Latitude, Mode, latitude
+from parser_core.parsing.route import edited, needs_parser, outcome, with_decisions_pinned
 from parser_core.project.file import Project, find_project
 from parser_core.trees.fixes import CompletionFix, Fix, conflict
 from parser_core.trees.scheme import Scheme
@@ -134,7 +136,7 @@ class Session(Cursor):
     def _sample_vocabulary(self, document: StoredDocument) -> Vocabulary:
         sampled = range(0, len(document), max(len(document) // _SAMPLED_TREES, 1))
         sentences = [document[at] for at in sampled if not document.needs_parse(at)]
-        trees = [each.tree for each in sentences if each.tree and each.origin is not Origin.PREDICTED]
+        trees = [each.tree for each in sentences if each.tree and not latitude(each).owns_tree]
         vocabulary = Vocabulary(trees, psd=document.name.lower().endswith(".psd"))
         self._give_names(vocabulary)
         return vocabulary
@@ -164,26 +166,23 @@ class Session(Cursor):
             return f"the model is English, and this seems to be {self.language}"
         return "the parser has no accepted tree to go on yet" if self.client.info.get("is_blank") else ""
 
+    def latitude(self, sentence: Sentence) -> Latitude:
+        return latitude(sentence, self.require_document().draft)
+
     @property
     def is_predicted(self) -> bool:
-        """Whether the tree is the parser's, and not yet accepted."""
-        sentence = self.sentence
-        return bool(
-            sentence and sentence.origin is Origin.PREDICTED and sentence.status is not Status.ACCEPTED
-        )
+        return bool(self.sentence and latitude(self.sentence).owns_tree)
 
     @property
     def mode(self) -> Mode:
-        return "repair" if self.document and self.document.is_loaded_work(self.index) else "decode"
+        return self.latitude(self.sentence).mode if self.sentence else "decode"
 
     @property
     def parser_helps(self) -> bool:
         """A model of another scheme is kept away from loaded trees: it would write its own labels in them."""
         if self.sentence is None or self.client.state not in (State.LOADING, State.READY):
             return False
-        fits = self.vocabulary.model_fits or (
-            self.sentence.origin is Origin.PREDICTED and not self.parser_bar
-        )
+        fits = self.vocabulary.model_fits or (latitude(self.sentence).owns_tree and not self.parser_bar)
         return fits and 0 < len(self.sentence.words) <= MAX_WORDS_TO_PARSE
 
     @property
@@ -192,7 +191,7 @@ class Session(Cursor):
 
     def completes(self, sentence: Sentence | None = None) -> bool:
         """Whether empty elements are proposed unasked: in this sentence, or else in new predictions."""
-        is_prediction = sentence is None or sentence.needs_parse or sentence.origin is Origin.PREDICTED
+        is_prediction = sentence is None or latitude(sentence).may_propose
         return is_prediction and self.client.info.get("completes", False) and self.client.setup.complete
 
     @property
@@ -238,20 +237,22 @@ class Session(Cursor):
         assert before is not None
         helped = self.parser_helps if before.needs_parse else self.will_redecode
         complete = helped and self.completes(before)
-        edit = with_annotation_fixes(before, edit, complete)
-        after = advance(before, edit)
+        edit = with_decisions_pinned(before, edit)
+        made = outcome(before, edit, complete=complete)
+        after = edited(before, made)
         if (after.tree, after.fixes) == (before.tree, before.fixes):
             return
         if after.notice and self.history.makes_good(self.require_document(), self.index, after):
             after = replace(after, notice="")
 
         def follow(step: Step) -> None:
+            step.notices = made.notices
             if helped and needs_parser(before, edit, complete):
                 self.wants_redecode.emit(step, edit, mode)
 
         change = Change.of(self.require_document(), self.index, after)
         self.commit(title, [change], edit.focus, select, follow)
-        self.tell(" ".join(edit.notices) or title + _replaced(before, after), warning=bool(edit.notices))
+        self.tell(told(made.notices) or title + _replaced(before, after), warning=bool(made.notices))
 
     def replace_sentence(self, title: str, sentence: Sentence) -> Step:
         return self.commit(title, [Change.of(self.require_document(), self.index, sentence)])

@@ -12,7 +12,7 @@ from parser_core.cli.common import (
     read_pairs,
     with_progress,
 )
-from parser_core.parsing.route import Mode
+from parser_core.parsing.latitude import Mode
 from parser_core.training.simulation import ORDERS, Effort, simulate_sentence, simulate_whole_sentence
 from parser_core.trees.completion_scores import CompletionEdits
 from parser_core.trees.scoring import percent

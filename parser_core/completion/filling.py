@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from parser_core.completion.reading import Ranking, Reading
 from parser_core.completion.runtime import Floats
 from parser_core.completion.vocabulary import Vocabulary, bare, filler_of, is_wh_phrase, kind_of
-from parser_core.edits.draft import Gap, Node
+from parser_core.edits.draft import Gap, Node, indices_of
 from parser_core.trees.labels import split_label
 
 _ROUNDS = 4
@@ -86,11 +86,21 @@ class Filling:
     def _rank(self) -> None:
         """Ranks the antecedents, and takes back each subtree with a trace that nothing could bind."""
         self._rankings = self._reading.antecedents()
-        if lost := [node for node in self._new if not all(map(self._rankings.get, node.empty_elements()))]:
+        if lost := [node for node in self._new if not all(map(self._can_bind, node.empty_elements()))]:
             for node in lost:
                 self._draft.remove(node)
                 self._new.remove(node)
             self._rank()
+
+    def _can_bind(self, element: Node) -> bool:
+        """A phrase whose *T* is there already gets no second one, except in another conjunct."""
+        ranking = self._rankings.get(element)
+        index = split_label(best.label).index if ranking and (best := ranking[0][0]) else ""
+        if not index or kind_of(element) != "*T*":
+            return bool(ranking)
+        traces = [it for it in self._draft.root.empty_elements() if kind_of(it) == "*T*"]
+        bound = [it for it in traces if index in (*indices_of(it), *indices_of(it.carrier))]
+        return all(_are_in_two_conjuncts(element, trace) for trace in bound)
 
     def _insist(self, within: Node, gaps: Sequence[Gap], allowed: NDArray[np.bool_] | bool) -> Node | None:
         """Puts the likeliest of the allowed fillers that can stay into one of the gaps.
@@ -145,3 +155,14 @@ class Filling:
                 links.append((element, antecedent))
         for element, antecedent in sorted(links, key=lambda link: link[1].address):
             self._draft.link(element, antecedent, kind_of(element) in self._vocabulary.indexed_on_label)
+
+
+def _are_in_two_conjuncts(first: Node, second: Node) -> bool:
+    """Whether the branches that lead to them part at two sisters of one category, both over words."""
+    branches = {}
+    while first.parent:
+        branches[first.parent], first = first, first.parent
+    while second.parent and second.parent not in branches:
+        second = second.parent
+    other = branches[second.parent] if second.parent else first
+    return second.has_words and other.has_words and second.category == other.category

@@ -18,31 +18,31 @@ from parser_core.edits.nodes import (
     with_node,
     without_repeat,
 )
-from parser_core.trees.fixes import Fix, contains, crosses
-from parser_core.trees.labels import category
+from parser_core.trees.fixes import Fix, RequireFunctionTags, contains, crosses
+from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import Address, Leaf, Located, Span, Tree
+from parser_core.trees.wordless import node_names
 
 # Stands where a moved node was until the move is done, so that every address stays valid.
 _HOLE = Leaf("-NONE-", "")
 
 
-def relabel(tree: Tree, fixes: Sequence[Fix], address: Address, label: str, proposing: bool = False) -> Edit:
-    """Rename a bracket or retag a word. Indices stay, and function tags unless new ones are given.
-
-    While the parser is `proposing` function tags, those that suited the old category are left to it.
-    """
+def relabel(tree: Tree, fixes: Sequence[Fix], address: Address, label: str) -> Edit:
+    """Rename a bracket or retag a word. Indices stay, and function tags unless new ones are given."""
     check_label(label)
     node, _, start, end = place_of(tree, address)
     if is_note(tree, address) or is_wrapper(tree, address) or label_of(node) == "-NONE-":
         raise InputError("only a bracket's label or a word's tag can be changed")
-    is_bare = label == category(label)
-    if is_bare and not (isinstance(node, Leaf) and node.is_word):
+    typed_tags = split_label(label).function_tags
+    if label == category(label) and not (isinstance(node, Leaf) and node.is_word):
         label = with_category(label_of(node), label)
     else:
         label = inherited(label, label_of(node), function_tags=False)
     redecode = start < end and category(label) != category(label_of(node))
-    keep = [] if proposing and is_bare and redecode else [address]
-    return restructured(tree, with_label(tree, address, label), fixes, address, keep, redecode)
+    after = with_label(tree, address, label)
+    if typed_tags and isinstance(node, Tree) and start < end:
+        fixes = [*fixes, RequireFunctionTags(node_names(after.locate())[address], typed_tags)]
+    return restructured(tree, after, fixes, address, [address], redecode)
 
 
 def add_bracket(tree: Tree, fixes: Sequence[Fix], first: Address, last: Address, label: str) -> Edit:
@@ -102,12 +102,13 @@ def move_edge(tree: Tree, fixes: Sequence[Fix], span: Span, new_span: Span) -> E
         raise InputError("there is no bracket over those words")
     if not 0 <= new_span[0] < new_span[1] <= len(tree.words):
         raise InputError("a bracket must hold at least one word of the sentence")
-    chain = chains.pop(span)
+    chain = tree.chains(whole_labels=True)[span]
+    del chains[span]
     chains = {other: labels for other, labels in chains.items() if not crosses(other, new_span)}
     there = chains.get(new_span, ())
     upper, lower = (chain, there) if contains(span, new_span) else (there, chain)
-    chains[new_span] = upper + (lower[1:] if upper[-1:] == lower[:1] else lower)
-    after = rebracket(tree, list_brackets(chains), tree.tags, moved={span: new_span})
+    chains[new_span] = upper + (lower[1:] if there and category(upper[-1]) == category(lower[0]) else lower)
+    after = rebracket(tree, list_brackets(chains), tree.tags)
     return restructured(tree, after, fixes, next(iter(chain_addresses(after, new_span)), None), redecode=True)
 
 

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
-from parser_core.trees.fixes import Fix, Require, RequireEmpty, RequireFunctionTags, resolve
+from parser_core.trees.correspondence import Correspondence
+from parser_core.trees.fixes import Fix, RequireEmpty, RequireFunctionTags, resolve, split_pins
 from parser_core.trees.labels import WRAPPERS, category, split_label, split_trace
-from parser_core.trees.tree import METADATA, Address, Leaf, Tree
-from parser_core.trees.wordless import NodeName, Wordless, label_of, wordless_subtrees
+from parser_core.trees.tree import Address, Leaf, Tree, is_note
+from parser_core.trees.wordless import NodeName, Wordless, bracket_names, label_of, wordless_subtrees
 
 _INDICES = re.compile(r"(?<=.)[-=]\d+(?![^-=])")
 
@@ -104,12 +105,12 @@ class Gap(NamedTuple):
 
 def _copy(source: Tree | Leaf, parent: Node | None, start: int) -> Node:
     label = label_of(source)
-    is_note = label in METADATA or bool(parent and parent.is_note)
+    in_note = is_note(label) or bool(parent and parent.is_note)
     if isinstance(source, Leaf):
         return Node(
-            label, source.text, parent, start, start + (source.is_word and not is_note), is_note, source
+            label, source.text, parent, start, start + (source.is_word and not in_note), in_note, source
         )
-    node = Node(label, None, parent, start, start, is_note)
+    node = Node(label, None, parent, start, start, in_note)
     for child in source.children:
         node.children.append(_copy(child, node, node.end))
         node.end = node.children[-1].end
@@ -164,7 +165,7 @@ class Draft:
         """Coindexes an empty element with its antecedent, by that one's index or the lowest that is free."""
         index = split_label(antecedent.label).index
         if not index:
-            used = {index for node in self.root.walk() for index in _indices(node)}
+            used = {index for node in self.root.walk() for index in indices_of(node)}
             index = next(str(number) for number in count(1) if str(number) not in used)
             antecedent.label += f"-{index}"
         carrier = element.carrier
@@ -177,7 +178,7 @@ class Draft:
 
     def renumber(self) -> None:
         """Numbers the indices from 1 in the order of the text, and drops those that link nothing."""
-        uses = Counter(index for node in self.root.walk() for index in _indices(node))
+        uses = Counter(index for node in self.root.walk() for index in indices_of(node))
         anchored = {index for node in self.root.walk() for index in split_label(node.label)[2:]}
         linking = (index for index, times in uses.items() if times > 1 and index in anchored)
         numbers = {index: str(number) for number, index in enumerate(linking, 1)}
@@ -189,13 +190,13 @@ class Draft:
             return found[0][0] + index if index else ""
 
         for node in self.root.walk():
-            if _indices(node):
+            if indices_of(node):
                 node.label = _INDICES.sub(rewrite, node.label)
                 if node.is_empty_element:
                     node.text = _INDICES.sub(rewrite, node.text or "")
 
 
-def _indices(node: Node) -> list[str]:
+def indices_of(node: Node) -> list[str]:
     if node.is_note:
         return []
     label = split_label(node.label)
@@ -212,35 +213,28 @@ class PinnedDraft(Draft):
 
     def __init__(self, tree: Tree, fixes: Iterable[Fix], afresh: bool) -> None:
         super().__init__(tree)
-        fixes = [fix for fix in resolve(fixes)[0] if fix.span[1] <= len(self.words)]
+        fixes = [fix for fix in resolve(split_pins(fixes))[0] if fix.span[1] <= len(self.words)]
         pins = {fix.position: fix.subtrees for fix in fixes if isinstance(fix, RequireEmpty)}
         self.pinned_positions = set(pins)
         self.pinned_brackets: set[Node] = set()  # those whose function tags are pinned
         self.orphans: list[Node] = []  # pinned empty elements whose antecedent is gone
-        self._pin_function_tags(fixes)
+        self._pin_function_tags([fix for fix in fixes if isinstance(fix, RequireFunctionTags)])
         present = list(wordless_subtrees(tree).values())
+        pinned = [subtree for subtrees in pins.values() for subtree in subtrees]
+        self._twins = _twins(pinned, tree)
         if afresh:
-            self._replace([subtree for subtrees in pins.values() for subtree in subtrees], present)
+            self._replace(pinned, present)
         elif any(tuple(s for s in present if s.position == at) != pins[at] for at in pins):
             kept = [subtree for subtree in present if subtree.position not in pins]
-            self._replace([*kept, *(subtree for subtrees in pins.values() for subtree in subtrees)], present)
+            self._replace([*kept, *pinned], present)
             self.renumber()
 
-    def _pin_function_tags(self, fixes: Sequence[Fix]) -> None:
-        names = self.names() if fixes else {}
-        for fix in fixes:
-            wanted: dict[NodeName, tuple[str, ...]] = {}
-            if isinstance(fix, RequireFunctionTags):
-                wanted[fix.bracket] = fix.tags
-            elif isinstance(fix, Require):
-                for at, label in enumerate(map(split_label, fix.labels)):
-                    rank = fix.categories[:at].count(label.category)
-                    if label.function_tags:
-                        wanted[NodeName(*fix.span, label.category, rank)] = label.function_tags
-            for name, tags in wanted.items():
-                if name in names:
-                    names[name].set_function_tags(tags)
-                    self.pinned_brackets.add(names[name])
+    def _pin_function_tags(self, pins: Sequence[RequireFunctionTags]) -> None:
+        names = self.names() if pins else {}
+        for pin in pins:
+            if pin.bracket in names:
+                names[pin.bracket].set_function_tags(pin.tags)
+                self.pinned_brackets.add(names[pin.bracket])
 
     def _replace(self, subtrees: Sequence[Wordless], present: Sequence[Wordless]) -> None:
         """Takes every wordless subtree and its indices away, and puts these in."""
@@ -256,8 +250,9 @@ class PinnedDraft(Draft):
         placed = []
         for subtree in subtrees:
             gaps = self.gaps(subtree.position)
-            parent = _heir(subtree.parent, names, [gap.parent for gap in gaps]) or _lowest_around(gaps)
-            placed.append(self.insert(Gap(parent, subtree.position), subtree.shape))
+            parent = self._now(subtree.parent, names)
+            place = next((gap for gap in gaps if gap.parent is parent), None)
+            placed.append(self.insert(place or Gap(_lowest_around(gaps), subtree.position), subtree.shape))
         names = self.names()
         for name, node in names.items():
             if name.start == name.end and name in labels:
@@ -265,26 +260,25 @@ class PinnedDraft(Draft):
                 node.label = str(split_label(node.label)._replace(index=index, gap_index=gap_index))
         for subtree, node in zip(subtrees, placed, strict=True):
             for element, wanted in zip(node.empty_elements(), subtree.antecedents, strict=True):
-                antecedent = wanted and (names.get(wanted) or _heir(wanted, names, self.brackets))
+                antecedent = wanted and self._now(wanted, names)
                 if antecedent and antecedent not in (element, element.carrier):
                     self.link(element, antecedent, subtree.index_on_label)
                 elif wanted:
                     self.orphans.append(element)
 
+    def _now(self, name: NodeName, names: dict[NodeName, Node]) -> Node | None:
+        return names.get(name) or names.get(self._twins.get(name, name))
 
-def _heir(name: NodeName, names: dict[NodeName, Node], candidates: Sequence[Node]) -> Node | None:
-    """The node of that name or else, among the candidates, its namesake that shares most of its words."""
-    node = names.get(name)
-    if node in candidates:
-        return node
 
-    def share(node: Node) -> float:
-        common = min(node.end, name.end) - max(node.start, name.start)
-        same = node.category == name.category or (node.start, node.end) == name[:2]
-        return same * common / (max(node.end, name.end) - min(node.start, name.start))
-
-    best = max(candidates, key=share, default=None)
-    return best if best and share(best) > 0 else None
+def _twins(subtrees: Sequence[Wordless], tree: Tree) -> dict[NodeName, NodeName]:
+    """For pins that were made on other brackets: of that tree, only the brackets that they name are known."""
+    named = {name for each in subtrees for name in (each.parent, *each.antecedents) if name}
+    new = bracket_names(tree.labelled_brackets()) if named else {}
+    old = [name for name in named if name.start < name.end <= len(tree.words)]
+    if all(name in new for name in old):
+        return {}
+    old.sort(key=lambda name: (name.start, -name.end, name.rank))
+    return Correspondence({name: name.category for name in old}, new, tree.words).twins
 
 
 def _lowest_around(gaps: Sequence[Gap]) -> Node:

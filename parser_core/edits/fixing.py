@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.draft import PinnedDraft
 from parser_core.edits.graft import rebracket
-from parser_core.edits.losses import Remark, losses, quote
+from parser_core.edits.losses import losses, quote
 from parser_core.edits.nodes import check_depth, check_word, check_wrappers, with_label, with_readable_words
+from parser_core.edits.notices import Notice
 from parser_core.trees.fixes import (
     CompletionFix,
     Fix,
@@ -18,16 +19,18 @@ from parser_core.trees.fixes import (
     RequireEmpty,
     RequireFunctionTags,
     RequireTag,
-    as_in,
     contains,
     crosses,
+    empty_pins,
     holds,
     resolve,
+    split_pins,
     unmet,
 )
-from parser_core.trees.labels import category, is_writable, split_label
+from parser_core.trees.labels import is_writable, split_label
 from parser_core.trees.levels import span_levels
 from parser_core.trees.tree import Address, Chain, Leaf, Span, Tree
+from parser_core.trees.wordless import NodeName, bracket_names, label_of, node_names
 
 UNKNOWN_LABEL = "X"
 
@@ -37,10 +40,11 @@ class Edit(NamedTuple):
 
     tree: Tree
     fixes: tuple[Fix, ...]
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     focus: Address | None = None
     redecode: bool = False  # whether a parser may reconsider the brackets around it
     by_hand: bool = True  # whether what it does to empty elements and function tags is yet to be pinned
+    wish: Tree | None = None  # what the parser would rather have, though it may only offer it
 
 
 def apply_fix(tree: Tree, fix: Fix) -> Tree:
@@ -63,20 +67,18 @@ def apply_fix(tree: Tree, fix: Fix) -> Tree:
 
 
 def with_pinned_labels(tree: Tree, fixes: Iterable[Fix]) -> Tree:
-    """The tree with the function tags and indices that are written in its pins' labels."""
-    pins = {fix.span: fix for fix in fixes if isinstance(fix, Require) and fix.labels != fix.categories}
-    if not pins:
-        return tree
-    chains = tree.chains(whole_labels=True)
-    for span, pin in pins.items():
-        chain = chains.get(span, ())
-        if tuple(map(category, chain)) != pin.categories:
-            continue
-        for address, label, written in zip(chain_addresses(tree, span), chain, pin.labels, strict=True):
-            own, pinned = split_label(label), split_label(written)
-            merged = own._replace(**{part: value for part, value in pinned._asdict().items() if value})
-            if merged != own:
-                tree = with_label(tree, address, str(merged))
+    """The tree with the function tags that are pinned, and the indices that are written in a pin's labels."""
+    pinned: dict[NodeName, dict[str, Any]] = {}
+    for fix in fixes:
+        if isinstance(fix, RequireFunctionTags):
+            pinned.setdefault(fix.bracket, {})["function_tags"] = fix.tags
+        elif isinstance(fix, Require) and fix.labels != fix.categories:
+            for name, label in bracket_names((*fix.span, label) for label in fix.labels).items():
+                pinned[name] = {part: value for part, value in split_label(label)._asdict().items() if value}
+    for address, name in node_names(tree.locate()).items() if pinned else ():
+        own = split_label(label_of(tree.at(address))) if name in pinned else None
+        if own and (label := own._replace(**pinned[name])) != own:
+            tree = with_label(tree, address, str(label))
     return tree
 
 
@@ -86,7 +88,7 @@ def add_fixes(tree: Tree, fixes: Sequence[Fix], new: Iterable[Fix]) -> Edit:
     for fix in new:
         after = apply_fix(after, fix)
     check_wrappers(tree, after)
-    kept, notices = settle(after, fixes, resolve(new)[0])
+    kept, notices = settle(after, fixes, resolve(split_pins(new))[0])
     # A pin on what is there already tells the parser nothing, and must not set it off elsewhere.
     return finished(after, kept, [*notices, *losses(tree, after)], redecode=bool(unmet(new, tree)))
 
@@ -137,28 +139,38 @@ def implied_fixes(
     return found
 
 
-def settle(after: Tree, fixes: Sequence[Fix], new: Sequence[Fix] = ()) -> tuple[tuple[Fix, ...], list[str]]:
+def settle(
+    after: Tree, fixes: Sequence[Fix], new: Sequence[Fix] = ()
+) -> tuple[tuple[Fix, ...], list[Notice]]:
     """The fixes that the edited tree still meets, then the new ones; and notices of those lifted."""
     if not fixes and not new:
         return (), []
-    chains, whole, tags = after.chains(), after.chains(whole_labels=True), after.tags
-    renewed = {fix.span for fix in new}
-    kept: list[Fix] = []
-    notices = []
-    for fix in fixes:
-        if fix.span[1] > len(tags):
-            continue
-        if isinstance(fix, CompletionFix):
-            in_step = as_in(after, fix)
-            kept += [in_step] if in_step else []
-        elif not holds(fix, chains, tags):
-            if fix.span not in renewed:
-                notices.append(lifted(fix, after.words))
-        elif isinstance(fix, Require) and fix.labels != fix.categories:
-            kept.append(pin(fix.span, tuple(map(without_indices, whole[fix.span]))))
-        else:
-            kept.append(fix)
+    chains, tags, renewed = after.chains(), after.tags, {fix.span for fix in new}
+    inside = [fix for fix in split_pins(fixes) if fix.span[1] <= len(tags)]
+    broken = [fix for fix in inside if not holds(fix, chains, tags)]
+    kept = in_step(after, [fix for fix in inside if fix not in broken])
+    notices = [lifted(fix, after.words) for fix in broken if fix.span not in renewed]
     return _without_repeats([*kept, *new]), notices
+
+
+def in_step(tree: Tree, fixes: Sequence[Fix]) -> tuple[Fix, ...]:
+    """The fixes, with those on empty elements and function tags saying what this tree has in their places."""
+    positions = [fix.position for fix in fixes if isinstance(fix, RequireEmpty)]
+    empty = {pin.position: pin for pin in empty_pins(tree, positions)} if positions else {}
+    tags = function_tags(tree) if any(isinstance(fix, RequireFunctionTags) for fix in fixes) else {}
+    kept: list[Fix] = []
+    for fix in fixes:
+        if not isinstance(fix, RequireFunctionTags):
+            kept.append(empty[fix.position] if isinstance(fix, RequireEmpty) else fix)
+        elif fix.bracket in tags:
+            kept.append(RequireFunctionTags(fix.bracket, tags[fix.bracket]))
+    return tuple(kept)
+
+
+def function_tags(tree: Tree) -> dict[NodeName, tuple[str, ...]]:
+    """Those of each bracket over words."""
+    names = bracket_names(tree.labelled_brackets())
+    return {name: split_label(label).function_tags for name, label in names.items()}
 
 
 def restructured(
@@ -177,8 +189,8 @@ def restructured(
 
 
 def pins_on(tree: Tree, addresses: Iterable[Address]) -> list[Fix]:
-    """Pins that hold these brackets and tags as they are, function tags included."""
-    wanted, chains = set(addresses), tree.chains(whole_labels=True)
+    """Pins that hold these brackets and tags as they are."""
+    wanted, chains = set(addresses), tree.chains()
     pins: list[Fix] = []
     for node, address, start, end in tree.locate() if wanted else ():
         if address not in wanted or start == end:
@@ -186,7 +198,7 @@ def pins_on(tree: Tree, addresses: Iterable[Address]) -> list[Fix]:
         if isinstance(node, Leaf):
             pins += [RequireTag(start, node.tag)] if node.tag else []
         elif (start, end) in chains:
-            pins.append(pin((start, end), tuple(map(without_indices, chains[start, end]))))
+            pins.append(pin((start, end), chains[start, end]))
     return pins
 
 
@@ -205,8 +217,8 @@ def _without_repeats(fixes: Sequence[Fix]) -> tuple[Fix, ...]:
     )
 
 
-def lifted(fix: Fix, words: Sequence[str]) -> str:
-    return Remark(f"The {_described(fix, words)} was lifted.")
+def lifted(fix: Fix, words: Sequence[str]) -> Notice:
+    return Notice(f"The {_described(fix, words)} was lifted.", lasts=False)
 
 
 def _described(fix: Fix, words: Sequence[str]) -> str:
@@ -233,7 +245,7 @@ def chain_addresses(tree: Tree, span: Span) -> list[Address]:
 def finished(
     tree: Tree,
     fixes: Sequence[Fix],
-    notices: Iterable[str],
+    notices: Iterable[Notice],
     focus: Address | None = None,
     redecode: bool = False,
 ) -> Edit:

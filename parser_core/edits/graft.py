@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter, is_
 
 from parser_core.basics.errors import InputError
+from parser_core.trees.correspondence import Correspondence
 from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import METADATA, Leaf, Span, Tree
-
-# Heirs are ranked by the share of words that they have in common with the bracket that went.
-_RELABELLED = 0.6
-_ENOUGH_WITH_A_COMMON_EDGE = 0.2
-_ENOUGH_WITHOUT = 0.5
-_NEIGHBOURS = 8  # how far to look for an heir among brackets of one category; keeps the search linear
+from parser_core.trees.wordless import NodeName, bracket_names
 
 
 @dataclass(eq=False, slots=True)
@@ -87,32 +82,36 @@ class _OldTree:
         parent.end = len(self.words)
 
 
-def graft(original: Tree, skeleton: Tree, draft: bool = False) -> Tree:
+def graft(original: Tree, skeleton: Tree, predicted: bool = False) -> Tree:
     """The skeleton's brackets and tags, with everything else that the original holds.
 
-    In a `draft` the function tags are only predictions, so a bracket that changed takes the skeleton's.
+    Where function tags are only `predicted`, a bracket that changed takes the skeleton's.
     """
-    return rebracket(original, skeleton.labelled_brackets(), skeleton.tags, draft=draft)
+    return rebracket(original, skeleton.labelled_brackets(), skeleton.tags, predicted)
 
 
 def rebracket(
-    original: Tree,
-    brackets: Sequence[tuple[int, int, str]],
-    tags: Sequence[str],
-    moved: Mapping[Span, Span] | None = None,
-    draft: bool = False,
+    original: Tree, brackets: Sequence[tuple[int, int, str]], tags: Sequence[str], predicted: bool = False
 ) -> Tree:
-    """As `graft`, from brackets listed parents first. `moved` maps old spans to their known heirs."""
+    """As `graft`, from brackets listed parents first."""
+    words = original.words
+    if len(tags) != len(words):
+        raise InputError(f"a tree over {len(tags)} words cannot replace one over {len(words)}")
+    pairs = Correspondence(bracket_names(original.labelled_brackets()), bracket_names(brackets), words)
+    return grafted(original, pairs, tags, predicted) if words else original
+
+
+def grafted(original: Tree, pairs: Correspondence, tags: Sequence[str], predicted: bool) -> Tree:
+    """As `graft`, across a correspondence from the original's brackets to the new ones."""
     old = _OldTree(original)
-    if len(tags) != len(old.words):
-        raise InputError(f"a tree over {len(tags)} words cannot replace one over {len(old.words)}")
-    if not tags:
-        return original
     top = _Bracket("", 0, len(tags), twin=old.top)
     old.top.twin = top
-    new = _nest(brackets, top)
-    _find_heirs(old.brackets, new, moved or {})
-    _inherit_labels(old.brackets, new, draft)
+    new = _nest(_inherited_labels(pairs, predicted), top)
+    named = dict(zip(pairs.new, new, strict=True))
+    for name, bracket in zip(pairs.old, old.brackets, strict=True):
+        if name in pairs.twins:
+            bracket.twin = named[pairs.twins[name]]
+            bracket.twin.twin = bracket
     words = [
         leaf if leaf.tag == tag else Leaf(tag, leaf.word, leaf.lemma)
         for leaf, tag in zip(old.words, tags, strict=True)
@@ -136,10 +135,10 @@ def with_category(label: str, new_category: str) -> str:
     return renamed if category(renamed) == new_category else new_category
 
 
-def _nest(brackets: Iterable[tuple[int, int, str]], top: _Bracket) -> list[_Bracket]:
+def _nest(labels: Mapping[NodeName, str], top: _Bracket) -> list[_Bracket]:
     nested = []
     parent = top
-    for start, end, label in brackets:
+    for (start, end, *_), label in labels.items():
         while parent.end <= start and parent.parent:
             parent = parent.parent
         parent = _Bracket(label, start, end, parent)
@@ -147,82 +146,18 @@ def _nest(brackets: Iterable[tuple[int, int, str]], top: _Bracket) -> list[_Brac
     return nested
 
 
-def _by_span(brackets: Iterable[_Bracket]) -> dict[Span, list[_Bracket]]:
-    return {span: list(chain) for span, chain in groupby(brackets, attrgetter("start", "end"))}
-
-
-def _find_heirs(old: list[_Bracket], new: list[_Bracket], moved: Mapping[Span, Span]) -> None:
-    old_chains, new_chains = _by_span(old), _by_span(new)
-    for span, chain in old_chains.items():
-        candidates = new_chains.get(moved.get(span, span), [])
-        for bracket in chain:
-            name = category(bracket.label)
-            for position, heir in enumerate(candidates):
-                if heir.twin is None and category(heir.label) == name:
-                    bracket.twin, heir.twin = heir, bracket
-                    candidates = candidates[position + 1 :]
-                    break
-    gone = [bracket for bracket in old if bracket.twin is None]
-    if gone:
-        claims = _claims(gone, [bracket for bracket in new if bracket.twin is None])
-        for _, bracket, heir in sorted(claims, key=lambda claim: -claim[0]):
-            if bracket.twin is None and heir.twin is None:
-                bracket.twin, heir.twin = heir, bracket
-
-
-def _claims(gone: list[_Bracket], fresh: list[_Bracket]) -> Iterator[tuple[float, _Bracket, _Bracket]]:
-    chains = _by_span(fresh)
-    namesakes: dict[str, list[_Bracket]] = defaultdict(list)
-    for heir in sorted(fresh, key=attrgetter("span")):
-        namesakes[category(heir.label)].append(heir)
-    for bracket in gone:
-        name = category(bracket.label)
-        for heir in chains.get(bracket.span, ()):
-            yield (1.0 if category(heir.label) == name else _RELABELLED), bracket, heir
-        middle = bisect_left(namesakes[name], bracket.span, key=attrgetter("span"))
-        for heir in namesakes[name][max(0, middle - _NEIGHBOURS) : middle + _NEIGHBOURS]:
-            common = min(bracket.end, heir.end) - max(bracket.start, heir.start)
-            share = common / (max(bracket.end, heir.end) - min(bracket.start, heir.start))
-            common_edge = bracket.start == heir.start or bracket.end == heir.end
-            if share >= (_ENOUGH_WITH_A_COMMON_EDGE if common_edge else _ENOUGH_WITHOUT):
-                yield share, bracket, heir
-
-
-def _inherit_labels(old: list[_Bracket], new: list[_Bracket], draft: bool) -> None:
-    for bracket in new:
-        twin = bracket.twin
-        if twin is None:
+def _inherited_labels(pairs: Correspondence, predicted: bool) -> dict[NodeName, str]:
+    labels, succeeded = dict(pairs.new), set()
+    for name, heir in pairs.heirs.items():
+        if heir in succeeded:
+            labels[heir] = inherited(labels[heir], pairs.old[name], function_tags=not predicted)
             continue
-        predicted = split_label(bracket.label)
-        bracket.label = with_category(twin.label, predicted.category)
-        if draft and not _stays_in_place(twin, bracket):
-            bracket.label = str(split_label(bracket.label)._replace(function_tags=predicted.function_tags))
-    survivors: dict[_Bracket, list[_Bracket]] = defaultdict(list)
-    for bracket in old:
-        if bracket.twin and bracket.parent and bracket.parent.twin is None:
-            survivors[bracket.parent].append(bracket.twin)
-    chains = _by_span(new) if any(bracket.twin is None for bracket in old) else {}
-    for bracket in old:
-        if bracket.twin is None and bracket.label != category(bracket.label):
-            _bequeath(bracket, survivors[bracket], chains.get(bracket.span, []), draft)
-
-
-def _stays_in_place(old: _Bracket, new: _Bracket) -> bool:
-    """False also for the NP in (NP (NP …) (PP …)) when the outer one is new and takes over its function."""
-    name = category(new.label)
-    if old.span != new.span or category(old.label) != name:
-        return False
-    parent = new.parent
-    if parent is None or parent.twin or category(parent.label) != name:
-        return True
-    return not set(split_label(parent.label).function_tags) & set(split_label(old.label).function_tags)
-
-
-def _bequeath(gone: _Bracket, daughters: list[_Bracket], chain: list[_Bracket], draft: bool) -> None:
-    """Hand what a removed bracket carried to the rest of its chain, or to its one daughter of its kind."""
-    heirs = chain[:1] or [heir for heir in daughters if category(heir.label) == category(gone.label)]
-    if len(heirs) == 1:
-        heirs[0].label = inherited(heirs[0].label, gone.label, function_tags=not draft)
+        succeeded.add(heir)
+        labels[heir] = with_category(pairs.old[name], heir.category)
+        if predicted and name[:3] != heir[:3]:
+            tags = split_label(pairs.new[heir]).function_tags
+            labels[heir] = str(split_label(labels[heir])._replace(function_tags=tags))
+    return labels
 
 
 def inherited(label: str, gone: str, function_tags: bool = True) -> str:

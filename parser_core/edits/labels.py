@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from parser_core.basics.errors import InputError
 from parser_core.edits.fixing import Edit, finished, pins_on, settle
 from parser_core.edits.links import fresh_index, label_of, marks, split_trace
-from parser_core.edits.losses import index_losses, intended
+from parser_core.edits.losses import index_losses
 from parser_core.edits.nodes import is_note, is_wrapper, place_of, with_label, with_node
+from parser_core.edits.notices import Notice
 from parser_core.trees.fixes import Fix
 from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import Address, Leaf, Tree
@@ -61,14 +62,14 @@ def coindex(
         after = _with_trace_index(after, trace, index)
     else:
         after = _with_index(after, _labelled(tree, other), index)
-    return annotated(after, fixes, [other, antecedent], intended(index_losses(tree, after)))
+    return annotated(after, fixes, [other, antecedent], index_losses(tree, after, intended=True))
 
 
 def gap_coindex(tree: Tree, fixes: Sequence[Fix], antecedent: Address, other: Address) -> Edit:
     """Mark `other` as the counterpart of a bracket in the complete conjunct: NP-1 … NP=1."""
     antecedent, index, after = _indexed_antecedent(tree, antecedent, other, gap=True)
     after = _with_index(after, _labelled(tree, other), index, gap=True)
-    return annotated(after, fixes, [other, antecedent], intended(index_losses(tree, after)))
+    return annotated(after, fixes, [other, antecedent], index_losses(tree, after, intended=True))
 
 
 def remove_index(tree: Tree, fixes: Sequence[Fix], address: Address) -> Edit:
@@ -84,7 +85,7 @@ def remove_index(tree: Tree, fixes: Sequence[Fix], address: Address) -> Edit:
     for mark in found:
         after = _without_mark(after, mark.place.address, mark.kind)
     after = without_lone_indices(after, {mark.index for mark in found})
-    return annotated(after, fixes, [], intended(index_losses(tree, after)))._replace(focus=address)
+    return annotated(after, fixes, [], index_losses(tree, after, intended=True))._replace(focus=address)
 
 
 def indexes_labels(trees: Iterable[Tree]) -> bool:
@@ -109,7 +110,7 @@ def without_lone_indices(tree: Tree, indices: set[str]) -> Tree:
 
 
 def annotated(
-    after: Tree, fixes: Sequence[Fix], nodes: Sequence[Address], notices: Iterable[str] = ()
+    after: Tree, fixes: Sequence[Fix], nodes: Sequence[Address], notices: Iterable[Notice] = ()
 ) -> Edit:
     """The edit that annotated these nodes. They are pinned, so that no re-decode takes the work away."""
     kept, lifted = settle(after, fixes, pins_on(after, nodes))

@@ -1,6 +1,6 @@
 """Reading indices: which nodes carry them, and the links that they make."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Literal, NamedTuple
 
 from parser_core.trees.labels import split_label, split_trace
@@ -59,6 +59,11 @@ def links(tree: Tree) -> list[Link]:
                     Link(index, "coindex" if mark.kind == "label" else mark.kind, mark.place, target)
                 )
     return found
+
+
+def lone_indices(tree: Tree) -> list[str]:
+    """Those that link nothing, as while a link is being typed by number."""
+    return [index for index, uses in Counter(mark.index for mark in marks(tree)).items() if uses == 1]
 
 
 def fresh_index(tree: Tree) -> str:

@@ -1,32 +1,16 @@
 """What an edit did to indices, empty elements and function tags that the annotator should look at."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from parser_core.edits.links import Mark, label_of, marks, split_trace
+from parser_core.edits.notices import Notice
 from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import Leaf, Located, Span, Tree
 
 
-class Remark(str):
-    """A notice that needs telling only once, as that a fix has given way to a later edit."""
-
-
-class Loss(str):
-    """A notice that an index, an empty element or a function tag is gone or has moved."""
-
-
-class Orphaned(Loss):
-    """A notice that a trace has lost its antecedent."""
-
-
-class Intended(Loss, Remark):
-    """A loss that the edit was made for."""
-
-
-def intended(notices: Iterable[str]) -> tuple[str, ...]:
-    """A trace that is left without an antecedent still needs looking at."""
-    return tuple(each if isinstance(each, Orphaned) else Intended(each) for each in notices)
+def loss(text: str, lasts: bool = True) -> Notice:
+    return Notice(text, lasts, is_loss=True)
 
 
 def quote(words: Sequence[str]) -> str:
@@ -49,16 +33,20 @@ def describe(place: Located, words: Sequence[str]) -> str:
     return f"{category(label_of(place.node))} {quote(words[place.start : place.end])}".strip()
 
 
-def losses(before: Tree, after: Tree, function_tags: bool = True) -> list[str]:
-    """One message for each index, empty element or function tag that was dropped or had to move."""
+def losses(before: Tree, after: Tree, function_tags: bool = True) -> list[Notice]:
+    """One notice for each index, empty element or function tag that was dropped or had to move."""
     if before == after:
         return []
-    messages = [*index_losses(before, after), *_empty_elements(before, after)]
-    messages += _function_tags(before, after) if function_tags else ()
-    return list(dict.fromkeys(messages))
+    notices = [*index_losses(before, after), *_empty_elements(before, after)]
+    notices += _function_tags(before, after) if function_tags else ()
+    return list(dict.fromkeys(notices))
 
 
-def index_losses(before: Tree, after: Tree, only: Container[str] | None = None) -> Iterator[str]:
+def index_losses(
+    before: Tree, after: Tree, only: Container[str] | None = None, intended: bool = False
+) -> Iterator[Notice]:
+    """An `intended` loss is told once. A trace that it leaves without an antecedent still needs looking at."""
+
     def site(mark: Mark, words: list[str]) -> list[str]:
         return words[mark.place.start : mark.place.end]
 
@@ -84,12 +72,16 @@ def index_losses(before: Tree, after: Tree, only: Container[str] | None = None) 
             traces = [new.place.node for new in new_marks if new[:2] == (mark.index, "trace")]
             orphaned = traces and not any(new[:2] == (mark.index, "label") for new in new_marks)
             gone = f"{name} is gone from {describe(mark.place, old_words)}"
-            yield Orphaned(f"{gone}, so {traces[0]} has no antecedent.") if orphaned else Loss(f"{gone}.")
+            yield (
+                loss(f"{gone}, so {traces[0]} has no antecedent.")
+                if orphaned
+                else loss(f"{gone}.", not intended)
+            )
         else:
             unclaimed.remove(heir)
             if old_words == new_words:
                 source, target = describe(mark.place, old_words), describe(heir.place, new_words)
-                yield Loss(f"{name} moved from {source} to {target}.")
+                yield loss(f"{name} moved from {source} to {target}.", not intended)
 
 
 def _homes(tree: Tree) -> list[tuple[Leaf, Located]]:
@@ -104,19 +96,19 @@ def _homes(tree: Tree) -> list[tuple[Leaf, Located]]:
     return homes
 
 
-def _empty_elements(before: Tree, after: Tree) -> Iterator[str]:
+def _empty_elements(before: Tree, after: Tree) -> Iterator[Notice]:
     old, new = _homes(before), _homes(after)
     if [leaf for leaf, _ in old] != [leaf for leaf, _ in new]:
         kinds = [Counter(split_trace(leaf.text)[0] for leaf, _ in homes) for homes in (old, new)]
-        yield from (Loss(f"The empty element {kind} is gone.") for kind in kinds[0] - kinds[1])
+        yield from (loss(f"The empty element {kind} is gone.") for kind in kinds[0] - kinds[1])
         return
     for (leaf, was), (_, now) in zip(old, new, strict=True):
         if was[2:] != now[2:] and category(label_of(was.node)) != category(label_of(now.node)):
             source, target = describe(was, before.words), describe(now, after.words)
-            yield Loss(f"The empty element {leaf.text} moved from {source} to {target}.")
+            yield loss(f"The empty element {leaf.text} moved from {source} to {target}.")
 
 
-def _function_tags(before: Tree, after: Tree) -> Iterator[str]:
+def _function_tags(before: Tree, after: Tree) -> Iterator[Notice]:
     def carried(tree: Tree) -> list[tuple[str, int, int, str]]:
         return [
             (tag, start, end, category(label))
@@ -133,5 +125,5 @@ def _function_tags(before: Tree, after: Tree) -> Iterator[str]:
             yield function_tag_gone(tag, name, before.words[start:end])
 
 
-def function_tag_gone(tag: str, name: str, words: Sequence[str]) -> Loss:
-    return Loss(f"The function tag {tag} is gone from {name} {quote(words)}.")
+def function_tag_gone(tag: str, name: str, words: Sequence[str]) -> Notice:
+    return loss(f"The function tag {tag} is gone from {name} {quote(words)}.")

@@ -7,8 +7,9 @@ from itertools import chain, count
 from parser_core.basics.errors import InputError
 from parser_core.edits.fixing import Edit, finished, settle, without_indices
 from parser_core.edits.links import label_of, marks
-from parser_core.edits.losses import Remark, describe
+from parser_core.edits.losses import describe
 from parser_core.edits.nodes import check_label, without_repeat
+from parser_core.edits.notices import Notice
 from parser_core.edits.words import follow_fixes
 from parser_core.trees.fixes import Fix
 from parser_core.trees.labels import split_label
@@ -45,11 +46,12 @@ def split_sentence(
     for mark in marks(tree):
         if mark.place.start < position < mark.place.end:
             notices.append(
-                f"Index {mark.index} stays on the first half of {describe(mark.place, tree.words)}."
+                Notice(f"Index {mark.index} stays on the first half of {describe(mark.place, tree.words)}.")
             )
     indices = [{mark.index for mark in marks(half)} for half in (first, second)]
     notices += [
-        f"Index {index} now links two sentences." for index in sorted(indices[0] & indices[1], key=int)
+        Notice(f"Index {index} now links two sentences.")
+        for index in sorted(indices[0] & indices[1], key=int)
     ]
     kept, lifted = settle(first, fixes_first)
     return finished(first, kept, [*notices, *lifted, *id_notices]), finished(
@@ -65,7 +67,8 @@ def merge_sentences(
     unused = (str(number) for number in count(1) if str(number) not in used | own)
     renumbering = dict(zip(sorted(used & own, key=int), unused, strict=False))
     notices = [
-        Remark(f"Index {old} of the second sentence is now {new}.") for old, new in renumbering.items()
+        Notice(f"Index {old} of the second sentence is now {new}.", lasts=False)
+        for old, new in renumbering.items()
     ]
     left, left_ids = _contents(tree)
     right, right_ids = _contents(_renumbered(next_tree, renumbering))
@@ -73,7 +76,7 @@ def merge_sentences(
     for other in right_ids if left_ids else ():
         if other.text != left_ids[0].text + _SECOND_HALF:
             left.append(Leaf("CODE", f"{{ID:{other.text}}}"))
-            notices.append(Remark(f"The ID {other.text} is kept in a CODE node."))
+            notices.append(Notice(f"The ID {other.text} is kept in a CODE node.", lasts=False))
     children = [*left, *right]
     if label and children:
         check_label(label)
@@ -129,7 +132,7 @@ def _contents(tree: Tree) -> tuple[list[Tree | Leaf], list[Leaf]]:
     return [child for child in tree.children if child not in ids], ids
 
 
-def _share_ids(first: Tree, second: Tree, is_taken: Callable[[str], bool]) -> tuple[Tree, Tree, list[str]]:
+def _share_ids(first: Tree, second: Tree, is_taken: Callable[[str], bool]) -> tuple[Tree, Tree, list[Notice]]:
     (left, left_ids), (right, right_ids) = _contents(first), _contents(second)
     if bool(left_ids) == bool(right_ids):
         return first, second, []
@@ -140,7 +143,11 @@ def _share_ids(first: Tree, second: Tree, is_taken: Callable[[str], bool]) -> tu
     names = (ids[0].text + ending for ending in endings)
     name = former[1] if former else next(name for name in names if not is_taken(name))
     second = Tree(second.label, (*right[bool(former) :], Leaf("ID", name)))
-    return Tree(first.label, (*left, *ids)), second, [Remark(f"The second sentence has the ID {name}.")]
+    return (
+        Tree(first.label, (*left, *ids)),
+        second,
+        [Notice(f"The second sentence has the ID {name}.", lasts=False)],
+    )
 
 
 def _renumbered(tree: Tree, numbers: dict[str, str]) -> Tree:

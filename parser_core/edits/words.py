@@ -6,10 +6,20 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from parser_core.basics.errors import InputError
-from parser_core.edits.annotation import function_tags, with_annotation_pinned, with_changes_pinned
-from parser_core.edits.fixing import Edit, finished, implied_fixes, lifted, pin, settle, without_indices
+from parser_core.edits.annotation import with_annotation_pinned, with_changes_pinned
+from parser_core.edits.fixing import (
+    Edit,
+    finished,
+    function_tags,
+    implied_fixes,
+    lifted,
+    pin,
+    settle,
+    without_indices,
+)
 from parser_core.edits.losses import losses
 from parser_core.edits.nodes import UNKNOWN_TAG, check_label, check_word, splice, with_node
+from parser_core.edits.notices import Notice
 from parser_core.trees.fixes import Fix, Require, RequireEmpty, RequireFunctionTags, RequireTag
 from parser_core.trees.labels import split_label
 from parser_core.trees.lemmas import split_lemma
@@ -135,7 +145,7 @@ def _annotation(tree: Tree) -> list[object]:
     return [*shapes, *filter(None, function_tags(tree).values())]
 
 
-def follow_fixes(tree: Tree, fixes: Sequence[Fix], follow: SpanMap) -> tuple[list[Fix], list[str]]:
+def follow_fixes(tree: Tree, fixes: Sequence[Fix], follow: SpanMap) -> tuple[list[Fix], list[Notice]]:
     """The fixes on the words' new positions, and notices of those whose words are gone."""
     moved: list[Fix] = []
     notices = []

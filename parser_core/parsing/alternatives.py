@@ -6,8 +6,9 @@ from typing import Literal
 
 from parser_core.corpus.sentence import Sentence
 from parser_core.edits.fixing import add_fixes
+from parser_core.parsing.latitude import Mode
 from parser_core.parsing.parser import Analysis
-from parser_core.parsing.route import Mode, advance
+from parser_core.parsing.route import advance
 from parser_core.trees.fixes import Fix, Forbid, Require, conflict, contains, crosses
 from parser_core.trees.tree import Span, Tree
 

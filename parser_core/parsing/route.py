@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
 
 from parser_core.basics.errors import InputError
 from parser_core.corpus.sentence import (
@@ -13,29 +12,19 @@ from parser_core.corpus.sentence import (
     is_placeholder,
     shown_tree,
 )
-from parser_core.edits.annotation import (
-    FunctionTags,
-    function_tags,
-    in_step,
-    link_losses,
-    lone_indices,
-    pinned_function_tags,
-    typed_index_losses,
-    with_annotation_pinned,
-    with_changes_pinned,
-    with_former_links,
-    with_heirs_pinned,
-)
-from parser_core.edits.fixing import Edit, apply_fix, check_fixes, with_pinned_labels
+from parser_core.edits.annotation import with_annotation_pinned, with_changes_pinned
+from parser_core.edits.carrying import carried, link_losses, on_heirs, typed_index_losses, with_former_links
+from parser_core.edits.fixing import Edit, apply_fix, check_fixes, function_tags, in_step, with_pinned_labels
 from parser_core.edits.graft import graft
-from parser_core.edits.losses import Loss, Remark, losses
+from parser_core.edits.links import lone_indices
+from parser_core.edits.losses import losses
 from parser_core.edits.nodes import with_readable_words
+from parser_core.edits.notices import Notice, on_show
+from parser_core.parsing.latitude import Mode, latitude
 from parser_core.parsing.parser import Analysis
-from parser_core.trees.fixes import Fix, RequireFunctionTags, unmet
+from parser_core.trees.correspondence import correspond
+from parser_core.trees.fixes import Fix, RequireFunctionTags, split_pins, unmet
 from parser_core.trees.tree import Tree
-
-# How far a re-decode reaches: over a prediction or a draft, only around a fix in somebody's work, or anew.
-Mode = Literal["decode", "repair", "fresh"]
 
 
 def predicted(analysis: Analysis, complete: bool = False, fixes: Sequence[Fix] = ()) -> Tree:
@@ -51,39 +40,54 @@ def advance(
     mode: Mode = "decode",
     complete: bool = False,
 ) -> Sentence:
-    """The sentence after an edit and, given an analysis of the edit's words, after the parser's answer to it.
+    """The sentence after an edit and, given an analysis of the edit's words, after the parser's answer to it."""
+    return edited(sentence, outcome(sentence, edit, analysis, mode, complete))
+
+
+def outcome(
+    sentence: Sentence,
+    edit: Edit,
+    analysis: Analysis | None = None,
+    mode: Mode = "decode",
+    complete: bool = False,
+) -> Edit:
+    """All that an edit comes to: the tree, the fixes, and every notice.
 
     All the edit's fixes hold in the new tree, or else the edit is refused. With `complete`, the tags, function
     tags and empty elements that no fix holds are proposals, and follow the new brackets.
     """
-    edit = with_annotation_fixes(sentence, edit, complete)
-    if analysis is not None and needs_parser(sentence, edit, complete):
+    edit, asks = with_decisions_pinned(sentence, edit), needs_parser(sentence, edit, complete)
+    if analysis is None or not asks:
+        edit = _without_parser(sentence, edit)
+    if complete and asks:
+        # What becomes of a proposal is no loss, and the parser's answer tells of the rest.
+        edit = edit._replace(notices=tuple(notice for notice in edit.notices if not notice.is_loss))
+    if analysis is not None and asks:
         edit = _with_parser(sentence, edit, analysis, "fresh" if sentence.needs_parse else mode, complete)
     check_fixes(edit.tree, edit.fixes)
     if is_placeholder(edit.tree):
         raise InputError(f"{PLACEHOLDER_LABEL} cannot be the top label: it marks a sentence without a tree")
+    return edit
+
+
+def edited(sentence: Sentence, edit: Edit) -> Sentence:
+    """The sentence with an `outcome` taken in."""
     return replace(
         sentence,
         tree=edit.tree,
         fixes=edit.fixes,
         origin=Origin.PREDICTED if sentence.needs_parse else sentence.origin,
         status=Status.FLAGGED if sentence.status is Status.FLAGGED else Status.IN_PROGRESS,
-        notice=_with_notices(sentence.notice, edit.notices),
+        notice=on_show(sentence.notice, edit.notices),
     )
 
 
-def with_annotation_fixes(sentence: Sentence, edit: Edit, complete: bool = False) -> Edit:
-    """The edit with pins on the empty elements and function tags that it changed. Earlier pins follow it."""
-    before, fixes, notices = sentence.tree, edit.fixes, edit.notices
-    if complete and needs_parser(sentence, edit, complete):
-        # What becomes of a proposal is no loss, and the parser's answer tells of the rest.
-        notices = tuple(notice for notice in notices if not isinstance(notice, Loss))
-    if before and before != edit.tree and len(sentence.words) == len(edit.tree.words):
-        fixes, lost = with_heirs_pinned(before, _held(sentence, edit), edit.tree, fixes)
-        notices += () if edit.redecode else tuple(each for each in lost if each not in notices)
-        if edit.by_hand and not edit.redecode:
-            fixes = with_changes_pinned(before, edit.tree, fixes)
-    return edit._replace(fixes=fixes, notices=notices, by_hand=False)
+def with_decisions_pinned(sentence: Sentence, edit: Edit) -> Edit:
+    """The edit with pins on the empty elements and function tags that the annotator changed by it."""
+    before, fixes = _comparable(sentence, edit), tuple(split_pins(edit.fixes))
+    if before and edit.by_hand and not edit.redecode:
+        fixes = with_changes_pinned(before, edit.tree, fixes)
+    return edit._replace(fixes=fixes, by_hand=False)
 
 
 def needs_parser(sentence: Sentence, edit: Edit, complete: bool = False) -> bool:
@@ -98,55 +102,71 @@ def unchanged(sentence: Sentence) -> Edit:
 
 def as_prediction(sentence: Sentence) -> Sentence:
     """The sentence handed over to the parser. Function tags and empty elements that are somebody's work hold."""
-    if sentence.tree is None or sentence.origin is Origin.PREDICTED:
+    if sentence.tree is None or latitude(sentence).owns_tree:
         return replace(sentence, origin=Origin.PREDICTED)
     fixes = with_annotation_pinned(sentence.tree, sentence.fixes)
     return replace(sentence, origin=Origin.PREDICTED, fixes=fixes)
 
 
-def _held(sentence: Sentence, edit: Edit) -> FunctionTags:
-    """The function tags that are pinned, with those whose pin went only because the edit took their bracket."""
-    earlier = pinned_function_tags(sentence.fixes) if len(sentence.words) == len(edit.tree.words) else {}
-    present = function_tags(edit.tree) if earlier else {}
-    gone = {name: tags for name, tags in earlier.items() if name not in present}
-    return {**gone, **pinned_function_tags(edit.fixes)}
+def _comparable(sentence: Sentence, edit: Edit) -> Tree | None:
+    """The tree before the edit, if that changed it and kept its words in their places."""
+    is_comparable = sentence.tree != edit.tree and len(sentence.words) == len(edit.tree.word_leaves())
+    return sentence.tree if is_comparable else None
+
+
+def _dislodged(sentence: Sentence, edit: Edit) -> list[Fix]:
+    """The pins on function tags that went only because the edit took their bracket away."""
+    pins = [fix for fix in split_pins(sentence.fixes) if isinstance(fix, RequireFunctionTags)]
+    present = function_tags(edit.tree) if pins else {}
+    return [pin for pin in pins if pin.bracket not in present]
+
+
+def _without_parser(sentence: Sentence, edit: Edit) -> Edit:
+    before = _comparable(sentence, edit)
+    if not before or not (dislodged := _dislodged(sentence, edit)):
+        return edit
+    fixes, lost = on_heirs(correspond(before, edit.tree), [*dislodged, *edit.fixes], before.words)
+    return edit._replace(
+        fixes=in_step(edit.tree, fixes), notices=tuple(dict.fromkeys([*edit.notices, *lost]))
+    )
 
 
 def _with_parser(sentence: Sentence, edit: Edit, analysis: Analysis, mode: Mode, complete: bool) -> Edit:
     # The parser starts from the tree before the edit: what the fixes break there tells it what was wrong.
     previous = sentence.tree if sentence.tree and list(sentence.words) == edit.tree.words else edit.tree
-    source, tree, fixes, notices = edit.tree, edit.tree, edit.fixes, edit.notices
-    if edit.redecode or sentence.needs_parse:
-        if mode == "repair":
-            skeleton = analysis.repair(previous, fixes)
-        else:
-            skeleton = analysis.decode(fixes, previous if mode == "decode" else None)
-        if previous is not edit.tree and _with_fixes(previous, fixes) == edit.tree:
-            # A function tag or an index that the bare fixes dropped may find an heir among the parser's brackets.
-            source, notices = previous, ()
-        tree = with_pinned_labels(graft(source, skeleton, draft=mode != "repair"), fixes)
-    fixes, lost = with_heirs_pinned(previous, _held(sentence, edit), tree, fixes)
-    if complete:
-        linked = (
-            with_former_links(fixes, sentence.fixes) if edit.redecode and previous is sentence.tree else fixes
-        )
-        whole = analysis.complete(tree, linked)
-        fixes = in_step(whole, fixes)
-        lost += [*link_losses(whole.words, linked, fixes), *typed_index_losses(previous, tree)]
-        tree = whole
+    if edit.redecode and previous is not edit.tree and _with_fixes(previous, edit.fixes) == edit.tree:
+        # A function tag or an index that the bare fixes dropped may find an heir among the parser's brackets.
+        start = Edit(previous, (*_dislodged(sentence, edit), *edit.fixes))
     else:
-        for fix in fixes:
-            tree = apply_fix(tree, fix) if isinstance(fix, RequireFunctionTags) else tree
+        start = _without_parser(sentence, edit)
+    after, wish = Edit(start.tree, start.fixes), None
+    if mode == "repair" and edit.redecode:
+        skeleton, wish = analysis.weigh_repair(previous, start.fixes)
+        after = carried(start.tree, start.fixes, skeleton, predicted=False)
+    elif edit.redecode or sentence.needs_parse:
+        skeleton = analysis.decode(start.fixes, previous if mode == "decode" else None)
+        after = carried(start.tree, start.fixes, skeleton, predicted=True)
+    tree, fixes, notices = after.tree, after.fixes, [*start.notices, *after.notices]
+    if complete:
+        earlier = sentence.fixes if edit.redecode and previous is sentence.tree else fixes
+        tree = analysis.complete(after.tree, with_former_links(fixes, earlier))
         fixes = in_step(tree, fixes)
+        notices += [*link_losses(tree.words, earlier, fixes), *typed_index_losses(previous, after.tree)]
+    else:
         # The parser predicts function tags, so only those of other trees are worth a notice.
-        lost += losses(source, tree, function_tags=sentence.origin is not Origin.PREDICTED)
-    return edit._replace(tree=with_readable_words(tree), fixes=fixes, notices=(*notices, *lost))
+        notices += losses(start.tree, tree, function_tags=not latitude(sentence).may_propose)
+    return edit._replace(
+        tree=with_readable_words(tree),
+        fixes=fixes,
+        notices=tuple(dict.fromkeys(notices)),
+        wish=wish and with_readable_words(graft(tree, wish)),
+    )
 
 
-def replayed(before: Sentence, after: Sentence, base: Sentence) -> Sentence | None:
+def replayed(before: Sentence, after: Sentence, notices: Sequence[Notice], base: Sentence) -> Sentence | None:
     """The edit from `before` to `after`, made on `base`, which a late re-decode has put in place of `before`.
 
-    None where `after` must stand as it is.
+    `notices` are the edit's. None where `after` must stand as it is.
     """
     if not (before.tree and after.tree and base.tree) or after.words != base.words:
         return None
@@ -159,18 +179,11 @@ def replayed(before: Sentence, after: Sentence, base: Sentence) -> Sentence | No
         check_fixes(tree, after.fixes)
     except InputError:
         return None
-    dismissed = not after.notice.startswith(before.notice)
-    notice = _with_notices(base.notice, [after.notice.removeprefix(before.notice).strip()])
-    return replace(after, tree=tree, notice=after.notice if dismissed else notice)
+    is_dismissed = before.notice and not after.notice
+    return replace(after, tree=tree, notice="" if is_dismissed else on_show(base.notice, notices))
 
 
 def _with_fixes(tree: Tree, fixes: Sequence[Fix]) -> Tree:
     for fix in unmet(fixes, tree):
         tree = apply_fix(tree, fix)
     return with_pinned_labels(tree, fixes)
-
-
-def _with_notices(shown: str, notices: Sequence[str]) -> str:
-    """What was lost stays on show until it is dismissed."""
-    lasting = [each for each in dict.fromkeys(notices) if not isinstance(each, Remark) and each not in shown]
-    return " ".join(filter(None, [shown, *lasting]))

@@ -39,7 +39,7 @@ def broken_fixes(sentence: Sentence, after: Tree | None) -> list[str]:
             for fix in broken
             if not any(_is_met(fix, moved, after, follow) for moved in follow_fixes(before, [fix], follow)[0])
         ]
-    return [lifted(fix, sentence.words) for fix in broken]
+    return [lifted(fix, sentence.words).text for fix in broken]
 
 
 def _is_met(fix: Fix, moved: Fix, after: Tree, follow: SpanMap) -> bool:

@@ -12,6 +12,7 @@ from parser_core.trees.tree import METADATA, Chain, Span, Tree
 from parser_core.trees.wordless import (
     NodeName,
     Wordless,
+    bracket_names,
     empty_leaves,
     label_of,
     node_names,
@@ -139,6 +140,20 @@ class RequireFunctionTags:
 # Only `Analysis.complete` reads these. They say nothing of brackets or tags, so every skeleton meets them.
 CompletionFix = RequireEmpty | RequireFunctionTags
 Fix = Require | Forbid | RequireTag | CompletionFix
+
+
+def split_pins(fixes: Iterable[Fix]) -> list[Fix]:
+    """With each pin such as NP-SBJ as one on NP and one on its function tags, which is how a sentence keeps it."""
+    split: list[Fix] = []
+    for fix in fixes:
+        if isinstance(fix, Require) and fix.labels != fix.categories:
+            spelt = bracket_names((*fix.span, label) for label in fix.labels)
+            tags = {name: split_label(label).function_tags for name, label in spelt.items()}
+            split.append(Require(*fix.span, *fix.categories))
+            split += [RequireFunctionTags(name, each) for name, each in tags.items() if each]
+        else:
+            split.append(fix)
+    return split
 
 
 def empty_pins(tree: Tree, positions: Iterable[int]) -> list[RequireEmpty]:

@@ -43,6 +43,17 @@ def node_names(places: Iterable[Located]) -> dict[Address, NodeName]:
     return names
 
 
+def bracket_names(brackets: Iterable[tuple[int, int, str]]) -> dict[NodeName, str]:
+    """The name of each of a tree's `labelled_brackets()`, with its label."""
+    names: dict[NodeName, str] = {}
+    for start, end, label in brackets:
+        name = NodeName(start, end, category(label))
+        while name in names:
+            name = name._replace(rank=name.rank + 1)
+        names[name] = label
+    return names
+
+
 def empty_leaves(node: Tree | Leaf) -> list[Leaf]:
     leaves, waiting = [], [node]
     while waiting:

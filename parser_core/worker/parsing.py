@@ -14,8 +14,9 @@ from parser_core.edits.annotation import added_subtrees
 from parser_core.edits.fixing import Edit
 from parser_core.parsing.alternatives import Alternative, alternatives
 from parser_core.parsing.completion import Offer
+from parser_core.parsing.latitude import Mode
 from parser_core.parsing.parser import Analysis, Parser
-from parser_core.parsing.route import Mode, advance, predicted
+from parser_core.parsing.route import outcome, predicted
 from parser_core.parsing.setup import Setup
 from parser_core.trees.fixes import Fix
 from parser_core.trees.tree import Address, Chain, Span, Tree
@@ -108,7 +109,7 @@ class Parse(Request[Worker, Assessment]):
 
 
 @dataclass(frozen=True)
-class Advance(Request[Worker, Sentence]):
+class Advance(Request[Worker, Edit]):
     """The confidence is asked for later, so that the tree does not wait for it."""
 
     sentence: Sentence
@@ -116,9 +117,9 @@ class Advance(Request[Worker, Sentence]):
     mode: Mode
     complete: bool = False
 
-    def answer(self, worker: Worker) -> Sentence:
+    def answer(self, worker: Worker) -> Edit:
         analysis = worker.analysis(self.edit.tree.words)
-        return advance(self.sentence, self.edit, analysis, self.mode, self.complete)
+        return outcome(self.sentence, self.edit, analysis, self.mode, self.complete)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import pytest
 
 from app.commands import saving
 from parser_core import read_trees
-from parser_core.edits.annotation import in_step
+from parser_core.edits.fixing import in_step
 from parser_core.trees.fixes import unmet
 from tests.edits.editing_examples import EXAMPLES, HISTORICAL
 

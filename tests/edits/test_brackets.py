@@ -17,7 +17,7 @@ from tests.edits.editing_examples import ATTACHMENT, EXAMPLES, PASSIVE, find
 def test_relabelling_keeps_annotation_and_pins_the_bracket():
     edit = relabel(PASSIVE, [Require(0, 2, "NP")], find(PASSIVE, "NP-SBJ-1"), "S")
     assert edit.tree.at(edit.focus).label == "S-SBJ-1"
-    assert (edit.fixes, edit.notices) == ((Require(0, 2, "S-SBJ"),), ())
+    assert (edit.fixes, edit.notices) == ((Require(0, 2, "S"),), ())
 
 
 def test_relabelling_a_word_pins_its_tag():

@@ -98,7 +98,7 @@ def check_sequence(tree, seed, steps):
         if name != "delete_empty_element":
             assert empty_elements(after) >= empty_elements(tree), context
         if len(marks(after)) < len(marks(tree)) and name not in ("remove_index", "delete_empty_element"):
-            assert any("ndex" in notice for notice in edit.notices), context
+            assert any("ndex" in notice.text for notice in edit.notices), context
         tree, fixes = after, edit.fixes
     # Undo is a snapshot, so no later edit may have changed an earlier tree.
     assert all(str(snapshot) == text for _, snapshot, text in history)

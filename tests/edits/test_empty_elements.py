@@ -9,6 +9,7 @@ from parser_core.edits.empty_elements import (
     insert_empty_element,
     shift_empty_element,
 )
+from parser_core.edits.notices import told
 from tests.edits.editing_examples import HISTORICAL, PASSIVE, RELATIVE, find
 
 
@@ -45,7 +46,7 @@ def test_changing_the_kind_keeps_the_index():
 
 def test_deleting_an_antecedent_is_flagged():
     edit = delete_empty_element(HISTORICAL, [], find(HISTORICAL, "WNP-1"))
-    assert edit.notices == ("Index 1 is gone from (WNP-1 0).",)
+    assert told(edit.notices) == "Index 1 is gone from (WNP-1 0)."
 
 
 def test_an_empty_element_shifts_out_of_a_bracket_and_back():

@@ -2,6 +2,7 @@ import pytest
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.fixing import accept_level, add_fixes, apply_fix, losses
+from parser_core.edits.notices import Notice
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import Forbid, Require, RequireTag
 from tests.edits.editing_examples import ATTACHMENT, PASSIVE
@@ -36,7 +37,7 @@ def test_a_fix_beyond_the_sentence_is_refused():
 
 
 def test_a_lost_antecedent_and_function_tag_are_flagged():
-    assert losses(PASSIVE, apply_fix(PASSIVE, Forbid(0, 2))) == [
+    assert [notice.text for notice in losses(PASSIVE, apply_fix(PASSIVE, Forbid(0, 2)))] == [
         "Index 1 is gone from NP “The fence”, so (-NONE- *-1) has no antecedent.",
         "The function tag SBJ is gone from NP “The fence”.",
     ]
@@ -49,7 +50,7 @@ def test_a_relabelling_loses_nothing():
 def test_a_later_fix_lifts_the_one_that_it_contradicts():
     edit = add_fixes(ATTACHMENT, [Require(2, 5, "NP")], [Require(1, 3, "VP")])
     assert edit.fixes == (Require(1, 3, "VP"),)
-    assert edit.notices == ("The pin NP on “soup with spoons” was lifted.",)
+    assert edit.notices == (Notice("The pin NP on “soup with spoons” was lifted.", lasts=False),)
 
 
 def test_accepting_a_level_pins_it_and_what_is_under_it():

@@ -22,7 +22,7 @@ def test_the_same_brackets_give_the_same_tree(tree):
 
 
 @given(st.sampled_from(EXAMPLES), st.integers(), st.booleans())
-def test_any_skeleton_is_followed_and_nothing_wordless_is_lost(tree, seed, draft):
+def test_any_skeleton_is_followed_and_nothing_wordless_is_lost(tree, seed, predicted):
     chance, length = random.Random(seed), len(tree.words)
     chains = {span: chain for span, chain in tree.chains().items() if chance.random() < 0.6}
     for _ in range(chance.randrange(5)):
@@ -30,7 +30,7 @@ def test_any_skeleton_is_followed_and_nothing_wordless_is_lost(tree, seed, draft
         chains = {other: chain for other, chain in chains.items() if not crosses(span, other)}
         chains[span] = tuple(chance.choices(["NP", "VP", "S"], k=chance.randint(1, 2)))
     skeleton = build_tree([Leaf(chance.choice(["NN", "JJ"]), word) for word in tree.words], chains)
-    result = graft(tree, skeleton, draft)
+    result = graft(tree, skeleton, predicted)
     assert (result.chains(), result.words, result.tags) == (chains, tree.words, skeleton.tags)
     assert wordless_leaves(result) == wordless_leaves(tree)
     assert parse_tree(str(result)) == result
@@ -40,17 +40,17 @@ def test_a_bracket_whose_edge_moved_keeps_its_function_tag_and_index():
     original = "(S (NP-SBJ-1 (D a) (N b)) (N c) (VP (V d)))"
     skeleton = "(TOP (S (NP-TMP (D a) (N b) (N c)) (VP (V d))))"
     assert regrafted(original, skeleton) == "(S (NP-SBJ-1 (D a) (N b) (N c)) (VP (V d)))"
-    assert regrafted(original, skeleton, draft=True) == "(S (NP-TMP-1 (D a) (N b) (N c)) (VP (V d)))"
+    assert regrafted(original, skeleton, predicted=True) == "(S (NP-TMP-1 (D a) (N b) (N c)) (VP (V d)))"
 
 
 def test_a_new_bracket_keeps_its_predicted_function_tag():
     assert regrafted("(S (V a) (N b))", "(TOP (S (V a) (NP-TMP (N b))))") == "(S (V a) (NP-TMP (N b)))"
 
 
-def test_in_a_draft_a_function_tag_passes_to_a_new_outer_bracket():
+def test_in_a_prediction_a_function_tag_passes_to_a_new_outer_bracket():
     original = "(S (NP-SBJ (N a)) (PP (P b)) (V c))"
     skeleton = "(TOP (S (NP-SBJ (NP (N a)) (PP (P b))) (V c)))"
-    assert regrafted(original, skeleton, draft=True) == "(S (NP-SBJ (NP (N a)) (PP (P b))) (V c))"
+    assert regrafted(original, skeleton, predicted=True) == "(S (NP-SBJ (NP (N a)) (PP (P b))) (V c))"
 
 
 def test_an_index_passes_to_the_only_daughter_of_its_kind():

@@ -6,6 +6,7 @@ from parser_core import Forbid, InputError, Require, RequireTag
 from parser_core.corpus.sentence import Origin, Sentence, Status, shown_tree
 from parser_core.edits import brackets, words
 from parser_core.edits.fixing import Edit, add_fixes
+from parser_core.edits.notices import Notice
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.route import advance, replayed
 from parser_core.trees.fixes import unmet
@@ -158,5 +159,5 @@ def test_an_edit_is_made_again_on_a_late_redecode_and_keeps_its_notice():
     before = Sentence.of(HISTORICAL)
     after = advance(before, add_fixes(HISTORICAL, [], [Require(0, 1, "VP")]))
     base = Sentence.of(add_fixes(HISTORICAL, [], [Require(4, 5, "ADVP")]).tree, notice="Lost.")
-    again = replayed(before, after, base)
-    assert {(0, 1, "VP"), (4, 5, "ADVP")} <= set(again.tree.brackets()) and again.notice == "Lost."
+    again = replayed(before, after, [Notice("Gone."), Notice("Lifted.", lasts=False)], base)
+    assert {(0, 1, "VP"), (4, 5, "ADVP")} <= set(again.tree.brackets()) and again.notice == "Lost. Gone."

@@ -20,8 +20,7 @@ from app.widgets.dialogs import Dialog
 from app.widgets.parts import Label
 from app.widgets.tables import Column, RowsModel, RowsView
 from parser_core.corpus.sentence import Sentence, Status
-from parser_core.edits.annotation import in_step
-from parser_core.edits.fixing import Edit
+from parser_core.edits.fixing import Edit, in_step
 from parser_core.parsing.route import advance
 from parser_core.worker.parsing import AddMissing, Proposal
 from parser_core.worker.protocol import Failure

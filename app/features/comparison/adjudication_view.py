@@ -196,7 +196,7 @@ class AdjudicationView(QWidget):
         known = set(self._session.client.info.get("tags", tree.tags))
         return 2 * sum(tag in known for tag in tree.tags) > len(tree.tags)
 
-    def _take_decoded(self, case: Adjudication, reply: Sentence) -> None:
+    def _take_decoded(self, case: Adjudication, reply: Edit) -> None:
         case.decoded = reply.tree
         if case is self.case:
             self._show_result()
