@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
 
 from app.canvas.arcs import Shore, route
 from app.canvas.layout import ARC_LANE, IOBES_WIDTH, Band, Edge, Layout, Placed
@@ -24,11 +25,22 @@ _THIN_ROW, _THIN_BAR = 4.0, 2.0
 _LINE_GAP, _WIDEST_LINE_GAP = 4.0, 64.0
 _COLUMN_GAP = 4.0
 _CHANNEL = 11.0  # before a bracket that has an index, for its arrow to rise in
-_NARROWEST_WORD = 30.0
-_LABEL_PADDING, _LEAST_LABEL_PADDING = 14.0, 6.0
-_SPARE_WIDTH = 0.03  # of the room, so that an edit seldom breaks the lines anew
+_LEAST_LABEL_PADDING = 6.0
 
 Tier = tuple[int, int]  # a level, and the height within it, since it stacks the labels of a unary chain
+
+
+class _Density(NamedTuple):
+    """The widths leave something over, so that an edit seldom moves a word or breaks the lines anew."""
+
+    names_parents: bool  # that began on an earlier line
+    narrowest_word: float
+    label_padding: float
+    spare_width: float  # as a share of the room
+
+
+# The first that fits is taken.
+_DENSITIES = (_Density(True, 30, 14, 0.04), _Density(False, 30, 14, 0.04), _Density(False, 0, 8, 0))
 
 
 @dataclass(eq=False)
@@ -98,26 +110,26 @@ class LevelsLayout(Layout):
             stacked = [self._tiers[child][1] + 1 for child in box.children if child.level == box.level]
             self._tiers[box] = box.level, max(stacked, default=0)
             self._extents[box] = self._extents[box.children[0]][0], self._extents[box.children[-1]][1]
-        keeps_lines = self._place_across(earlier)
-        self._route_arcs_by_line()
-        for line in self.text_lines:
-            self._mark_line(line, marks)
-        earlier = earlier if keeps_lines else None
-        self._names_parents: bool = earlier._names_parents if earlier else True
-        self._place_down(earlier)
-        if (
-            self._names_parents
-            and self._pitch < (_TIGHTEST + 1 if earlier else _COMFORTABLE)
-            and len(self.text_lines) > 1
-        ):
-            self._names_parents = False
-            self._place_down(None)
+        first = earlier._density if earlier else _DENSITIES[0]
+        for density in _DENSITIES[_DENSITIES.index(first) :]:
+            self._density: _Density = density
+            if not self._place_across(earlier):
+                earlier = None
+            self._route_arcs_by_line()
+            for line in self.text_lines:
+                self._mark_line(line, marks)
+            self._place_down(earlier)
+            last = self.text_lines[-1]
+            is_crowded = not earlier and self._density.names_parents and self._pitch < _COMFORTABLE
+            if last.floor + last.depth <= self.room.height and not is_crowded:
+                break
+            earlier = None
         for line in self.text_lines:
             self._place_line(line)
         self.arcs = [self._lowered(arc, line) for line in self.text_lines for arc in line.arcs]
 
     def _label_width(self, box: Box) -> float:
-        return self.measure(self.shortened(box.label), "label") + _LABEL_PADDING
+        return self.measure(self.shortened(box.label), "label") + self._density.label_padding
 
     def _column_widths(self, earlier: LevelsLayout | None) -> list[float]:
         """Columns that were there before keep their widths if the labels fit, so that a fix moves no word."""
@@ -125,7 +137,7 @@ class LevelsLayout(Layout):
         widths = [
             max(
                 kept.get((column.span, column.text), 0),
-                _NARROWEST_WORD * any(map(str.isalnum, column.text)),
+                self._density.narrowest_word * any(map(str.isalnum, column.text)),
                 self.column_width(column),
             )
             for column in self.columns
@@ -133,7 +145,7 @@ class LevelsLayout(Layout):
         for box in self.brackets:
             first, last = self._extents[box]
             lacking = self._label_width(box) - sum(widths[first : last + 1]) - _COLUMN_GAP * (last - first)
-            if lacking > (_LABEL_PADDING - _LEAST_LABEL_PADDING if earlier else 0):
+            if lacking > (self._density.label_padding - _LEAST_LABEL_PADDING if earlier else 0):
                 widths[last] += lacking
         return widths
 
@@ -157,7 +169,7 @@ class LevelsLayout(Layout):
             for start, end in pairwise([*starts, len(widths)])
         )
         if not is_kept:
-            starts = break_lines(edges, bars, self.room.width * (1 - _SPARE_WIDTH))
+            starts = break_lines(edges, bars, self.room.width * (1 - self._density.spare_width))
         self.text_lines: list[_TextLine] = []
         for start, end in pairwise([*starts, len(widths)]):
             line = _TextLine(self.columns[start:end], line_ends[end] - edges[start])
@@ -232,7 +244,9 @@ class LevelsLayout(Layout):
         lines, floors = self.text_lines, []
         for line in lines:
             named = [
-                box.parent for box in (*line.columns, *line.starting) if box.parent and self._names_parents
+                box.parent
+                for box in (*line.columns, *line.starting)
+                if box.parent and self._density.names_parents
             ]
             full = {self._tiers[box] for box in (*line.starting, *named)}
             tiers = full | {self._tiers[box] for box in line.continuing}

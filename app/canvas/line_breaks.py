@@ -47,7 +47,7 @@ def break_lines(edges: Sequence[float], bars: Sequence[Bar], width: float) -> li
             cut_costs[at] += _CUT_BY_LEVEL.get(bar.level, _CUT)
     best = [(0.0, 0)]  # for the columns before each edge: their cost, and where their last line starts
     for end in range(1, count + 1):
-        rows, choices = 0, []
+        rows, choices = 0, list[tuple[float, int]]()
         for start in reversed(range(end)):
             free = 1 - (ends[end] - edges[start]) / width
             if free < 0 and choices:

@@ -16,7 +16,7 @@ from parser_core.trees.diff import changed_spans
 from parser_core.trees.fixes import contains, crosses
 from parser_core.trees.tree import Span, Tree
 
-_ROW, _LABEL_HEIGHT = 18.0, 12.0
+_ROW, _LABEL_HEIGHT = 19.0, 12.0
 _MOST_ROWS = 4
 _GAP = 8.0
 _WORD_WIDTHS = (150, 110, 80, 60, 44, 30, 16)
@@ -98,30 +98,33 @@ class Sketch:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(area.center().x(), area.top())
         painter.scale(-scale if is_right_to_left(self._words) else scale, scale)
-        self._paint(painter, self.root, -width / 2, room, theme)
+        self._paint(painter, self.root, QPointF(-width / 2, 0), room, theme)
         painter.restore()
 
-    def _paint(self, painter: QPainter, twig: Twig, left: float, room: float, theme: Theme) -> QPointF:
+    def _paint(self, painter: QPainter, twig: Twig, corner: QPointF, room: float, theme: Theme) -> QPointF:
         """Returns the point that its parent's branch leads to."""
         width, floor = self._width(twig, room), self.root.rows * _ROW
-        middle, top = left + width / 2, floor - twig.rows * _ROW
-        left += (width - sum(self._width(child, room) for child in twig.children)) / 2
+        middle, top = corner.x() + width / 2, corner.y()
+        left = corner.x() + (width - sum(self._width(child, room) for child in twig.children)) / 2
         tips = []
         for child in twig.children:
-            tips.append(self._paint(painter, child, left, room, theme))
+            tips.append(
+                self._paint(painter, child, QPointF(left, top + _ROW * bool(twig.label)), room, theme)
+            )
             left += self._width(child, room)
         if not twig.children:
             words = QRectF(middle - width / 2 + 2, floor, width - 4, _LABEL_HEIGHT)
             draw_text(painter, words, self._text(twig, room), "small", theme.muted)
+            painter.setPen(pen(theme.line))
+            painter.drawLine(QLineF(middle, top + _LABEL_HEIGHT * bool(twig.label), middle, floor))
         if twig.label:
             painter.setPen(pen(theme.line, 1, twig.state == "gone"))
             foot = QPointF(middle, top + _LABEL_HEIGHT)
-            painter.drawLines([QLineF(foot, tip) for tip in tips or [QPointF(middle, floor)]])
+            painter.drawLines([QLineF(foot, tip) for tip in tips])
             half = measure(twig.label, "small") / 2 + 4
             label = QRectF(middle - half, top, 2 * half, _LABEL_HEIGHT)
-            if twig.state != "kept":
-                fill = theme.changed if twig.state == "new" else None
-                draw_rounded(painter, label, fill, pen(theme.muted, 1, twig.state == "gone"))
+            if twig.state == "new":
+                draw_rounded(painter, label, theme.changed, pen(theme.muted))
             draw_text(
                 painter, label, twig.label, "small", theme.doubt if twig.state == "gone" else theme.text
             )

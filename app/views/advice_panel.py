@@ -15,7 +15,7 @@ from app.widgets.parts import OrElse, button, column, row
 from app.widgets.prompt import Choice, ChoiceList
 from parser_core.edits.losses import name_place
 
-_TWO_SKETCHES = 200
+_TWO_SKETCHES = 245
 
 
 class _Page(OrElse):
@@ -103,8 +103,8 @@ class AdvicePanel(QTabWidget):
             self.setCurrentIndex(0)
         options = advice.alternatives or []
         if options != self._sketched:
-            words = [session.vocabulary.running_text(word) for word in session.tree.words] if options else []
-            self._drawn.sketches = [Sketch(session.tree, each.tree, words) for each in options]
+            forms = [session.vocabulary.running_text(word) for word in session.tree.words] if options else []
+            self._drawn.sketches = [Sketch(session.tree, each.tree, forms) for each in options]
             self._drawn.show_choices(())
             self._sketched = options
         rows = [

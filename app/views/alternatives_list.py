@@ -33,13 +33,15 @@ class _SketchDelegate(ChoiceDelegate):
         return QSize(0, self._view.row_height() + sum(round(it.height) + _UNDER_SKETCH for it in sketches))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if is_cut(option):
-            return
         theme, name = current_theme(), QRect(option.rect)
         name.setHeight(self._view.row_height())
+        if name.bottom() > self._view.viewport().height():
+            return
         if option.state & QStyle.StateFlag.State_Selected:
             paint_current(painter, option.rect)
         self.paint_line(painter, option, name, index)
+        if is_cut(option):
+            return
         area = QRectF(option.rect.adjusted(8, name.height(), -8, 0))
         self._view.sketches[index.row()].paint(painter, area, theme)
         painter.fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), QColor(theme.border))

@@ -20,8 +20,8 @@ from app.session.history import Change
 from app.widgets.parts import Label, button, column, is_left, named, page, row
 from app.widgets.theme import current_theme
 from parser_core.basics.errors import InputError
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Sentence
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.edits.words import retype
 from parser_core.formats.brackets.errors import BracketError
 from parser_core.formats.brackets.reader import parse_tree
@@ -70,7 +70,7 @@ class BracketPanel(QWidget):
         super().__init__()
         self._editor, self._session = editor, editor.session
         self._base = ""  # the text of the sentence as it stands
-        self._document: Document | None = None  # the one that the text belongs to
+        self._document: StoredDocument | None = None  # the one that the text belongs to
         self._error: BracketError | None = None
         self._place: object = None
         self.text_box = named("Bracket text", QPlainTextEdit())
