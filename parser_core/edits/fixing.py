@@ -77,8 +77,8 @@ def with_pinned_labels(tree: Tree, fixes: Iterable[Fix]) -> Tree:
                 pinned[name] = {part: value for part, value in split_label(label)._asdict().items() if value}
     for address, name in node_names(tree.locate()).items() if pinned else ():
         own = split_label(label_of(tree.at(address))) if name in pinned else None
-        if own and (label := own._replace(**pinned[name])) != own:
-            tree = with_label(tree, address, str(label))
+        if own and (merged := own._replace(**pinned[name])) != own:
+            tree = with_label(tree, address, str(merged))
     return tree
 
 

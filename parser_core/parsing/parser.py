@@ -8,14 +8,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
-from parser_core.edits.annotation import pinned_function_tags
 from parser_core.parsing.completion import Completion
 from parser_core.parsing.examples import Inventory
 from parser_core.parsing.label_confidence import LabelFigures, Labelled, calibrated, signs
 from parser_core.parsing.precedents import Precedents, Recall, TagRanking
 from parser_core.parsing.repair import Repair, repair
 from parser_core.parsing.word_forms import without_lemmas
-from parser_core.trees.fixes import CompletionFix, Fix, Require, RequireTag, resolve
+from parser_core.trees.fixes import (
+    CompletionFix,
+    Fix,
+    Require,
+    RequireFunctionTags,
+    RequireTag,
+    resolve,
+    split_pins,
+)
 from parser_core.trees.labels import WRAPPERS, category, is_writable, without_indices
 from parser_core.trees.parentheses import with_sister_parentheses
 from parser_core.trees.tree import Chain, Leaf, Span, Tree, build_tree
@@ -185,7 +192,7 @@ class Analysis(ABC):
             for at, tag in enumerate(tree.tags)
             if tag and at not in pinned
         }
-        settled = {(name.start, name.end, name.category) for name in pinned_function_tags(fixes)}
+        settled = {fix.bracket[:3] for fix in split_pins(fixes) if isinstance(fix, RequireFunctionTags)}
         return LabelFigures(
             {key: signs(together.tags.get(key, chance), chance) for key, chance in tags.items()},
             {

@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from parser_core.edits.annotation import function_tags
+from parser_core.edits.fixing import function_tags
 from parser_core.parsing.word_forms import plain_form, without_lemmas
 from parser_core.trees.fixes import Fix, RequireFunctionTags, contains, empty_pins, holds
 from parser_core.trees.labels import category, without_indices
