@@ -12,8 +12,8 @@ from parser_core.basics.saving import write_atomically
 from parser_core.models.format import DEFAULT_MODEL
 from parser_core.parsing.setup import Setup
 from parser_core.project.file import EDITIONS, Project
+from parser_core.upgrades import versions
 
-VERSION = 1
 COMPLETING = "propose_empty_elements"
 EDITION = "scheme"
 IN_ENGLISH = "english_model_anyway"  # files in other languages
@@ -43,7 +43,7 @@ class Settings:
         if all(self._values.get(name) == value for name, value in values.items()):
             return
         # Another window may have stored something since this one read the file.
-        self._values = {**self._values, **self._read(), **values, "version": VERSION}
+        self._values = {**self._values, **self._read(), **values, "version": versions.SETTINGS.number}
         if self.problem:
             return
         try:
@@ -117,7 +117,7 @@ class Settings:
     def _read(self) -> dict[str, Any]:
         try:
             values: dict[str, Any] = json.loads(self.path.read_bytes())
-            if values["version"] <= VERSION:
+            if values["version"] <= versions.SETTINGS.number:
                 return values
             cause = "comes from a newer Espalier"
         except FileNotFoundError:

@@ -11,8 +11,8 @@ from filelock import FileLock
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import data_folder
 from parser_core.basics.saving import write_atomically
+from parser_core.upgrades import versions
 
-FORMAT_VERSION = 1
 IDLE_SECONDS = 120  # a longer pause is a break, and is not counted
 _LOCK_SECONDS = 1
 
@@ -75,7 +75,7 @@ class Activity:
                     for (date, name), work in self.days().items()
                 ]
                 write_atomically(
-                    self.path, json.dumps({"format_version": FORMAT_VERSION, "days": days}).encode()
+                    self.path, json.dumps({"format_version": versions.ACTIVITY.number, "days": days}).encode()
                 )
         except OSError as error:
             raise InputError(error.strerror or str(error), self.path) from error
@@ -84,14 +84,13 @@ class Activity:
     def _read(self) -> dict[Day, Work]:
         try:
             data = json.loads(self.path.read_bytes())
-            if data["format_version"] <= FORMAT_VERSION:
-                return {
-                    (str(day.pop("date")), str(day.pop("document"))): Work() + Work(**day)
-                    for day in data["days"]
-                }
-            cause = "the activity record comes from a newer Espalier"
+            versions.ACTIVITY.refuse_newer(data["format_version"], self.path)
+            return {
+                (str(day.pop("date")), str(day.pop("document"))): Work() + Work(**day) for day in data["days"]
+            }
         except FileNotFoundError:
             return {}
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
-            cause = "the activity record cannot be read"
-        raise InputError(f"{cause}, and is left as it is", self.path)
+        except versions.NewerError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise InputError("the activity record cannot be read, and is left as it is", self.path) from error

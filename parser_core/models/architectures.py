@@ -17,6 +17,7 @@ from parser_core.basics.errors import InputError
 from parser_core.models import format as model_format
 from parser_core.models.format import ARCHITECTURES
 from parser_core.parsing.examples import Inventory
+from parser_core.upgrades import versions
 
 if TYPE_CHECKING:
     from parser_core.models.network import Network
@@ -59,7 +60,7 @@ def save_model(
     files = {model_format.weights_file(number): save(part) for number, part in enumerate(in_parts(stored), 1)}
     files |= {name: text.encode() for name, text in texts.items()}
     manifest = {
-        "format_version": model_format.FORMAT_VERSION,
+        "format_version": versions.MODEL.number,
         "architecture": architecture,
         "inventory": inventory.to_json(),
         "settings": {**settings, _READS_FORMS: True},

@@ -1,12 +1,11 @@
 """The model format, and finding models by name. Nothing here loads torch.
 
 A model is a folder: model.json (format version, architecture, inventory, settings and checksums),
-weights.safetensors, card.json, and any text files that its architecture needs. From version 2 it may also
+weights.safetensors, card.json, and any text files that its architecture needs. It may also
 hold a completion: completion.json and completion.safetensors. From version 3 the weights may go on in
 weights-2.safetensors and further files.
 """
 
-import contextlib
 import json
 import os
 import re
@@ -21,10 +20,11 @@ from typing import Any, NamedTuple
 import resources
 from parser_core.basics import disk, folders, torch_setup
 from parser_core.basics.errors import InputError
-from parser_core.basics.files import real_path, rename, shared_name
+from parser_core.basics.files import real_path, rename
 from parser_core.basics.saving import KeptWarning, unused_path
+from parser_core.upgrades import versions
+from parser_core.upgrades.models import upgraded_card, upgraded_manifest
 
-FORMAT_VERSION = 3
 DEFAULT_MODEL = "gtn"
 MULTILINGUAL, SCRATCH = STARTS = ("multilingual", "scratch")  # They parse only once they have learnt.
 HEADS = "gtn-heads"  # their architecture, which has no network for the training loop
@@ -130,12 +130,8 @@ def _read_object(folder: Path, name: str) -> dict[str, Any]:
 
 def read_manifest(folder: Path) -> dict[str, Any]:
     manifest = _read_object(folder, MANIFEST)
-    version = manifest.get("format_version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        cause = (
-            f"the model has format {version}, from a newer Espalier; this one reads up to {FORMAT_VERSION}"
-        )
-        raise InputError(cause, folder)
+    if isinstance(version := manifest.get("format_version"), int):
+        versions.MODEL.refuse_newer(version, folder)
     kinds = {
         "format_version": int,
         "architecture": str,
@@ -148,10 +144,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             raise damaged(folder, f"{MANIFEST} has no {key}")
     if WEIGHTS not in manifest["checksums"] or any(Path(name).name != name for name in manifest["checksums"]):
         raise damaged(folder, f"{MANIFEST} lists the wrong files")
-    encoder = manifest["settings"].get("encoder")
-    if isinstance(encoder, str) and not re.fullmatch(r"\w[\w.-]*/[\w.-]+", encoder):  # a name at the hub
-        manifest["settings"]["encoder"] = shared_name(encoder)
-    return manifest
+    return upgraded_manifest(manifest)
 
 
 def lacks_torch(model: ModelName) -> bool:
@@ -165,15 +158,8 @@ def lacks_torch(model: ModelName) -> bool:
 
 
 def read_stored_card(folder: Path) -> dict[str, Any]:
-    """Earlier releases wrote users' folders into the card and the manifest. Reading takes them out."""
     card = _read_object(folder, CARD)
-    if folder.resolve().parent != EMBEDDED.resolve():
-        with contextlib.suppress(KeyError, TypeError, AttributeError):
-            for source in card["training_data"]:
-                source["corpus"] = shared_name(source["corpus"])
-        with contextlib.suppress(KeyError, TypeError, AttributeError):
-            card["completion"]["corpora"] = list(map(shared_name, card["completion"]["corpora"]))
-    return card
+    return card if folder.resolve().parent == EMBEDDED.resolve() else upgraded_card(card)
 
 
 def read_card(folder: Path) -> dict[str, Any]:
@@ -266,7 +252,7 @@ def with_completion(folder: Path, completion: Mapping[str, bytes]) -> dict[str, 
     files = {name: data for name, data in read_files(folder).items() if name not in COMPLETION_FILES}
     files |= completion
     checksums = {name: zlib.crc32(data) for name, data in files.items()}
-    manifest = read_manifest(folder) | {"format_version": FORMAT_VERSION, "checksums": checksums}
+    manifest = read_manifest(folder) | {"format_version": versions.MODEL.number, "checksums": checksums}
     return files | {MANIFEST: json_bytes(manifest)}
 
 

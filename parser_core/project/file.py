@@ -14,9 +14,9 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hint
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
 from parser_core.trees.scheme import FAMILIES, Names, Scheme
+from parser_core.upgrades import versions
 
 PROJECT_FILE = "espalier.toml"
-FORMAT_VERSION = 3
 EDITIONS = ("current", "ptb1995")  # of Penn's scheme; the file and the commands name one as `scheme`
 NAME_LISTS = ("labels", "tags", "function_tags")
 _RULE_TABLES: dict[Literal["tgrep", "tregex"], str] = {"tgrep": "rules", "tregex": "tregex_rules"}
@@ -84,7 +84,7 @@ def _project(text: str, path: Path) -> Project:
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"at line (\d+)", str(error))
         raise InputError(f"this is not valid TOML: {error}", path, int(line[1]) if line else None) from None
-    _check_version(data.pop("format_version", FORMAT_VERSION), path)
+    _check_version(data.pop("format_version", versions.PROJECT.number), path)
     for name, value in data.items():
         _check_setting(name, value, path)
     model, queries = data.get("model"), data.get("check_queries")
@@ -137,10 +137,8 @@ def _check_version(written: object, path: Path) -> None:
     """1, "1" and 1.0 all say the same."""
     version = str(written).strip().removesuffix(".0")
     if not version.isdecimal():
-        raise InputError(f"format_version must be a whole number, such as {FORMAT_VERSION}", path)
-    if float(version) > FORMAT_VERSION:
-        cause = f"the file has format {version}, from a newer Espalier; this one reads up to {FORMAT_VERSION}"
-        raise InputError(cause, path)
+        raise InputError(f"format_version must be a whole number, such as {versions.PROJECT.number}", path)
+    versions.PROJECT.refuse_newer(float(version), path)
 
 
 def write_settings(project: Project, **settings: Any) -> Project:
@@ -151,7 +149,7 @@ def write_settings(project: Project, **settings: Any) -> Project:
     if path.exists():
         _project(text := _read_text(path), path)  # A damaged or newer file is refused, not overwritten.
     document = tomlkit.parse(text)
-    _update(document, {"format_version": FORMAT_VERSION, **settings})
+    _update(document, {"format_version": versions.PROJECT.number, **settings})
     project = _project(text := document.as_string(), path)
     write_atomically(path, text.encode())
     return project

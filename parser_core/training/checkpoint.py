@@ -18,8 +18,8 @@ from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.sources import read_bytes
 from parser_core.training.job import Job
 from parser_core.training.workspace import CHECKPOINT
+from parser_core.upgrades import versions
 
-FORMAT_VERSION = 2
 _DEFINING_OPTIONS = (
     "architecture start_from encoder vectors use_tags hidden seed ignore_labels max_words variations "
     "freeze_encoder paper_preprocessing fan_in_sgd"
@@ -36,7 +36,7 @@ class Progress:
     sample_size: int = 0  # the dev sentences that evaluations along the way use
     start_f1: float | None = None
     best_step: int | None = None  # of the best model that the run has stored
-    batch_words: int = 0  # kept, since a resumed run may have other budgets; version 1 has none
+    batch_words: int = 0  # kept, since a resumed run may have other budgets
     curve: list[dict[str, float]] = field(default_factory=list)
 
 
@@ -47,7 +47,7 @@ def identity(job: Job) -> str:
         json.dumps([options, [(each.weight, each.silver) for each in job.sources]]).encode()
     )
     later_options = [job.rate, *(each.convention for each in job.sources)]
-    if any(later_options):  # A checkpoint of version 1 has none of these in its identity.
+    if any(later_options):  # Left out while unset, so that a new option changes no identity.
         digest.update(json.dumps(later_options).encode())
     if any(layers := [job.encoder_layers, job.frozen_layers]):
         digest.update(json.dumps(layers).encode())
@@ -75,7 +75,11 @@ def save_checkpoint(
     for number, state in optimizer.state_dict()["state"].items():
         tensors |= {f"optimizer/{number}/{key}": value for key, value in state.items() if value is not None}
     tensors["random"] = torch.get_rng_state()
-    header = {"format_version": FORMAT_VERSION, "identity": identity, "progress": asdict(progress)}
+    header = {
+        "format_version": versions.CHECKPOINT.number,
+        "identity": identity,
+        "progress": asdict(progress),
+    }
     partial = folder / f"{CHECKPOINT}.partial"
     try:
         save_file(tensors, partial, {"espalier": json.dumps(header)})
@@ -93,8 +97,7 @@ def load_checkpoint(
     try:
         with safe_open(path, "pt") as file:
             header = json.loads(file.metadata()["espalier"])
-        if header["format_version"] > FORMAT_VERSION:
-            raise InputError("the checkpoint is from a newer Espalier", path)
+        versions.CHECKPOINT.refuse_newer(header["format_version"], path)
         if header["identity"] != identity:
             raise InputError(
                 "the checkpoint is from a run with other data or options, so it cannot resume", path

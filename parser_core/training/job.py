@@ -12,8 +12,7 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.files import real_path
 from parser_core.models import format as model_format
 from parser_core.models.format import ARCHITECTURES
-
-FORMAT_VERSION = 3
+from parser_core.upgrades import versions
 
 
 @dataclass(frozen=True)
@@ -100,13 +99,12 @@ class Job:
         return folder
 
     def to_json(self) -> dict[str, Any]:
-        return {"format_version": FORMAT_VERSION, **asdict(self)}
+        return {"format_version": versions.JOB.number, **asdict(self)}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Job:
         values = {"output": "", **data}
-        if values.pop("format_version", FORMAT_VERSION) > FORMAT_VERSION:
-            raise InputError("the job is from a newer Espalier")
+        versions.JOB.refuse_newer(values.pop("format_version", 0))
         sources = tuple(Source(**_typed(Source, source)) for source in values.pop("sources", ()))
         return cls(sources, **_typed(cls, values))
 

@@ -17,8 +17,8 @@ from parser_core.basics.files import shared_name
 from parser_core.models import format as model_format
 from parser_core.models import library
 from parser_core.trees.tree import Tree
+from parser_core.upgrades import versions
 
-FORMAT_VERSION = 1
 FILE = "learnt.json"
 LEAST_HELD_OUT = 8
 _HELD_OUT_ONE_IN = 6
@@ -36,7 +36,7 @@ class Lineage:
 
     def to_bytes(self) -> bytes:
         return json.dumps(
-            {"format_version": FORMAT_VERSION, **vars(self), "learnt": sorted(self.learnt)}
+            {"format_version": versions.LINEAGE.number, **vars(self), "learnt": sorted(self.learnt)}
         ).encode()
 
 
@@ -44,15 +44,16 @@ def read_lineage(model: Path) -> Lineage | None:
     """None for a model that is not an update."""
     try:
         data = json.loads((model / FILE).read_bytes())
-        if data["format_version"] <= FORMAT_VERSION:
-            return Lineage(
-                str(data["origin"]), str(data["previous"]), int(data["number"]), frozenset(data["learnt"])
-            )
+        versions.LINEAGE.refuse_newer(data["format_version"], model)
+        return Lineage(
+            str(data["origin"]), str(data["previous"]), int(data["number"]), frozenset(data["learnt"])
+        )
     except FileNotFoundError:
         return None
+    except versions.NewerError:
+        raise
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise model_format.damaged(model, f"{FILE} cannot be read") from error
-    raise InputError(f"the model's {FILE} is from a newer Espalier", model)
 
 
 def next_lineage(model: Path, learnt: frozenset[int]) -> Lineage:

@@ -3,17 +3,16 @@
 from collections.abc import Callable
 
 from parser_core.trees.tree import tree_from_json
+from parser_core.upgrades import versions
 from parser_core.upgrades.state import Json, sentence_state
-
-VERSION = 3
 
 
 def upgraded(records: list[Json], text_of_slot: Callable[[int], str] = lambda slot: "") -> list[Json]:
     """Records say their version where it changes: recovered work goes on in the journal that it came from."""
-    version, found = VERSION, []
+    version, found = versions.JOURNAL.number, []
     for record in records:
         version = record.get("version", version)
-        found.append(record if version == VERSION else _record(record, version, text_of_slot))
+        found.append(record if version == versions.JOURNAL.number else _record(record, version, text_of_slot))
     return found
 
 

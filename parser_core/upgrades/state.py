@@ -22,13 +22,13 @@ from parser_core.trees.fixes import (
 from parser_core.trees.rewording import Rewording
 from parser_core.trees.tree import Tree, escape_word
 from parser_core.trees.wordless import wordless_subtrees
+from parser_core.upgrades import versions
 
-VERSION = 3
 Json = dict[str, Any]
 
 _LEAF = re.compile(r"\((?!-NONE- |ID |CODE )[^\s()]+ ([^\s()]+)\)")
 # What one release has counted as a word and another has not.
-_DOUBTFUL = re.compile(r"(?<!-NONE-) [0*]|\((?:lemma|META|CODING|VERSION)")
+_DOUBTFUL = re.compile(r"(?<!-NONE-) [0*]|\((?:lemma|META|CODING|versions.STATE.number)")
 
 
 def pending_name(final: str) -> str:
@@ -43,14 +43,14 @@ def is_pending_for(state: bytes, digest: str) -> bool:
 def upgraded(stored: Json, read_texts: Callable[[], Mapping[str, str]]) -> Json:
     """`read_texts` gives the treebank's sound trees, by their fingerprints."""
     version = stored["version"]
-    if version == VERSION:
+    if version == versions.STATE.number:
         return stored
     records, texts = [], read_texts()
     for record in _with_ids(stored, texts) if version == 1 else filter(None, stored["sentences"]):
         record = sentence_state(record, texts.get(record.get("tree", ""), ""), version)
         comments = record.pop("comments", ())
         records += [record, *({"on": record["id"], **comment} for comment in comments)]
-    return {"version": VERSION, "draft": stored["draft"], "sentences": records}
+    return {"version": versions.STATE.number, "draft": stored["draft"], "sentences": records}
 
 
 def sentence_state(old: Json, text: str, version: int) -> Json:

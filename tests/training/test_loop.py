@@ -15,6 +15,7 @@ from parser_core.training import budget, capacity, checkpoint, comparison, loop,
 from parser_core.training.evaluation import evaluate
 from parser_core.training.job import Source
 from parser_core.training.loop import train
+from parser_core.upgrades import versions
 from tests.tiny import write_encoder, write_trees
 from tests.training.schemes import write_renamed
 
@@ -146,7 +147,7 @@ def test_a_checkpoint_of_other_data_is_refused_and_kept(job, tmp_path):
 
 def test_a_damaged_or_newer_checkpoint_is_refused(job, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(checkpoint, "FORMAT_VERSION", checkpoint.FORMAT_VERSION + 1)
+        patch.setattr(versions, "CHECKPOINT", versions.CHECKPOINT._replace(number=99))
         train(job, stopped=stop_after(1))
     with pytest.raises(InputError, match="newer Espalier"):
         train(replace(job, resume=True))

@@ -16,7 +16,8 @@ from parser_core.basics.files import real_path
 from parser_core.corpus.comments import Comment
 from parser_core.corpus.state.record import BLANK, FileState, Gone, SentenceState
 from parser_core.formats.brackets.conflicts import versions_in
-from parser_core.upgrades.state import VERSION, upgraded
+from parser_core.upgrades import versions
+from parser_core.upgrades.state import upgraded
 
 _json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
@@ -67,10 +68,10 @@ def encode_state(file: FileState) -> bytes:
     ]
     for id, tree, state, before in reversed(sorted(file.gone, key=lambda each: each.before)):  # noqa: C413
         records.insert(before, _record(id, tree, state, gone=True))
-    head = f'{{"format": "espalier-state", "version": {VERSION}, "draft": {_json(file.draft)},\n "sentences": [\n'
+    head = _json({"format": "espalier-state", "version": versions.STATE.number, "draft": file.draft})[:-1]
     # The null spares the last sentence from being the one without a comma. Half a surrogate pair, which a
     # clipboard can deliver, becomes its JSON escape.
-    return (head + "".join(records) + "null]}\n").encode(errors="backslashreplace")
+    return (head + ',\n "sentences": [\n' + "".join(records) + "null]}\n").encode(errors="backslashreplace")
 
 
 def _with_comments(records: list[Any]) -> Iterator[tuple[dict[str, Any], list[Comment]]]:
@@ -117,10 +118,9 @@ def decode_state(data: bytes, path: Path, texts: Callable[[], Mapping[str, str]]
     """
     try:
         sides = [json.loads(side) for side in versions_in(data.decode(json.detect_encoding(data)))]
-        if all(side["version"] <= VERSION for side in sides):
-            return [_file_state(upgraded(side, texts)) for side in sides]
+        versions.STATE.refuse_newer(max(side["version"] for side in sides), path)
+        return [_file_state(upgraded(side, texts)) for side in sides]
+    except versions.NewerError:
+        raise
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         raise DamagedStateError("the state file is damaged", path) from None
-    raise InputError(
-        "the state file was written by a newer Espalier: update Espalier to open this file", path
-    )

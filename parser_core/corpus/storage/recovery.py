@@ -15,7 +15,7 @@ from parser_core.basics import disk
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import recovery_folder
 from parser_core.corpus.storage.locking import Lock
-from parser_core.upgrades.journal import VERSION
+from parser_core.upgrades import versions
 
 _RECORDS = "journal.jsonl"
 _SYNC_SECONDS = 0.5
@@ -61,7 +61,7 @@ class Journal:
         self.problem = ""
         self._folder = (home or recovery_folder()) / uuid.uuid4().hex
         self._copies = dict(copies)
-        self._unwritten = [_encode({"version": VERSION, **header})]
+        self._unwritten = [_encode({"version": versions.JOURNAL.number, **header})]
         self._length = 0
         self._lock: Lock | None = None
         self._file: BinaryIO | None = None
@@ -159,7 +159,7 @@ class Recoverable:
 def _survey(folder: Path, lock: Lock) -> Recoverable | None:
     path, other, edits, typed, comment = None, None, 0, 0, False
     for record, _ in _records(folder):
-        if record.get("version", VERSION) not in range(1, VERSION + 1):
+        if record.get("version", 1) not in range(1, versions.JOURNAL.number + 1):
             return None  # A newer Espalier's, and left for it.
         path, other = record.get("path", path), record.get("other", other)
         edits = 0 if record.get("saved") else edits + bool(record.get("by_user"))

@@ -1,0 +1,25 @@
+"""A model's manifest and card. Until version 3 they could name the user's folders."""
+
+import contextlib
+import re
+from typing import Any
+
+from parser_core.basics.files import shared_name
+
+_HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
+
+
+def upgraded_manifest(manifest: dict[str, Any]) -> dict[str, Any]:
+    encoder = manifest["settings"].get("encoder")
+    if isinstance(encoder, str) and not _HUB_NAME.fullmatch(encoder):
+        manifest["settings"]["encoder"] = shared_name(encoder)
+    return manifest
+
+
+def upgraded_card(card: dict[str, Any]) -> dict[str, Any]:
+    with contextlib.suppress(KeyError, TypeError, AttributeError):
+        for source in card["training_data"]:
+            source["corpus"] = shared_name(source["corpus"])
+    with contextlib.suppress(KeyError, TypeError, AttributeError):
+        card["completion"]["corpora"] = list(map(shared_name, card["completion"]["corpora"]))
+    return card

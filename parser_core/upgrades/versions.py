@@ -1,0 +1,31 @@
+"""The current version of everything that is stored. One that only adds keys with defaults needs no upgrade."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from parser_core.basics.errors import InputError
+
+
+class NewerError(InputError):
+    pass
+
+
+class Version(NamedTuple):
+    name: str
+    number: int
+
+    def refuse_newer(self, stored: float, path: Path | None = None) -> None:
+        if stored > self.number:
+            cause = f"the {self.name} has format {stored:g}, from a newer Espalier"
+            raise NewerError(f"{cause}; this one reads up to {self.number}", path)
+
+
+STATE = Version("state file", 3)
+JOURNAL = Version("journal", 3)
+SETTINGS = Version("settings file", 1)
+ACTIVITY = Version("activity record", 1)
+PROJECT = Version("project file", 3)
+MODEL = Version("model", 3)
+LINEAGE = Version("model's learnt.json", 1)
+JOB = Version("job", 3)
+CHECKPOINT = Version("checkpoint", 2)
