@@ -12,7 +12,6 @@ from parser_core.corpus.original import PLACEHOLDER_TEXT
 from parser_core.edits.links import label_of
 from parser_core.search.errors import RuleError, ScriptError
 from parser_core.search.files import search
-from parser_core.search.found import Found, Query
 from parser_core.search.queries import Language, read_query
 from parser_core.search.reports import Feature, frequencies, match_table, match_trees
 from parser_core.search.rewriting import changes_in
@@ -39,6 +38,7 @@ class Search(Request[Surveyor, Searched]):
     """Sends a result for each of the first `limit` matches, and counts them all."""
 
     sources: Sequence[TreeSource]
+    file_names: Sequence[str]
     text: str
     language: Language
     limit: int = 0
@@ -57,11 +57,9 @@ class Search(Request[Surveyor, Searched]):
         remarks = [str(remark) for remark in query.remarks]
         return surveyor.finish(Searched(notes, matches, sentences, query.names, remarks))
 
-    def results(
-        self, surveyor: Surveyor, query: Query, file_names: Sequence[str]
-    ) -> Iterator[tuple[tuple[str, int], Found]]:
-        for (source, number), found in search(query, surveyor.texts(self.sources, [])):
-            yield (file_names[source], number), found
+    def named_trees(self, surveyor: Surveyor) -> Iterator[tuple[tuple[str, int], str]]:
+        for (file, number), text in surveyor.texts(self.sources, []):
+            yield (self.file_names[file], number), text
 
 
 @dataclass(frozen=True)
@@ -69,13 +67,12 @@ class Count(Request[Surveyor, list[tuple[str, int]]]):
     """The frequency table of a search's matches or, with `node`, of the nodes of that name."""
 
     search: Search
-    file_names: Sequence[str]
     node: str
     feature: Feature
 
     def answer(self, surveyor: Surveyor) -> list[tuple[str, int]]:
         query = read_query(self.search.text, self.search.language, self.node)
-        return frequencies(self.search.results(surveyor, query, self.file_names), self.feature)
+        return frequencies(search(query, self.search.named_trees(surveyor)), self.feature)
 
 
 @dataclass(frozen=True)
@@ -83,13 +80,12 @@ class Export(Request[Surveyor, int]):
     """Writes all of a search's matches, and replies with their number."""
 
     search: Search
-    file_names: Sequence[str]
     kind: ExportKind
     path: Path
 
     def answer(self, surveyor: Surveyor) -> int:
         query = read_query(self.search.text, self.search.language, with_names=self.kind == "table")
-        results = self.search.results(surveyor, query, self.file_names)
+        results = search(query, self.search.named_trees(surveyor))
         if self.kind == "table":
             rows = list(match_table(query, results))
             write_csv(self.path, rows)
@@ -124,8 +120,6 @@ class Rewrite(Request[Surveyor, Summary]):
             error.column += sum(len(line) + 1 for line in self.script.split("\n")[: error.line - 1])
             raise
         except RuleError as error:
-            source, number = error.key
-            raise InputError(
-                f"in sentence {number + 1} of {self.file_names[source]}, {error.cause}"
-            ) from None
+            place = f"sentence {error.key[1] + 1} of {self.file_names[error.key[0]]}"
+            raise InputError(f"in {place}, {error.cause}") from None
         return surveyor.finish(Summary([*script.remarks, *(f"not changed: {note}" for note in notes)]))

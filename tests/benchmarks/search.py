@@ -41,7 +41,7 @@ def timed_search(pattern, path, clock):
         child.stdin.flush()
         child.stdout.readline()
         ready = time.perf_counter()
-        child.stdin.write(encode(Envelope(Search([path], pattern, "tgrep", 100))))
+        child.stdin.write(encode(Envelope(Search([path], [path.name], pattern, "tgrep", 100))))
         child.stdin.close()
         for reply in map(decode, child.stdout):
             if first is None and (isinstance(reply, Searched) or reply.rows):

@@ -6,7 +6,7 @@ from tests.edits.editing_examples import PASSIVE
 
 def test_a_search_streams_its_first_matches_counts_all_and_reports_a_missing_file(tmp_path):
     sent = []
-    end = Search([[None, str(PASSIVE)], tmp_path / "gone.mrg"], "VP", "tgrep", 1).answer(
+    end = Search([[None, str(PASSIVE)], tmp_path / "gone.mrg"], "ab", "VP", "tgrep", 1).answer(
         Surveyor(sent.append)
     )
     assert [(row.sentence, row.words) for each in sent for row in each.rows] == [(1, "was painted")]
@@ -14,9 +14,12 @@ def test_a_search_streams_its_first_matches_counts_all_and_reports_a_missing_fil
 
 
 def test_matches_are_counted_by_file_and_wordless_ones_by_their_empty_elements():
-    search, surveyor = Search([[str(PASSIVE)], [str(PASSIVE)] * 2], "NP", "tregex"), Surveyor(lambda _: None)
-    assert Count(search, "ab", "", "file").answer(surveyor) == [("b", 2), ("a", 1)]
-    assert Count(search, "ab", "", "words").answer(surveyor) == [("*-1", 3)]
+    search, surveyor = (
+        Search([[str(PASSIVE)], [str(PASSIVE)] * 2], "ab", "NP", "tregex"),
+        Surveyor(lambda _: None),
+    )
+    assert Count(search, "", "file").answer(surveyor) == [("b", 2), ("a", 1)]
+    assert Count(search, "", "words").answer(surveyor) == [("*-1", 3)]
 
 
 def test_a_script_leaves_sentences_that_have_no_tree_yet():

@@ -29,9 +29,7 @@ _SLICE_SECONDS = 0.03
 class BulkChange(Dialog):
     """A subclass lays out the parts, fills `model`, and says what becomes of a tree."""
 
-    applied = Signal(
-        object, str
-    )  # each changed place's new sentences, none or one, and what the user was told
+    applied = Signal(object, str)  # the new sentences, none or one, by their keys; and what the user was told
 
     def __init__(self, editor: Editor, title: str, size: tuple[int, int], columns: Sequence[Column]) -> None:
         super().__init__(editor.window, title, *size)
@@ -123,11 +121,8 @@ class BulkChange(Dialog):
             place: each for place, each in changes.items() if each.document[each.start] == each.before[0]
         }
         self._commit(list(changes.values()))
-        message, lifted = (
-            f"Changed {count_of(len(changes), 'sentence')}.",
-            sum(map(broken.__getitem__, changes)),
-        )
-        if lifted:
+        message = f"Changed {count_of(len(changes), 'sentence')}."
+        if lifted := sum(broken[key] for key in changes):
             message += f" Lifted {count_of(lifted, 'fix', 'fixes')} that the change broke."
         if left := len(groups) - len(changes):
             message += f" Left {left:,} that cannot take the change or have been edited since."
@@ -135,11 +130,8 @@ class BulkChange(Dialog):
         self.applied.emit({place: change.after for place, change in changes.items()}, message)
 
     def _commit(self, changes: list[Change]) -> None:
-        growth: dict[StoredDocument, int] = defaultdict(int)
-        for change in changes:
-            growth[change.document] += len(change.after) - 1
-        for document, added in growth.items():
-            if not len(document) + added:
+        for document in dict.fromkeys(change.document for change in changes):
+            if len(document) == sum(change.document is document and not change.after for change in changes):
                 raise InputError(f"no sentence of {document.name} would be left")
             if document is not self.session.document and not document.lock():
                 raise InputError(f"another Espalier window has {document.name} open")

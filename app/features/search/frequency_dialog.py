@@ -19,7 +19,7 @@ from parser_core.worker.searching import Count, Search
 class FrequencyDialog(dialogs.Dialog):
     def __init__(self, editor: Editor, search: Search, names: Sequence[str]) -> None:
         super().__init__(editor.window, "Frequencies", 620, 560)
-        self._editor, self._scope, self._search, self._total = editor, Scope(editor), search, 0
+        self._editor, self._search, self._total = editor, search, 0
         self.survey = Survey(self)
         self.node, self.feature = parts.named("Count", QComboBox()), parts.named("By", QComboBox())
         self.node.addItem("the matches", "")
@@ -56,7 +56,7 @@ class FrequencyDialog(dialogs.Dialog):
         self.export_button.setEnabled(False)
         self.summary.say("Counting…")
         feature = FEATURES[self.feature.currentIndex()]
-        request = Count(self._search, self._scope.names, self.node.currentData(), feature)
+        request = Count(self._search, self.node.currentData(), feature)
         self.survey.run(request, lambda _: None, self._show)
 
     def _show(self, table: list[tuple[str, int]]) -> None:
@@ -67,15 +67,7 @@ class FrequencyDialog(dialogs.Dialog):
 
     def _choose_file(self) -> None:
         def export(path: Path) -> None:
-            self._scope.refuse_own(path)
             write_csv(path, self.model.table())
             self._editor.tell(f"Exported {path.name}.")
 
-        dialogs.choose_path(
-            self,
-            "Export CSV",
-            lambda path: dialogs.guarded(self, "The table could not be exported.", lambda: export(path)),
-            "save",
-            self._editor.settings.usual_folder() / "frequencies.csv",
-            ["CSV (*.csv)"],
-        )
+        Scope(self._editor).export(self, "Export CSV", "frequencies.csv", export)

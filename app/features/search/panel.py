@@ -1,6 +1,6 @@
 """Search by words or by pattern, with results that arrive while the search goes on."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QComboBox, QLineEdit
 from app.commands.editor import Editor
 from app.session.wording import count_of
 from app.views.results.panel import ResultsPanel
-from app.widgets import dialogs, parts
+from app.widgets import parts
 from app.widgets.prompt import Question
 from app.widgets.tables import WORDS, Column
 from parser_core.basics.errors import InputError
@@ -28,10 +28,10 @@ _LANGUAGES: dict[Language, tuple[str, str]] = {
     "tgrep": ("tgrep", "A tgrep pattern, such as: /^NP/ < (PP < (IN < of))"),
     "tregex": ("Tregex", "A Tregex pattern, such as: @VP <# /^VB/=verb < @NP"),
 }
-_EXPORTS: dict[ExportKind, tuple[str, str, str]] = {
-    "table": ("A table of the matches (CSV)…", "matches.csv", "CSV (*.csv)"),
-    "nodes": ("The matching nodes as trees…", "matches.mrg", "Bracket files (*.mrg)"),
-    "sentences": ("Their whole sentences as trees…", "sentences.mrg", "Bracket files (*.mrg)"),
+_EXPORTS: dict[ExportKind, tuple[str, str]] = {
+    "table": ("A table of the matches (CSV)…", "matches.csv"),
+    "nodes": ("The matching nodes as trees…", "matches.mrg"),
+    "sentences": ("Their whole sentences as trees…", "sentences.mrg"),
 }
 
 
@@ -50,20 +50,16 @@ class SearchPanel(ResultsPanel):
         line = parts.row(self.mode, self.only_this_file, None, self.button("Search", self.start))
         self.controls.addLayout(parts.column(self.query, line, self.problem, margins=(10, 2, 10, 8)))
         self.count_button = self.button("Frequencies…", self.show_frequencies)
-        self.export_button = self._menu(
-            "Export", {_EXPORTS[kind][0]: partial(self.export, kind) for kind in _EXPORTS}
-        )
+        self.export_button, menu = QPushButton("Export"), QMenu(self)
+        for kind, (title, _) in _EXPORTS.items():
+            menu.addAction(title, partial(editor.attempt, partial(self.export, kind)))
+        self.export_button.setMenu(menu)
         self.rule_button = self.button("Save as rule…", self.save_rule)
         self.change_button = self.button("Change labels…", self.change_labels)
         self.script_button = self.button("Rewrite…", self.rewrite, "Change the trees with a Tsurgeon script")
-        for button in (
-            self.count_button,
-            self.export_button,
-            self.rule_button,
-            self.change_button,
-            self.script_button,
-        ):
+        for button in (self.count_button, self.export_button, self.rule_button, self.change_button):
             self.footer.addWidget(button)
+        self.footer.addWidget(self.script_button)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setFocusProxy(self.query)
         self.mode.setCurrentIndex(max(self.mode.findData(editor.settings.get("search_by", "")), 0))
@@ -71,13 +67,6 @@ class SearchPanel(ResultsPanel):
         self.query.returnPressed.connect(lambda: editor.attempt(self.start))
         self.query.textEdited.connect(self.survey.prepare)
         self._follow_mode()
-
-    def _menu(self, text: str, commands: dict[str, Callable[[], object]]) -> QPushButton:
-        button, menu = QPushButton(text), QMenu(self)
-        for name, command in commands.items():
-            menu.addAction(name, partial(self.editor.attempt, command))
-        button.setMenu(menu)
-        return button
 
     def _follow_mode(self) -> None:
         self.query.setPlaceholderText(_LANGUAGES[self.mode.currentData()][1])
@@ -91,12 +80,8 @@ class SearchPanel(ResultsPanel):
         self.start()
 
     def start(self) -> None:
-        search = Search(
-            self.scope.sources(self.only_this_file.isChecked()),
-            self.query.text(),
-            self.mode.currentData(),
-            MOST_RESULTS,
-        )
+        sources = self.scope.sources(self.only_this_file.isChecked())
+        search = Search(sources, self.scope.names, self.query.text(), self.mode.currentData(), MOST_RESULTS)
         self.editor.settings.set("search_by", search.language)
         self._clear()
         self.survey.run(search, self._add, partial(self._finish, search))
@@ -138,12 +123,8 @@ class SearchPanel(ResultsPanel):
     def _repeated(self) -> Search:
         """The search on show, over the trees as they are now."""
         assert self._shown is not None
-        search, sources = self._shown[0], self.scope.sources()
-        return Search(
-            [now if then else [] for now, then in zip(sources, search.sources, strict=True)],
-            search.text,
-            search.language,
-        )
+        pairs = zip(self.scope.sources(), self._shown[0].sources, strict=True)
+        return replace(self._shown[0], sources=[now if then else [] for now, then in pairs])
 
     def show_frequencies(self) -> None:
         from app.features.search.frequency_dialog import FrequencyDialog
@@ -152,25 +133,16 @@ class SearchPanel(ResultsPanel):
         FrequencyDialog(self.editor, self._repeated(), self._shown[1].names).open()
 
     def export(self, kind: ExportKind) -> None:
-        search, (_, name, name_filter) = self._repeated(), _EXPORTS[kind]
+        search, nouns = self._repeated(), ("sentence",) if kind == "sentences" else ("match", "matches")
 
         def write(path: Path) -> None:
             def finish(count: int) -> None:
-                what = (
-                    count_of(count, "sentence")
-                    if kind == "sentences"
-                    else count_of(count, "match", "matches")
-                )
-                self.say(f"Exported {what} to {path.name}.")
+                self.say(f"Exported {count_of(count, *nouns)} to {path.name}.")
 
-            if dialogs.guarded(
-                self, "The matches could not be exported.", lambda: self.scope.refuse_own(path)
-            ):
-                self.survey.run(Export(search, self.scope.names, kind, path), lambda _: None, finish)
-                self.say("Exporting…")
+            self.survey.run(Export(search, kind, path), lambda _: None, finish)
+            self.say("Exporting…")
 
-        start = self.editor.settings.usual_folder() / name
-        dialogs.choose_path(self, "Export the matches", write, "save", start, [name_filter])
+        self.scope.export(self, "Export the matches", _EXPORTS[kind][1], write)
 
     def change_labels(self) -> None:
         from app.features.search.bulk_dialog import BulkDialog

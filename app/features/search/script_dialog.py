@@ -42,10 +42,7 @@ class ScriptDialog(BulkChange):
             self.script.insertPlainText(pattern.replace("%", r"\%") + "\n\n")
         self.only_this_file = QCheckBox("This file only")
         self.preview_button = parts.button("Preview", self.preview, "Ctrl+Enter")
-        self.problem, self.notes = (
-            parts.Label(role="warning", wrap=True),
-            parts.Label(role="warning", wrap=True),
-        )
+        self.problem, self.notes = (parts.Label(role="warning", wrap=True) for _ in range(2))
         self.canvases = [Preview(editor.session, title) for title in ("Before", "After")]
         self._lay_out()
         self.only_this_file.setVisible(self.scope.size > 1)
@@ -55,7 +52,7 @@ class ScriptDialog(BulkChange):
         self.script.textChanged.connect(self.survey.prepare)
         self.only_this_file.toggled.connect(self._forget)
         self.view.selectionModel().currentRowChanged.connect(self._show_trees)
-        self.survey.progressed.connect(self._show_progress)
+        self.survey.progressed.connect(lambda share: self.summary.say(f"Running… {share:.0%}"))
         self.survey.failed.connect(self._fail)
         self.finished.connect(self._leave)
         self._forget()
@@ -78,11 +75,9 @@ class ScriptDialog(BulkChange):
         was_busy = self.survey.is_busy
         self._forget()
         if not was_busy:
-            self.editor.settings.set("script", self.script.toPlainText())
-            sources = self.scope.sources(self.only_this_file.isChecked())
-            self.survey.run(
-                Rewrite(sources, self.scope.names, self.script.toPlainText()), self._add, self._finish
-            )
+            text, sources = self.script.toPlainText(), self.scope.sources(self.only_this_file.isChecked())
+            self.editor.settings.set("script", text)
+            self.survey.run(Rewrite(sources, self.scope.names, text), self._add, self._finish)
             self.count()
 
     def step_title(self) -> str:
@@ -135,9 +130,6 @@ class ScriptDialog(BulkChange):
         if rows and self.view.current_row() is None:
             self.view.make_current(0)
 
-    def _show_progress(self, share: float) -> None:
-        self.summary.say(f"Running… {share:.0%}")
-
     def _finish(self, summary: Summary) -> None:
         self._is_complete = True
         self.problem.say("\n".join(map(parts.as_sentence, summary.notes[:5])), warning=True)
@@ -184,16 +176,9 @@ class ScriptDialog(BulkChange):
         )
 
     def _save(self) -> None:
-        def save(path: Path) -> None:
-            self.scope.refuse_own(path)
-            write_atomically(path, self.script.toPlainText().encode(errors="replace"))
-
-        dialogs.choose_path(
-            self,
-            "Save the script",
-            lambda path: dialogs.guarded(self, "The script could not be saved.", lambda: save(path)),
-            "save",
-            self.editor.settings.usual_folder() / "rules.tsurgeon",
+        data = self.script.toPlainText().encode(errors="replace")
+        self.scope.export(
+            self, "Save the script", "rules.tsurgeon", lambda path: write_atomically(path, data)
         )
 
     def _leave(self) -> None:

@@ -1,9 +1,13 @@
 """What the results panels look at: the open document, or every file of the open folder."""
 
+from collections.abc import Callable
 from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
 
 from app.commands import moving
 from app.commands.editor import Editor
+from app.widgets import dialogs
 from parser_core.basics.errors import InputError
 from parser_core.corpus.reading import is_treebank
 from parser_core.corpus.storage.stored import StoredDocument
@@ -30,12 +34,21 @@ class Scope:
     def names(self) -> list[str]:
         return [self._session.name_of(source) for source in range(self.size)]
 
-    def refuse_own(self, path: Path) -> None:
-        """Nothing but a save may replace a file that is being worked on."""
-        document, corpus = self._session.require_document(), self._session.corpus
-        own = [document.path, document.source_path, *(corpus.files if corpus else ())]
-        if path.exists() and any(file and file.exists() and file.samefile(path) for file in own):
-            raise InputError("this file is open here: choose another name", path)
+    def export(self, parent: QWidget, title: str, name: str, write: Callable[[Path], object]) -> None:
+        """Asks where to write a file, by default `name`. It cannot replace one that is being worked on."""
+
+        def checked(path: Path) -> None:
+            document, corpus = self._session.require_document(), self._session.corpus
+            own = [document.path, document.source_path, *(corpus.files if corpus else ())]
+            if path.exists() and any(file and file.exists() and file.samefile(path) for file in own):
+                raise InputError("this file is open here: choose another name", path)
+            write(path)
+
+        def chosen(path: Path) -> None:
+            dialogs.guarded(parent, f"{path.name} could not be written.", lambda: checked(path))
+
+        start = self._editor.settings.usual_folder() / name
+        dialogs.choose_path(parent, title, chosen, "save", start, [f"{start.suffix} files (*{start.suffix})"])
 
     def opened(self, source: int) -> StoredDocument | None:
         return self._session.corpus.opened.get(source) if self._session.corpus else self._session.document

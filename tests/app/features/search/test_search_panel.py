@@ -1,12 +1,12 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
 from app.features.checks.problems_panel import ProblemsPanel
 from app.features.search.bulk_dialog import BulkDialog
 from app.features.search.frequency_dialog import FrequencyDialog
 from app.features.search.panel import SearchPanel
-from parser_core.basics.errors import InputError
 from parser_core.project.file import find_project
 
 TEXT = """\
@@ -148,5 +148,7 @@ def test_matches_are_exported_but_never_over_an_open_file(editor, search, tmp_pa
     assert (tmp_path / "a.csv").read_text().splitlines()[2].startswith("a.mrg,2,2,4,PP,Lambs slept,at noon,")
     assert (tmp_path / "nodes.mrg").read_text().splitlines()[1] == "(PP (IN at) (NP (NN noon)))"
     assert (tmp_path / "whole.mrg").read_text() == TEXT
-    with pytest.raises(InputError, match="open here"):
-        search.scope.refuse_own(tmp_path / "farm" / ".." / "farm" / "a.mrg")
+    search.export("nodes")
+    editor.dialog(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
+    editor.choose_file(tmp_path / "farm" / ".." / "farm" / "a.mrg")
+    assert "open here" in editor.dialog().informativeText()
