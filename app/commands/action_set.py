@@ -71,6 +71,7 @@ class ActionSet(Generic[_Context]):
         self._context, self._attempt = context, attempt
         self._window, self._tree, self._settings = window, tree, settings
         self.table = {action.id: action for action in table}
+        self._project_rows: dict[str, ActionRow[_Context]] = {}
         self._actions: dict[str, QAction] = {}
         self._keys: dict[str, list[QKeySequence]] = {}
         self._menu_bar_keys = mac_keys.MenuBarKeys(window) if mac_keys.IS_MAC else None
@@ -98,6 +99,29 @@ class ActionSet(Generic[_Context]):
             owner.addMenu(menu)
             menu.aboutToShow.connect(self.refresh)
         return self._menus[path]
+
+    def own_rows(self) -> list[ActionRow[_Context]]:
+        return [action for action in self.table.values() if action.id not in self._project_rows]
+
+    def set_project_rows(self, rows: Sequence[ActionRow[_Context]]) -> None:
+        """In place of the last project's. Their keys win over the defaults, but not over the user's own."""
+        if [(row.id, row.text) for row in rows] == [
+            (row.id, row.text) for row in self._project_rows.values()
+        ]:
+            return
+        for old in self._project_rows.values():
+            del self.table[old.id], self._keys[old.id]
+            built = self._actions.pop(old.id)
+            self._holder(old).removeAction(built)
+            self.menu(old.menu).removeAction(built)
+            self.menu(old.menu).menuAction().setVisible(False)
+            built.deleteLater()
+        self._project_rows = {row.id: row for row in rows}
+        self.table |= self._project_rows
+        for row in rows:
+            self.menu(row.menu).addAction(self._build(row))
+            self.menu(row.menu).menuAction().setVisible(True)
+        self._bind_keys()
 
     def run(self, action_id: str) -> None:
         self._attempt(partial(self.table[action_id].run, self._context))
@@ -184,8 +208,9 @@ class ActionSet(Generic[_Context]):
         own = {name: [str(key) for key in keys] for name, keys in stored.items() if isinstance(keys, list)}
         taken = {QKeySequence(key) for name, keys in own.items() if name in self.table for key in keys}
         taken |= {QKeySequence(key) for key in mac_keys.UNAVAILABLE if mac_keys.IS_MAC}
-        for action in self.table.values():
+        for action in [*self._project_rows.values(), *self.own_rows()]:
             defaults = [key for key in action.keys if QKeySequence(key) not in taken]
+            taken |= {QKeySequence(key) for key in defaults if action.id in self._project_rows}
             self._keys[action.id] = keys = [QKeySequence(key) for key in own.get(action.id, defaults)]
             if self._menu_bar_keys:
                 self._menu_bar_keys.bind(self[action.id], self._holder(action), keys)

@@ -9,6 +9,7 @@ from app.commands import (
     brackets,
     empty_elements,
     historical,
+    ids,
     labels,
     moving,
     opening,
@@ -107,6 +108,8 @@ _EDIT = [
     _on_tree("delete_word", "Edit:words", "Delete the word", words.delete_word, ("Ctrl+Del", "Ctrl+Backspace")),
     _on_tree("insert_code", "Edit:notes", "Insert a CODE note…", historical.ask_to_insert_code, ("#",)),
     _on_tree("set_id", "Edit:notes", "Set the sentence's ID…", historical.ask_for_id),
+    _on_document("renumber_ids", "Edit:notes", "Renumber the IDs", ids.renumber, (),
+                 "Of the whole file, after a split or a merge; a sentence without an ID gets one"),
 ]
 
 _GO = [
@@ -138,7 +141,7 @@ _GO = [
                  ("Ctrl+Home",)),
     _on_sentence("last_sentence", "Go:sentences", "Last sentence", partial(moving.go_to_list_end, end=-1),
                  ("Ctrl+End",)),
-    _on_document("go_to", "Go:sentences", "Sentence by number…", moving.ask_for_sentence, ("Ctrl+G",)),
+    _on_document("go_to", "Go:sentences", "Sentence by number or ID…", moving.ask_for_sentence, ("Ctrl+G",)),
     _on_document("next_file", "Go:files", "Next file", partial(moving.step_file, direction=1), ("Ctrl+PgDown",)),
     _on_document("previous_file", "Go:files", "Previous file", partial(moving.step_file, direction=-1),
                  ("Ctrl+PgUp",)),

@@ -13,8 +13,7 @@ from parser_core.trees.wordless import empty_leaves
 
 def kinds(editor: Editor, antecedent: Selection | None = None) -> dict[str, str]:
     """Each kind with its meaning. The likeliest for the antecedent comes first."""
-    historical = editor.session.vocabulary.historical
-    known = empty_edits.HISTORICAL_EMPTY_ELEMENTS if historical else empty_edits.EMPTY_ELEMENTS
+    known = editor.session.scheme.empty_elements
     if antecedent is None:
         return dict(known)
     label = split_label(antecedent.label)
@@ -66,7 +65,7 @@ def _index_on_label(editor: Editor) -> bool:
     return label_edits.indexes_labels([*editor.session.vocabulary.trees, editor.session.tree])
 
 
-def _neighbour(editor: Editor, after: bool) -> Address:
+def neighbour(editor: Editor, after: bool) -> Address:
     selection = editor.session.selected()
     address = sorted((selection.anchor, selection.focus))[after]
     if not address:
@@ -76,14 +75,14 @@ def _neighbour(editor: Editor, after: bool) -> Address:
 
 def ask_to_insert(editor: Editor, after: bool) -> None:
     antecedent = editor.session.held
-    _neighbour(editor, after)
+    neighbour(editor, after)
     title = f"Empty element {'after' if after else 'before'} the selection"
     editor.ask(
         Question(
             f"{title}, with the index of {antecedent.label}"
             if antecedent
             else f"{title}. A label may follow.",
-            lambda text: insert(editor, _neighbour(editor, after), after, text, editor.session.held),
+            lambda text: insert(editor, neighbour(editor, after), after, text, editor.session.held),
             choices=lambda text: _choices(editor, text, antecedent),
             width=500,
         )

@@ -4,6 +4,7 @@ import sys
 from functools import partial
 
 from app.canvas.layout import Direction
+from app.commands import ids
 from app.commands.editor import Editor
 from app.widgets.dialogs import guarded
 from app.widgets.prompt import Question
@@ -115,11 +116,14 @@ def ask_for_sentence(editor: Editor) -> None:
 
     def go(text: str) -> None:
         digits = text.strip().replace(",", "")
-        if not (digits.isdecimal() and len(digits) < 12 and 1 <= int(digits) <= count):
-            raise InputError(f"Type a number from 1 to {count:,}.")
-        editor.session.go_to(int(digits) - 1)
+        if digits.isdecimal() and len(digits) < 12 and 1 <= int(digits) <= count:
+            editor.session.go_to(int(digits) - 1)
+        elif place := ids.find_id(editor.session, text):
+            show_file(editor, *place)
+        else:
+            raise InputError(f"Type a number from 1 to {count:,}, or an ID that a sentence has.")
 
-    editor.ask(Question(f"Go to sentence (1 to {count:,})", go), at_selection=False)
+    editor.ask(Question(f"Go to sentence: a number from 1 to {count:,}, or an ID", go), at_selection=False)
 
 
 def fold(editor: Editor) -> None:

@@ -13,15 +13,19 @@ from app.features.comparison import feature as comparison
 from app.features.help import feature as help_menu
 from app.features.models import feature as models
 from app.features.progress import feature as progress
+from app.features.scheme import feature as scheme
 from app.features.search import feature as search
+from app.features.search import lexicon_panel as lexicon
 from app.features.second_opinion import feature as second_opinion
 from app.features.training import feature as training
 
 FEATURES: list[ModuleType] = [
     search,
+    lexicon,
     checks,
     comparison,
     progress,
+    scheme,
     models,
     training,
     second_opinion,

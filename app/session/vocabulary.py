@@ -11,7 +11,7 @@ from parser_core.project.file import Project
 from parser_core.project.scheme import scheme_of
 from parser_core.project.usage import Usage
 from parser_core.trees.labels import extensions, split_label
-from parser_core.trees.lemmas import split_lemma
+from parser_core.trees.lemmas import split_lemma, usual_mark
 from parser_core.trees.scheme import GLOSSARY, bare_tag
 from parser_core.trees.tree import Tree
 
@@ -32,8 +32,9 @@ class Vocabulary:
         self.use_model({})
         self.use_project(None)
         self.case_follows_caret = any("^" in tag for tag in self._counts["tags"])
-        words = [word for tree in trees for word in tree.words] if self.historical else []
-        self.has_lemmas = sum("-" in word[1:] for word in words) > 0.9 * len(words)
+        mark = usual_mark(word for tree in trees for word in tree.words)
+        self.lemma_mark = mark if self.historical or mark == "#" else ""
+        self.has_lemmas = bool(self.lemma_mark)
 
     def use_project(self, project: Project | None) -> None:
         self.scheme, self._project = scheme_of(self._usage, project, psd=self._psd), project
@@ -44,8 +45,12 @@ class Vocabulary:
         return self.scheme.historical
 
     def running_text(self, text: str) -> str:
-        """Without the lemmas, where the corpus writes every word as word-lemma."""
-        return " ".join(split_lemma(word)[0] for word in text.split(" ")) if self.has_lemmas else text
+        """Without the lemmas, where the corpus writes every word with one."""
+        return (
+            " ".join(split_lemma(word, self.lemma_mark)[0] for word in text.split(" "))
+            if self.has_lemmas
+            else text
+        )
 
     def quote(self, words: Sequence[str]) -> str:
         return quote([self.running_text(word) for word in words])

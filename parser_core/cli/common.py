@@ -6,7 +6,7 @@ import argparse
 import json
 import math
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from parser_core.basics.errors import InputError
 from parser_core.cli.language import require_english
 from parser_core.corpus.reading import scan_trees
-from parser_core.formats.table import BY_ENDING, WRITTEN
+from parser_core.formats.table import WRITTEN
 from parser_core.models.format import DEFAULT_MODEL
 from parser_core.parsing.parser import check_words
 from parser_core.parsing.setup import Setup
@@ -70,23 +70,6 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
 def add_format_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=WRITTEN, help="default: what OUT's name says, or else brackets")
-
-
-def add_output_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-o",
-        "--output",
-        required=True,
-        metavar="OUT",
-        help="a file, a folder, or - for standard output; a folder's files are joined if OUT is a file",
-    )
-
-
-def names_folder(output: str, from_folder: bool) -> bool:
-    path = Path(output)
-    if output == "-" or path.exists():
-        return output != "-" and path.is_dir()
-    return output.endswith(("/", "\\")) or (from_folder and path.suffix.lower() not in BY_ENDING)
 
 
 def add_scoring_options(parser: argparse.ArgumentParser) -> None:
@@ -174,14 +157,15 @@ def read_pairs(arguments: argparse.Namespace, other: Path | None) -> list[tuple[
     return pairs
 
 
-def with_progress(items: Iterable[Item], total: int | None) -> Iterator[Item]:
+def with_progress(items: Iterable[Item], total: int | None) -> Iterable[Item]:
     """A bar on standard error. Where that is a log, it appears only for long runs, and seldom changes."""
     from tqdm import tqdm
 
     live = sys.stderr.isatty()
-    yield from tqdm(
+    bar: Iterable[Item] = tqdm(
         items, total=total, unit=" sentences", delay=1 if live else 5, mininterval=0.2 if live else 5
     )
+    return bar
 
 
 def print_json(data: Any) -> None:

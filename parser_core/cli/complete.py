@@ -10,13 +10,12 @@ from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.cli.changing import open_trees, write_documents
 from parser_core.cli.common import (
     add_model_options,
-    add_output_option,
     chosen_setup,
     open_parser,
     with_progress,
 )
 from parser_core.cli.language import require_english
-from parser_core.cli.overwriting import input_files
+from parser_core.cli.outputs import add_output_option, input_files
 from parser_core.corpus.document import Document
 from parser_core.parsing.parser import Parser
 from parser_core.trees.wordless import empty_leaves
@@ -32,8 +31,6 @@ def _complete(document: Document, at: int, parser: Parser) -> str | None:
     """Returns the cause if the tree had to be passed over."""
     sentence = document[at]
     tree = sentence.tree
-    if sentence.damage:
-        return f"the tree is damaged: {sentence.damage.cause}"
     if len(sentence.words) > MAX_WORDS_TO_PARSE:
         return f"the sentence has more than {MAX_WORDS_TO_PARSE:,} words"
     if tree and tree.brackets() and not empty_leaves(tree):

@@ -1,16 +1,12 @@
 """`espalier parse`: text in, trees out, as a stream."""
 
 import argparse
-import contextlib
-import sys
 import warnings
 from collections.abc import Iterable, Iterator
-from itertools import groupby, tee
+from itertools import count, groupby, tee
 from pathlib import Path
-from typing import BinaryIO
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.saving import atomic_writer
 from parser_core.cli.common import (
     add_format_option,
     add_model_options,
@@ -20,14 +16,28 @@ from parser_core.cli.common import (
     with_progress,
 )
 from parser_core.cli.language import require_english
-from parser_core.cli.overwriting import also_inputs, keep_copies
+from parser_core.cli.outputs import is_same_file, write_stream
 from parser_core.corpus.reading import DamageWarning, InputSentence, sentence_sources, sentences_of
 from parser_core.corpus.sources import Source
+from parser_core.formats.brackets.layout import Layout, spell
+from parser_core.formats.brackets.writer import format_tree
 from parser_core.formats.exchange.exported import Exported
-from parser_core.formats.table import format_for, written
+from parser_core.formats.table import BRACKETS, format_for, written
 from parser_core.formats.text.words_1995 import CUTS
 from parser_core.parsing.parser import Parser
 from parser_core.parsing.setup import Setup
+from parser_core.trees.ids import new_id, with_id
+from parser_core.trees.tree import Tree
+
+_PSD_LAYOUT = Layout([spell("""\
+( (IP-MAT (CONJ a)
+          (NP (D b) (N c))
+          (VB d)
+          (PP (P e)
+              (NP (NP (N f))
+                  (NP (N g))))
+          (. h))
+  (ID i))""")])  # fmt: skip
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,9 +58,14 @@ def _sentences(sources: list[Source], tokenized: bool, setup: Setup) -> Iterator
             yield sentence
 
 
-def _parsed(sentences: Iterable[InputSentence], parser: Parser, complete: bool) -> Iterator[Exported]:
-    """Sentences without tags go in batches, whichever files they are from."""
-    path, number = None, 0
+def _parsed(
+    sentences: Iterable[InputSentence], parser: Parser, complete: bool, psd: Path | None
+) -> Iterator[Exported]:
+    """Sentences without tags go in batches, whichever files they are from.
+
+    For a `psd` file each keeps its ID, or gets one from that file's name and its place there.
+    """
+    path, number, places = None, 0, count(1)
     for has_tags, run in groupby(sentences, lambda sentence: sentence.tags is not None):
         behind, ahead = tee(run)
         if has_tags or complete:
@@ -60,19 +75,14 @@ def _parsed(sentences: Iterable[InputSentence], parser: Parser, complete: bool) 
             trees = parser.parse(sentence.words for sentence in ahead)
         for tree, sentence in zip(trees, behind, strict=True):
             path, number = sentence.path, number + 1 if sentence.path == path else 1
+            if psd:
+                tree = with_id(tree, sentence.id or new_id(psd.name, next(places)))
             yield Exported(tree, str(path), number, sentence.offsets)
 
 
-@contextlib.contextmanager
-def _destination(output: Path | None, sources: list[Source]) -> Iterator[BinaryIO]:
-    if output is None or str(output) == "-":
-        yield sys.stdout.buffer
-        return
-    if any(also_inputs([source.path for source in sources if source.path], [output])):
-        raise InputError("the output would replace the input; choose another name", output)
-    with atomic_writer(output) as file:
-        yield file
-        keep_copies([], [output])
+def _as_psd(tree: Tree) -> bytes:
+    """As CorpusSearch and Annotald want it: a bare wrapper, and a blank line after each tree."""
+    return f"{format_tree(Tree('', tree.children), _PSD_LAYOUT)}\n\n".encode(errors="replace")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -86,7 +96,11 @@ def run(arguments: argparse.Namespace) -> int:
     if not total:
         raise InputError("there are no sentences here", arguments.input)
     warnings.simplefilter("ignore", DamageWarning)
-    with _destination(arguments.output, sources) as output:
-        trees = _parsed(_sentences(sources, arguments.tokenized, setup), open_parser(setup), setup.complete)
-        output.writelines(written(with_progress(trees, total), format))
+    output = arguments.output
+    if output and any(is_same_file(output, source.path) for source in sources):
+        raise InputError("the output would replace the input; choose another name", output)
+    psd = output if format is BRACKETS and output and output.suffix.lower() == ".psd" else None
+    trees = _parsed(_sentences(sources, arguments.tokenized, setup), open_parser(setup), setup.complete, psd)
+    progress = with_progress(trees, total)
+    write_stream(output, (_as_psd(each.tree) for each in progress) if psd else written(progress, format))
     return 0

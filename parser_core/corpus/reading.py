@@ -17,6 +17,7 @@ from parser_core.formats.brackets.scanner import Damage, describe_damage
 from parser_core.formats.table import BRACKETS, IMPORTED_ENDINGS, TEXT
 from parser_core.formats.text.raw_text import placed_words, sentence_texts
 from parser_core.formats.text.tokenizing import Word, place_words
+from parser_core.trees.ids import id_of
 from parser_core.trees.tree import Span, Tree
 
 PathName = str | os.PathLike[str]
@@ -46,6 +47,7 @@ class InputSentence(NamedTuple):
     words: list[str]
     tags: list[str | None] | None = None
     offsets: list[Span] | None = None
+    id: str = ""
 
 
 def is_treebank(path: Path) -> bool:
@@ -199,6 +201,7 @@ def sentences_of(
     exact_words = iter(source.imported_words)
     for line, item in trees_of(source):
         if words := list(next(exact_words, ()) or item.words):
-            yield InputSentence(path, line, words, given_tags(item) if isinstance(item, Tree) else None)
+            tags, name = (given_tags(item), id_of(item)) if isinstance(item, Tree) else (None, "")
+            yield InputSentence(path, line, words, tags, id=name)
         elif isinstance(item, Damage):
             warn_of_damage(path, line, item.cause)

@@ -9,47 +9,47 @@ from parser_core.edits.labels import with_function_tags
 from parser_core.edits.nodes import place_of, splice, with_node
 from parser_core.edits.words import correct_word, word_at
 from parser_core.trees.fixes import Fix
+from parser_core.trees.ids import with_id
 from parser_core.trees.labels import extensions, split_label
-from parser_core.trees.lemmas import split_lemma, stored_lemma, with_stored_lemma
+from parser_core.trees.lemmas import (
+    join_lemma,
+    mark_of,
+    split_lemma,
+    stored_lemma,
+    usual_mark,
+    with_stored_lemma,
+)
+from parser_core.trees.scheme import HISTORICAL
 from parser_core.trees.tree import Address, Leaf, Tree
-
-_CASES = frozenset("NADGI")  # A word has one at most.
 
 
 def correct_form(tree: Tree, fixes: Sequence[Fix], position: int, form: str) -> Edit:
     """The lemma stays."""
-    lemma = split_lemma(tree.words[position])[1]
-    return correct_word(tree, fixes, position, _joined(form, lemma) if lemma else form)
+    lemma = split_lemma(word := tree.words[position])[1]
+    return correct_word(tree, fixes, position, join_lemma(form, lemma, mark_of(word)) if lemma else form)
 
 
 def correct_lemma(tree: Tree, fixes: Sequence[Fix], position: int, lemma: str) -> Edit:
     address, leaf = word_at(tree, position)
     if not stored_lemma(leaf):
-        return correct_word(tree, fixes, position, _joined(split_lemma(leaf.word)[0], lemma))
+        mark = usual_mark(tree.words[:position] + tree.words[position + 1 :]) or mark_of(leaf.word)
+        return correct_word(tree, fixes, position, join_lemma(split_lemma(leaf.word, mark)[0], lemma, mark))
     return finished(
         with_node(tree, address, with_stored_lemma(leaf, _one_word(lemma, "a lemma"))), fixes, (), address
     )
 
 
-def _joined(form: str, lemma: str) -> str:
-    if not (form and lemma):
-        raise InputError(f"a {'lemma' if form else 'word'} cannot be empty")
-    if (reread := split_lemma(word := f"{form}-{lemma}")) != (form, lemma):
-        raise InputError(f"{word} would be read as the word {reread[0]} with the lemma {reread[1]}")
-    return word
-
-
-def toggle_extensions(tag: str, names: Iterable[str], caret: bool = False) -> str:
+def toggle_extensions(tag: str, names: Iterable[str], caret: bool = False, cases: Sequence[str] = ()) -> str:
     """A new case takes the place of the old one. With `caret` it is written N^D."""
-    present = list(extensions(tag))
+    present, cases = list(extensions(tag)), cases or HISTORICAL.cases
     for name in names:
-        gone = _CASES if name in _CASES else {name}
+        gone = cases if name in cases else [name]
         present = [other for other in present if other not in gone] + [name] * (name not in present)
     category = split_label(tag).category
     base, *after_caret = category.split("^")
     if not base[:1].isalpha():
         raise InputError(f"the tag {tag} cannot take an extension")
-    raised = [name for name in present if name in after_caret or (caret and name in _CASES)]
+    raised = [name for name in present if name in after_caret or (caret and name in cases)]
     others = [name for name in present if name not in raised]
     return with_function_tags("^".join([base, *raised]) + tag[len(category) :], others)
 
@@ -79,8 +79,8 @@ def set_id(tree: Tree, fixes: Sequence[Fix], text: str) -> Edit:
     """A sentence without an ID gets one at the end of its wrapper."""
     if (address := id_address(tree)) is not None:
         return correct_note(tree, fixes, address, text)
-    root = tree if tree.is_wrapper else Tree("", (tree,))
-    return finished(Tree(root.label, (*root.children, _note("ID", text))), fixes, (), (len(root.children),))
+    after = with_id(tree, _one_word(text, "the text of ID"))
+    return finished(after, fixes, (), (len(after.children) - 1,))
 
 
 def _note(tag: str, text: str) -> Leaf:

@@ -20,6 +20,8 @@ ESTABLISHED = 5
 _CLOSE_FIT = 0.98
 _ENOUGH_WORDS = 2000
 _COMMON = 20  # uses of a function tag, from which the trees show where it does not go
+_CASE_KEYS = ("Ctrl+4", "Ctrl+5", "Ctrl+6", "Ctrl+7", "Ctrl+8")
+_USUAL_CASES = ("N", "A", "D", "G")
 _USUAL_SHARE = 0.05  # of a function tag's uses, from which another that comes with it is no rival
 
 
@@ -36,14 +38,16 @@ def scheme_of(
     scheme = _derived(
         usage, FAMILIES[written.get("family", "historical" if is_historical else "penn")], model or {}
     )
-    if "function_tags_of" in written:
-        written["function_tags_of"] = {**scheme.function_tags_of, **written["function_tags_of"]}
     for kind in NAME_LISTS:
         listed = [
             part for name in written.pop(kind, ()) for part in (tag_parts(name) if kind == "tags" else [name])
         ]
         is_all = project and project.closed and listed
         written[kind] = _each_once(listed, () if is_all else getattr(scheme, kind))
+    if (table := scheme.function_tags_of) and "function_tags_of" not in written:
+        placed = {tag for tags in table.values() for tag in tags}
+        free = (tag for tag in written["function_tags"] if tag not in placed)
+        written["function_tags_of"] = {**table, ANY_CATEGORY: _each_once(table.get(ANY_CATEGORY, ()), free)}
     return scheme.changed(written)
 
 
@@ -90,6 +94,7 @@ def _derived(usage: Usage, base: Scheme, model: Mapping[str, Sequence[str]]) -> 
         rivals=_rivals(usage, base),
         cases=cases,
         case_tags=case_tags,
+        keys={**base.keys, **{key: (f"-{case}",) for key, case in zip(_CASE_KEYS, cases, strict=False)}},
         empty_elements={**base.empty_elements, **dict.fromkeys(new_kinds, "")},
         conjunctions=_each_once(
             base.conjunctions, (tag for tag in joiners if tag not in (*base.tags, *marks))
@@ -170,4 +175,5 @@ def _cases(usage: Usage, base: Scheme) -> tuple[Names, Names]:
     for tag, count in usage.tags.items():
         totals[bare_tag(tag)] += count
     case_tags = tuple(tag for tag, count in marked.most_common() if 2 * count > totals[tag])
-    return (base.cases if marked else ()), case_tags
+    used = {name for tag in usage.tags for name in extensions(tag)}
+    return tuple(case for case in base.cases if marked and (case in used or case in _USUAL_CASES)), case_tags

@@ -61,13 +61,9 @@ class Scheme:
         return tuple(dict.fromkeys([*own, *others]))
 
     def goes_with(self, category: str, function_tag: str) -> bool:
-        """Nothing is held against a category or a function tag that the table does not name."""
+        """A category that the table does not name takes any."""
         table = self.function_tags_of
-        return (
-            category not in table
-            or function_tag in (*table[category], *table.get(ANY_CATEGORY, ()))
-            or not any(function_tag in tags for tags in table.values())
-        )
+        return category not in table or function_tag in (*table[category], *table.get(ANY_CATEGORY, ()))
 
     def rivals_of(self, function_tag: str) -> frozenset[str]:
         groups = (group for group in self.rivals if function_tag in group)
@@ -92,11 +88,15 @@ def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value
 
 
+def _text(name: str) -> str:
+    return files("resources").joinpath(f"schemes/{name}.toml").read_bytes().decode()
+
+
 def _built_in(family: str) -> Scheme:
     names = {kind: list(GLOSSARY[family][kind]) for kind in ("labels", "tags", "function_tags")}
-    text = files("resources").joinpath(f"schemes/{family}.toml").read_bytes().decode()
-    return Scheme(family).changed(names | tomllib.loads(text))
+    return Scheme(family).changed(names | tomllib.loads(_text(family)))
 
 
 FAMILIES = {family: _built_in(family) for family in GLOSSARY}
+ANNOTALD_KEYS = _frozen(tomllib.loads(_text("annotald")))["keys"]
 PENN, HISTORICAL = FAMILIES["penn"], FAMILIES["historical"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from parser_core.checks.review import Suspicion, classified
+from parser_core.parsing.word_forms import without_lemmas
 from parser_core.trees.tree import Address, Leaf, Span, Tree
 
 SentenceKey = tuple[int, int]  # a file's position in the corpus, and the sentence's in the file
@@ -32,7 +33,7 @@ class Result:
     @classmethod
     def at(cls, tree: Tree, key: SentenceKey, span: Span, address: Address | None = None, **own: Any) -> Self:
         """`own` are the fields that a kind of result adds."""
-        words, (start, end) = tree.words, span
+        words, (start, end) = without_lemmas(tree.words), span
         inside = words[start:end]
         if len(inside) > _MOST_WORDS:
             inside[_MOST_WORDS - 4 : -3] = ["…"]

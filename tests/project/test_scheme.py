@@ -23,7 +23,7 @@ def test_without_trees_it_is_penns_and_a_psd_file_starts_from_the_historical_one
 def test_a_scheme_that_nobody_has_described_is_read_from_its_trees():
     scheme = derived(
         "(SENT (GN-SUJ (GN (NC chat)) (COO et) (GN (NC chien))) (V voit) (GN-OBJ (NC eau)) (PONCT .))",
-        "(SENT (GN-SUJ-EMP (GN (NC chat)) (GP (P de) (GN (NC Luc)))) (V dort) (GN-OBJ *nul*) (PONCT !))",
+        "(SENT (GN-SUJ-EMP (GN (NC chat)) (GP (P de) (GN (NC Luc)))) (V dort) (GN-OBJ (-NONE- *nul*)) (PONCT !))",
         times=30,
     )
     assert scheme.rivals_of("SUJ") == {"OBJ"}
@@ -49,9 +49,7 @@ def test_version_3_holds_a_scheme_and_keeps_its_comments(tmp_path):
     assert (project.model, project.check_queries) == (str(tmp_path / "models/mine"), tmp_path / "checks")
     scheme = scheme_of(Usage(), project)
     assert scheme.historical and scheme.keys["4"] == ("-PRN",) and scheme.rivals_of("EXP") == {"SBJ", "OB1"}
-    assert (
-        not scheme.goes_with("NP", "MAT") and scheme.goes_with("IP", "MAT") and scheme.goes_with("NP", "PRN")
-    )
+    assert not scheme.goes_with("NP", "MAT") and scheme.goes_with("IP", "MAT")
     assert [scheme.colour_of(label) for label in ("IP-MAT", "IP-INF-SBJ-1", "PP")] == ["#b5651d", "red", ""]
     table = {"NP": ("SBJ", "OB1", "EXP"), "PP": ("BY",)}
     changed = write_settings(project, function_tags_of=table, closed=True, colours=None)

@@ -29,7 +29,7 @@ def side_canvas(session: Session, name: str) -> Preview:
 
 def _actions(main: Editor) -> list[Action]:
     """All that work on a sentence. Files, and the choice of a model, stay with the main window."""
-    elsewhere = {"paste", "draft", "choose_model", "next_file", "previous_file"}
+    elsewhere = {"paste", "renumber_ids", "draft", "choose_model", "next_file", "previous_file"}
     return [
         Action(
             "save",
@@ -45,12 +45,24 @@ def _actions(main: Editor) -> list[Action]:
     ]
 
 
+class _ResultSession(Session):
+    """Its sentences have no file. The project, and with it the parser's set-up, is the main window's."""
+
+    def __init__(self, main: Session) -> None:
+        super().__init__(main.client, main.settings)
+        self._main = main
+
+    def follow_project(self) -> None:
+        self.project = self._main.project
+        self.vocabulary.use_project(self.project)
+
+
 class ResultWindow(EditorWindow):
     changed = Signal(list)  # the sentences as they now are
     closed = Signal(bool)  # whether the result was accepted as it stands
 
     def __init__(self, main: Editor, parent: QWidget) -> None:
-        super().__init__(Session(main.session.client, main.settings), _actions(main), parent)
+        super().__init__(_ResultSession(main.session), _actions(main), parent)
         self.session.setParent(self)
         self.setWindowFlag(Qt.WindowType.Window)
         self.setWindowTitle("Edit the result")

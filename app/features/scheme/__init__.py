@@ -1,0 +1,1 @@
+"""The project's scheme in the window: its editor, and its keys."""
