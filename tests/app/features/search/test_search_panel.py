@@ -151,4 +151,4 @@ def test_matches_are_exported_but_never_over_an_open_file(editor, search, tmp_pa
     search.export("nodes")
     editor.dialog(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
     editor.choose_file(tmp_path / "farm" / ".." / "farm" / "a.mrg")
-    assert "open here" in editor.dialog().informativeText()
+    assert "open here" in editor.dialog().text()
