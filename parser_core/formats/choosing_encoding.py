@@ -11,7 +11,7 @@ _ASCII = bytes(range(128))
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _LABELS_AND_BRACKETS = re.compile(rb"\([^\s()\x80-\xff]*|\)")
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)""")
-_SURE_ODDS = 20
+_SURE_ODDS, _LONG_TEXT = 20, 1000
 _PREVIEW_WORDS, _PREVIEW_LENGTH = 6, 40
 
 
@@ -77,9 +77,11 @@ def _guessed(data: bytes, is_ascii_safe: bool) -> Encoding:
         readings.setdefault(sample.decode(candidate, "replace"), []).append(candidate)
     best, *others = readings.values()
     name, rivals = WESTERN if WESTERN in best else name, [alike[0] for alike in others]
-    # The lead over the nearest rival counts once for each byte that bears on it.
+    # The lead over the nearest rival counts once for each byte that bears on it. A long text also shows its
+    # language, and then only a lone byte is too little.
     lead = candidates[best[0]] / max(candidates[rivals[0]] if rivals else 0, 1e-6)
-    is_sure = lead ** min(_count_not_ascii(sample), 40) >= _SURE_ODDS
+    count = _count_not_ascii(sample)
+    is_sure = lead ** (40 if count > 1 and len(sample) > _LONG_TEXT else min(count, 40)) >= _SURE_ODDS
     byte, title = _byte_at(data, first), f"{name} ({TITLES.get(name, 'not Unicode')})"
     if is_sure:
         notice = f"read as {title}: the file is not UTF-8, from {byte}"

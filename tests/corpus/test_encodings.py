@@ -97,6 +97,12 @@ def test_a_file_in_doubt_names_its_byte_and_is_copied_but_never_converted(tmp_pa
         StoredDocument.open(path).convert_to_utf8()
 
 
+def test_a_long_english_text_with_two_accents_is_western(tmp_path):
+    text = "Iván met María.\n" + "They walked along the river until the evening.\n" * 40
+    (path := tmp_path / "a.txt").write_bytes(text.encode("cp1252"))
+    assert StoredDocument.open(path)[0].words == ("Iván", "met", "María", ".")
+
+
 def test_naming_utf8_reads_its_stray_bytes_as_western_letters(tmp_path):
     (path := tmp_path / "a.txt").write_bytes("The café près ".encode() + "is naïve".encode("cp1252"))
     assert StoredDocument.open(path, encoding="utf-8")[0].words == ("The", "café", "près", "is", "naïve")
