@@ -1,4 +1,4 @@
-"""English words whose full stop belongs to them. A new one goes in a RARER list: see `sentence_ends`."""
+"""English words whose full stop belongs to them. Old recovery journals count sentences by these lists."""
 
 import re
 

@@ -36,16 +36,19 @@ _ABBREVIATION = regex.compile(
 )
 _ORDINAL = regex.compile(r"(?<![\w.,])\d{1,2}\.\s+\Z")
 # Thai and Lao end a sentence with a space, which also stands around names and numbers. Tibetan has the shad.
-# A dash before a capital opens a line of dialogue.
+# A dash before a capital opens a line of dialogue, and a number after a whole word's stop opens a sentence.
 _OTHER_END = regex.compile(
     r"(?<=[\p{Thai}\p{Lao}]{12})[ \t]+(?=[\p{Thai}\p{Lao}]{12})|[།༎]+\s+(?![།༎])"
-    r"|(?<=\p{Ll}{2}[.?!…])\s+(?=[—–]\s*[¿¡]?\p{Lu})"
+    r"|(?<=\p{Ll}{2}[.?!…])\s+(?=[—–]\s*[¿¡]?\p{Lu})|(?<=\p{Ll}{4}\.)\s+(?=\d)"
 )
 _WHOLE = regex.compile(
     rf"(?a:{ADDRESS})|-[LR][RCS]B-|\.{{2,}}|[?!]{{2,}}|-{{2,}}|…{{2,}}|—{{2,}}|\d+(?::\d\d)+"
 )
 _COMPOUND_HYPHEN = regex.compile(rf"(?<=[^\W{_UNSPACED}])[-‐‑־](?=[^\W\d{_UNSPACED}])")
 _INNER_STOP = regex.compile(rf"(?<=[^\W{_UNSPACED}])\.(?=[\s,;:].*\w)", regex.DOTALL)
+# ICU's dictionary holds few inflected forms of Japanese, and cuts the commonest endings anywhere.
+_POLITE_ENDING = regex.compile(r"(?<=[\p{Han}\p{Hiragana}])(?:(?:まし|でし)(?=た)|ませ(?=ん))")
+_STEM_ENDING = regex.compile(r"(?<=\p{Han}\p{Hiragana}?)[いっん](?=[たてだで])|(?<=\p{Hiragana})っ(?=[たて])")
 _NO_SPACE = regex.compile(r"[^\s\x1c-\x1f]+")
 _ELISION = regex.compile(
     r"(?i)(?<![\w'’])(?:\p{L}{1,2}|\p{L}*qu|[dns]?[aeu]ll|dall|quest|quell)['’](?=\p{L})"
@@ -125,8 +128,12 @@ def words(sentence: str, language: str) -> list[Word]:
     edges = set(accumulate(map(len, WordBreaker(sentence, "und")), initial=0))
     if language in _ELIDING:
         edges.update(found.end() for found in _ELISION.finditer(sentence))
-    for found in _WHOLE.finditer(sentence):
-        edges.difference_update(range(found.start() + 1, found.end()))
+    for found in (*_WHOLE.finditer(sentence), *_POLITE_ENDING.finditer(sentence)):
+        edges.difference_update(range(*found.span()))
+        edges.update(found.span())
+    edges.difference_update(
+        found.start() for found in _STEM_ENDING.finditer(sentence) if found.end() in edges
+    )
     for found in _COMPOUND_HYPHEN.finditer(sentence):
         edges.difference_update(found.span())
     edges.difference_update(found.start() for found in _INNER_STOP.finditer(sentence))

@@ -1,4 +1,7 @@
-"""Where a sentence ends in text as people paste it: from PDFs, web pages, Markdown and chat."""
+"""Where a sentence ends in text as people paste it: from PDFs, web pages, Markdown and chat.
+
+Recovery journals of version 2 count their sentences by these rules, so new ones go in `english`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,6 +1,6 @@
 """Where a sentence of clean English prose ends.
 
-Recovery journals of version 1 count their sentences by these rules, so new ones go in `pasted_text`.
+Recovery journals of version 1 count their sentences by these rules, so new ones go in `english`.
 """
 
 import re

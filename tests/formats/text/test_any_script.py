@@ -25,6 +25,7 @@ def cut(text, language=""):
             "私 は 学校 に 行く 。 | 「 雨 です か ？ 」 と 彼女 は 言う 。",
         ),
         ("เด็กไปโรงเรียนทุกวัน วันนี้อากาศดีมาก", "เด็ก ไป โรงเรียน ทุก วัน | วัน นี้ อากาศ ดี มาก"),
+        ("本を買った。学校がありました。", "本 を 買っ た 。 | 学校 が あり まし た 。"),
         ("यह घर है। वह गया।", "यह घर है । | वह गया ।"),
         ("هل أنت هنا؟ نعم، أنا هنا.", "هل أنت هنا ؟ | نعم ، أنا هنا ."),
         (
@@ -46,8 +47,8 @@ def cut(text, language=""):
             "Anak-anak itu tidak mau pergi pada hari Jum'at . | Lihat www.a-b.id/x pukul 9:30 , ya ?",
         ),
         (
-            "Wie geht's dir denn heute? Wir kommen am 3. Oktober, z.B. mit der Fähre.",
-            "Wie geht's dir denn heute ? | Wir kommen am 3. Oktober , z.B. mit der Fähre .",
+            "Wie geht's dir denn heute? Wir kommen am 3. Oktober, z.B. mit der Fähre. 15 kommen nach.",
+            "Wie geht's dir denn heute ? | Wir kommen am 3. Oktober , z.B. mit der Fähre . | 15 kommen nach .",
         ),
     ],
 )
