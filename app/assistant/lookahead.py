@@ -1,7 +1,7 @@
 """Background parsing: the sentence on screen, the ones ahead, and on demand all of them.
 
-After a change of model or labels, the untouched predictions ahead are parsed again. The sentence on screen is left
-alone: its tree must not change under the annotator's eyes.
+After a change of model, or when the parser has learnt, an untouched prediction is made again as it is approached
+or reached. Once a sentence is on screen it is left alone: its tree must not change under the annotator's hands.
 """
 
 from collections.abc import Callable
@@ -24,6 +24,7 @@ from parser_core.worker.protocol import Failure
 
 _NOT_WRITTEN = "Parsing was cancelled, and the file was not written."
 _AHEAD = 30
+_AHEAD_WHILE_LEARNING = 2  # The next accepted tree would outdate any more.
 _SCORED_BETWEEN_SORTS = 200
 
 
@@ -46,12 +47,15 @@ class Lookahead(QObject):
         self._asker = Asker(session.client, self)
         self._refused: dict[tuple[str, ...], str] = {}
         self._parser: object = None
-        self._fresh: set[tuple[str, ...]] | None = None  # None until the parser has changed
+        # The places and words that the parser has seen since it last changed; None until it has.
+        self._fresh: set[tuple[int, tuple[str, ...]]] | None = None
+        self._renewed_ahead, self._has_just_arrived = _AHEAD, False
         self._on_all_parsed: list[Callable[[], object]] = []
         self._total = self._done = self._next_to_parse = 0
         self._next_to_score = self._unsorted = 0
         session.document_changed.connect(self._leave_document)
-        for signal in (session.sentence_changed, session.tree_changed, session.options_changed):
+        session.sentence_changed.connect(self._arrive)
+        for signal in (session.tree_changed, session.options_changed):
             signal.connect(self._work)
         for signal in (session.document_changed, session.client.loaded):
             signal.connect(self._start_again)
@@ -112,6 +116,24 @@ class Lookahead(QObject):
                 session.put(document, index, replace(document[index], tree=None), by_user=False)
         self._start_again()
 
+    def expect_better(self) -> None:
+        """The parser has learnt something, which whatever is asked from now on will show."""
+        self._fresh, self._renewed_ahead = set(), _AHEAD_WHILE_LEARNING
+        self._asker.drop()
+        self._work()
+
+    def _arrive(self) -> None:
+        """An outdated prediction has this one moment to be replaced."""
+        session, self._has_just_arrived = self._session, True
+        if session.document and self._can_ask() and self._is_outdated(session.document, session.index):
+            self._ask(session.document, session.index, self._parse(session.document, session.index))
+        else:
+            self._has_just_arrived = False
+            self._work()
+
+    def _can_ask(self) -> bool:
+        return self._session.client.state is State.READY and not self._session.parser_bar
+
     def _finish_if_failed(self) -> None:
         if self._session.client.state is State.FAILED:
             self.finish_now()
@@ -119,9 +141,10 @@ class Lookahead(QObject):
     def _start_again(self) -> None:
         self._asker.drop()
         self._refused.clear()
-        client = self._session.client
+        client, self._has_just_arrived, self._fresh = self._session.client, False, self._fresh and set()
         if client.state is State.READY and (parser := client.setup) != self._parser:
             self._parser, self._fresh = parser, None if self._parser is None else set()
+            self._renewed_ahead = _AHEAD
         self._rescan()
 
     def _rescan(self) -> None:
@@ -132,35 +155,29 @@ class Lookahead(QObject):
         return document.needs_parse(index) and not self.refusal(document[index].words)
 
     def _is_outdated(self, document: Document, index: int) -> bool:
-        if (
-            self._fresh is None
-            or index == self._session.index
-            or document.status(index) is not Status.UNTOUCHED
-        ):
+        session = self._session
+        is_in_hand = index == session.index and (session.selection_is_chosen or not self._has_just_arrived)
+        if self._fresh is None or is_in_hand or document.status(index) is not Status.UNTOUCHED:
             return False
         sentence = document[index]
         is_parsers = sentence.tree is not None and sentence.origin is Origin.PREDICTED and not sentence.fixes
-        return is_parsers and sentence.words not in self._fresh
+        return is_parsers and (index, sentence.words) not in self._fresh
 
     def _work(self) -> None:
         session, document = self._session, self._session.document
-        if (
-            not document
-            or self._asker.awaited
-            or session.client.state is not State.READY
-            or session.parser_bar
-        ):
+        if not document or self._asker.awaited or not self._can_ask():
             return
         ahead, behind = (session.order.neighbours(session.index, *way) for way in ((1, _AHEAD), (-1, 2)))
         rest = range(self._next_to_parse, len(document)) if self.is_parsing_all else [*ahead, *behind]
         index = next((at for at in chain([session.index], rest) if self._can_parse(document, at)), None)
+        renewed = (session.index, *ahead[: self._renewed_ahead])
         if index is not None:
             if self.is_parsing_all and index != session.index:
                 self._next_to_parse = index
             self._ask(document, index, self._parse(document, index))
         elif self.is_parsing_all:
             self.finish_now()
-        elif (index := next((at for at in ahead if self._is_outdated(document, at)), None)) is not None:
+        elif (index := next((at for at in renewed if self._is_outdated(document, at)), None)) is not None:
             self._ask(document, index, self._parse(document, index))
         elif session.order.by_doubt and session.vocabulary.model_fits:
             self._score_next(document)
@@ -194,6 +211,7 @@ class Lookahead(QObject):
                 self._unsorted += 1
                 if isinstance(request, Parse):
                     self._take_tree(document, index, request, reply)
+            self._has_just_arrived = False
             self._work()
 
         self._asker.ask(request, take, take, background=index != session.index)
@@ -208,12 +226,13 @@ class Lookahead(QObject):
             if old.tree is None or self._is_outdated(document, index):
                 tree = document.with_own_wrapper(reply.own)
                 self.scored.emit(sentence := replace(old, tree=tree, origin=Origin.PREDICTED), reply)
-                self._session.put(document, index, sentence, by_user=False)
+                if sentence != old:
+                    self._session.put(document, index, sentence, by_user=False)
         except InputError as error:
             self._refused[old.words] = str(error)
             self._session.options_changed.emit()
         if self._fresh is not None:
-            self._fresh.add(tuple(request.words))
+            self._fresh.add((index, tuple(request.words)))
         if self.is_parsing_all:
             self._done += 1
             self.progress.emit(min(self._done, self._total), self._total)

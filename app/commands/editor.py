@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMainWindow, QMenu, QToolBar, QWidget
 
 from app.assistant.assistant import Assistant
 from app.canvas.scene import around
@@ -129,6 +129,13 @@ class Editor(QObject):
             panel.dismissed.connect(self.panels[behind].raise_)
         self.actions.menu("View/Panels").addAction(panel.toggleViewAction())
         return panel
+
+    def add_banner(self) -> Banner:
+        """One more at the top, for a notice that must outlast the others."""
+        layout = self.window.centralWidget().layout()
+        assert isinstance(layout, QBoxLayout)
+        layout.insertWidget(0, banner := Banner(self.attempt, self.canvas))
+        return banner
 
     def show_panel(self, name: str, focus: bool = True) -> None:
         self.panels[name].show()

@@ -84,7 +84,7 @@ def save(editor: Editor, then: Then = None) -> None:
     elif document.path is None:
         save_as(editor, rest)
     else:
-        editor.assistant.lookahead.parse_all(partial(_write, editor, document, document.save, rest))
+        _when_parsed(editor, partial(_write, editor, document, document.save, rest))
 
 
 def _save_others(editor: Editor, then: Then) -> None:
@@ -104,7 +104,15 @@ def save_as(editor: Editor, then: Then = None, document: StoredDocument | None =
 
 def save_to(editor: Editor, path: Path, then: Then = None, document: StoredDocument | None = None) -> None:
     saved = editor.session.require_document() if document is None else document
-    editor.assistant.lookahead.parse_all(partial(_write, editor, saved, partial(saved.save_as, path), then))
+    _when_parsed(editor, partial(_write, editor, saved, partial(saved.save_as, path), then))
+
+
+def _when_parsed(editor: Editor, write: Callable[[], object]) -> None:
+    """A parser that is still learning would only predict trees that it will better when they are reached."""
+    if editor.session.client.info.get("trains"):
+        write()
+    else:
+        editor.assistant.lookahead.parse_all(write)
 
 
 def _beside(editor: Editor, addition: str, document: StoredDocument | None = None) -> Path:

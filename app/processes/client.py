@@ -73,14 +73,17 @@ class Client(QObject):
             return
         if self.process is None:
             self.process = ChildProcess(self.command, decode, self)
-            # After each small product, NumPy's other threads would spin on the core that the window paints with.
-            self.process.set_variables(OPENBLAS_NUM_THREADS="1")
+            self._prepare(self.process)
             self.process.received.connect(self._on_reply)
             self.process.ended.connect(self._on_end)
             self.process.start()
         self._waiting.remove(ticket)
         self._sent.append(ticket)
         self.process.send(encode(Envelope(ticket.request, ticket.background)))
+
+    def _prepare(self, process: ChildProcess) -> None:
+        # After each small product, NumPy's other threads would spin on the core that the window paints with.
+        process.set_variables(OPENBLAS_NUM_THREADS="1")
 
     def _on_reply(self, reply: object) -> None:
         try:

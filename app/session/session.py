@@ -164,7 +164,7 @@ class Session(Cursor):
         """Why the parser says nothing at all about this document, if so."""
         if self.is_foreign:
             return f"the model is English, and this seems to be {self.language}"
-        return "the parser has no accepted tree to go on yet" if self.client.info.get("is_blank") else ""
+        return "the parser has not learnt a tree yet" if self.client.info.get("is_blank") else ""
 
     def latitude(self, sentence: Sentence) -> Latitude:
         return latitude(sentence, self.require_document().draft)

@@ -10,7 +10,7 @@ from app.commands.editor import Editor
 from app.processes.parser_client import State
 from app.session.models import switch_model
 from app.widgets.banner import Banner
-from parser_core.models.format import lacks_torch
+from parser_core.models.format import MULTILINGUAL, lacks_torch
 
 
 class Notices(QObject):
@@ -19,6 +19,7 @@ class Notices(QObject):
         self._editor, session = editor, editor.session
         self.sentence, self.parsing, self.language = (Banner(editor.attempt, editor.canvas) for _ in range(3))
         self._foreign: object = None
+        self._has_offered_encoder = False
         session.document_changed.connect(self._check_language)
         session.options_changed.connect(self._check_language)
         session.document_changed.connect(self._greet_document)
@@ -49,7 +50,11 @@ class Notices(QObject):
 
     def _check_model(self) -> None:
         session, client, banner = self._editor.session, self._editor.session.client, self._editor.banner
-        if client.state is State.FAILED:
+        if client.model == MULTILINGUAL or self._has_offered_encoder:
+            from app.commands.fetching import EncoderFetcher
+
+            self._has_offered_encoder = self._editor.part(EncoderFetcher).follow_parser()
+        if client.state is State.FAILED and not self._has_offered_encoder:
             remedy = "Install PyTorch…" if lacks_torch(client.model) else "Try again"
             buttons = {remedy: partial(application.restart_parser, self._editor)}
             if client.model:

@@ -22,10 +22,14 @@ def interrupted_by(next_request: Future[Any] | None) -> Iterator[None]:
         _next_request.reset(token)
 
 
+def is_interrupted() -> bool:
+    next_request = _next_request.get()
+    return bool(next_request and next_request.done())
+
+
 def give_way() -> None:
     """Parsers call this often, wherever their work can safely be abandoned."""
-    next_request = _next_request.get()
-    if next_request and next_request.done():
+    if is_interrupted():
         raise Interrupted
 
 

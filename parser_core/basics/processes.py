@@ -1,9 +1,25 @@
 """How to start another Espalier process, from a checkout, an install or a frozen bundle."""
 
+import os
 import sys
+import threading
+import time
 from pathlib import Path
 
 CONSOLE_EXECUTABLE = "espalier"
+
+
+def end_with_parent() -> None:
+    """A runaway pattern, or long training, must not outlive a window that was killed."""
+    import psutil
+
+    def watch(parent: psutil.Process) -> None:
+        while parent.is_running():
+            time.sleep(1)
+        os._exit(1)
+
+    if parent := psutil.Process().parent():
+        threading.Thread(target=watch, args=(parent,), daemon=True).start()
 
 
 def espalier_command(*arguments: str) -> list[str]:

@@ -33,8 +33,9 @@ COMMANDS = {
     "diff": "compare two annotations of the same text",
     "survey": "search and check for the window, on standard input (internal)",
     "worker": "serve the window's requests on standard input (internal)",
+    "learner": "train for the window, on standard input (internal)",
 }
-_READING_NO_TREES = ("info", "survey", "worker")
+_READING_NO_TREES = ("info", "survey", "worker", "learner")
 _ALLOCATOR_FAILED = re.compile(
     r"(?:can(?:no|')t|failed to) allocate|not enough memory|out of memory|bad.alloc|failed to map segment",
     re.IGNORECASE,

@@ -1,14 +1,10 @@
 """`espalier survey`: the window's searches, checks and comparisons, in a process that it can kill."""
 
 import argparse
-import os
 import sys
-import threading
-import time
 from functools import partial
 
-import psutil
-
+from parser_core.basics.processes import end_with_parent
 from parser_core.worker.protocol import send, serve
 from parser_core.worker.survey import Surveyor
 
@@ -18,15 +14,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     serve(Surveyor(partial(send, replies=sys.stdout)), sys.stdin.buffer, sys.stdout)
     return 0
-
-
-def _end_with_parent() -> None:
-    """A runaway pattern must not outlive a window that was killed."""
-    parent = psutil.Process().parent()
-    if parent is not None:
-        while parent.is_running():
-            time.sleep(1)
-        os._exit(1)

@@ -1,20 +1,23 @@
 """The multilingual encoder in the user's cache: one file, in int8. Nothing here loads torch or downloads."""
 
+from __future__ import annotations
+
 import json
 import os
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from parser_core.basics import folders
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
 from parser_core.encoder.shape import EncoderShape
+from parser_core.models.format import MULTILINGUAL
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 NAME = "xlm-roberta-base"
 REPOSITORY, REVISION = f"FacebookAI/{NAME}", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
@@ -26,6 +29,10 @@ FILES = {
     "model.safetensors": (1_115_567_652, "6fd4797bc397c3b8b55d6bb5740366b57e6a3ce91c04c77f22aafc0c128e6feb"),
 }
 SIZE = "1.1 GB, of which 270 MB is kept"
+COST_OF_NONE = (
+    "Without an encoder the parser knows only the words that you have annotated, "
+    "so you will correct much more of each tree."
+)
 FOLDER_VARIABLE = "ESPALIER_ENCODER"
 FORMAT_VERSION = 1  # It is in the file's name, so that two versions of Espalier can share a cache.
 _TOKENIZER = "tokenizer.json"
@@ -54,6 +61,11 @@ def local_source() -> Path | None:
     return Path(str(copies[0])).parent if all(isinstance(copy, str) for copy in copies) else None
 
 
+def lacks_encoder(model: str | None) -> bool:
+    """Whether the model would need a download."""
+    return model == MULTILINGUAL and not (encoder_file().is_file() or local_source())
+
+
 def _checksum(arrays: Mapping[str, NDArray[Any]], description: str) -> str:
     checksum = zlib.crc32(description.encode())
     for name in sorted(arrays):
@@ -62,6 +74,7 @@ def _checksum(arrays: Mapping[str, NDArray[Any]], description: str) -> str:
 
 
 def store_encoder(encoder: StoredEncoder) -> None:
+    import numpy as np
     from safetensors.numpy import save
 
     arrays = encoder.weights | {_TOKENIZER: np.frombuffer(encoder.tokenizer_json.encode(), np.uint8)}

@@ -32,18 +32,46 @@ class Worker:
         """`open_model` takes a model's name or folder to its name and its parser."""
         self.open_model = open_model
         self._parser: Parser | None = None
+        self._name, self._setup = "", Setup()
+        self._outdated: tuple[str, ...] = ()
         self._analyses: OrderedDict[tuple[str, ...], Analysis] = OrderedDict()
 
-    def use(self, parser: Parser) -> None:
-        self._parser = parser
-        self._analyses.clear()
-
-    def analysis(self, words: Sequence[str]) -> Analysis:
+    @property
+    def parser(self) -> Parser:
         if self._parser is None:
             raise InputError("no model is loaded")
+        return self._parser
+
+    def load(self, setup: Setup) -> None:
+        name, parser = self.open_model(setup.model)
+        self._parser, self._name, self._setup = setup.applied_to(parser), name, setup
+        self._analyses.clear()
+
+    def info(self) -> ModelInfo:
+        parser, inventory = self.parser, self.parser.inventory
+        return ModelInfo(
+            name=self._name,
+            architecture=parser.architecture,
+            labels=[label for label in inventory.categories if label not in parser.disabled_labels],
+            tags=self._setup.predictable(inventory.tags),
+            function_tags=self._setup.predictable(inventory.function_tags),
+            completes=parser.completer is not None,
+            trains=parser.trains,
+            is_blank=parser.is_blank,
+        )
+
+    def keep_only(self, words: tuple[str, ...]) -> None:
+        """The parser has learnt. Fixes to these words go on from their analysis, until a new tree is wanted."""
+        self._analyses = OrderedDict(item for item in self._analyses.items() if item[0] == words)
+        self._outdated = words
+
+    def analysis(self, words: Sequence[str], newest: bool = False) -> Analysis:
         key, kept = tuple(words), self._analyses
+        if newest and key == self._outdated:
+            kept.pop(key, None)
+            self._outdated = ()
         if key not in kept:
-            kept[key] = self._parser.analyze(words)
+            kept[key] = self.parser.analyze(words)
             # An analysis holds a table of all spans, so a long sentence counts for more than its words.
             while len(kept) > 1 and sum(len(each) * (1 + len(each) // 100) for each in kept) > _KEPT_WORDS:
                 kept.popitem(last=False)
@@ -58,6 +86,8 @@ class ModelInfo(TypedDict, total=False):
     tags: list[str]
     function_tags: list[str]
     completes: bool  # whether it has learnt to propose empty elements
+    trains: bool  # whether its heads learn from accepted trees, beside its precedents
+    is_blank: bool  # whether it has yet to learn its first tree
 
 
 class Assessment(NamedTuple):
@@ -83,17 +113,8 @@ class Load(Request[Worker, ModelInfo]):
     setup: Setup
 
     def answer(self, worker: Worker) -> ModelInfo:
-        name, parser = worker.open_model(self.setup.model)
-        worker.use(parser := self.setup.applied_to(parser))
-        inventory = parser.inventory
-        return ModelInfo(
-            name=name,
-            architecture=parser.architecture,
-            labels=[label for label in inventory.categories if label not in parser.disabled_labels],
-            tags=self.setup.predictable(inventory.tags),
-            function_tags=self.setup.predictable(inventory.function_tags),
-            completes=parser.completer is not None,
-        )
+        worker.load(self.setup)
+        return worker.info()
 
 
 @dataclass(frozen=True)
@@ -103,7 +124,7 @@ class Parse(Request[Worker, Assessment]):
     complete: bool = False
 
     def answer(self, worker: Worker) -> Assessment:
-        analysis = worker.analysis(self.words)
+        analysis = worker.analysis(self.words, newest=True)
         tree = predicted(analysis, self.complete, self.fixes)
         return _assessment(analysis, tree, self.fixes, tree)
 
@@ -118,7 +139,7 @@ class Advance(Request[Worker, Edit]):
     complete: bool = False
 
     def answer(self, worker: Worker) -> Edit:
-        analysis = worker.analysis(self.edit.tree.words)
+        analysis = worker.analysis(self.edit.tree.words, newest=self.mode == "fresh")
         return outcome(self.sentence, self.edit, analysis, self.mode, self.complete)
 
 

@@ -76,7 +76,7 @@ def test_disabled_labels_are_neither_listed_nor_predicted(ask, model):
 
 def test_background_work_gives_way_to_a_request_that_has_arrived():
     class Slow:
-        def analysis(self, words):
+        def analysis(self, words, newest):
             for _ in range(6000):
                 give_way()
                 threading.Event().wait(0.01)

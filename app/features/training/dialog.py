@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
+from app.assistant.accepted import AcceptedTrees
 from app.commands.editor import Editor
-from app.features.training.accepted import gather_accepted
 from app.features.training.choices_page import ChoicesPage
 from app.features.training.report_pages import CheckPage, ResultPage, RunPage, duration
 from app.processes import runs
@@ -52,6 +52,8 @@ class TrainDialog(Dialog):
         editor.window.statusBar().insertPermanentWidget(2, self.indicator)
         self.indicator.hide()
         editor.closing.connect(self._leave)
+        self._accepted = AcceptedTrees.of(editor.session)
+        self._accepted.changed.connect(self._offer_accepted)
         self._show_choices()
 
     @property
@@ -103,7 +105,7 @@ class TrainDialog(Dialog):
 
     def _show_choices(self) -> None:
         self._end_run()
-        self._turn_to(self.choices, {"Close": self.reject, "Check the data": self._gather})
+        self._turn_to(self.choices, {"Close": self.reject, "Check the data": self._check})
 
     def _go_back(self) -> None:
         self._show_choices()
@@ -113,7 +115,7 @@ class TrainDialog(Dialog):
         session, folder = self._editor.session, self._editor.session.folder
         name = folder.name if folder else "" if session.document is None else session.document.name
         self.choices.offer(current_model(session), name)
-        gather_accepted(session, self, self.choices.offer_accepted)
+        self._offer_accepted()
         self._unfinished = self._unfinished or runs.take_unfinished_run()
         if self._unfinished:
             message = f"Training of “{self._unfinished.name}” is unfinished. It can go on from where it was."
@@ -133,15 +135,9 @@ class TrainDialog(Dialog):
 
     # Checking
 
-    def _gather(self) -> None:
-        """Sentences may have been accepted since the dialog opened."""
-
-        def check(accepted: list[str]) -> None:
-            if self.pages.currentWidget() is self.choices:
-                self.choices.offer_accepted(accepted)
-                self._attempt(self._check)
-
-        gather_accepted(self._editor.session, self, check)
+    def _offer_accepted(self) -> None:
+        if self.pages.currentWidget() is self.choices:
+            self.choices.offer_accepted(list(self._accepted.texts.elements()))
 
     def _check(self) -> None:
         self.run = runs.new_run(self.choices.job(), self.choices.chosen_accepted())

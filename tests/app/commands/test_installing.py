@@ -3,8 +3,6 @@
 import pytest
 
 from app.features.training.dialog import TrainDialog
-from app.features.training.feature import learning
-from app.session.settings import LEARNING, Settings
 from parser_core.models.format import find_model
 
 TREE = "(S (NP (DT The) (NN heron)) (VP (VBD left)))\n"
@@ -38,11 +36,11 @@ def test_training_asks_shows_the_progress_lets_work_go_on_and_then_opens(light, 
 
 def test_everything_that_needs_torch_asks_and_a_no_changes_nothing(light, no_torch):
     editor = light.window.editor
-    for name in ("train", "learn", "second_opinion", "next_disagreement", "next_opinion", None):
+    for name in ("train", "second_opinion", "next_disagreement", "next_opinion", None):
         editor.actions[name].trigger() if name else choose_other_model(light)
         assert "needs PyTorch" in light.answer("Not now"), name
     editor.actions.refresh()
-    assert not editor.actions["learn"].isChecked() and editor.panels["second_opinion"].isHidden()
+    assert editor.panels["second_opinion"].isHidden()
     assert light.client.model is None and no_torch.is_untouched
 
 
@@ -50,11 +48,11 @@ def test_everything_that_needs_torch_asks_and_a_no_changes_nothing(light, no_tor
 def test_cancelling_or_closing_leaves_nothing_behind(closes, light, no_torch):
     banner = light.window.editor.installing
     no_torch.slow.touch()
-    light.window.editor.actions.run("learn")
+    light.window.editor.actions.run("train")
     light.answer("Install")
     light.wait(banner.bar.maximum)
     light.window.close_now() if closes else banner.buttons["Cancel"].click()
-    assert no_torch.is_untouched and banner.isHidden() and not light.session.settings.get(LEARNING, False)
+    assert no_torch.is_untouched and banner.isHidden()
 
 
 def test_offline_it_says_why_and_can_be_tried_again(light, no_torch):
@@ -68,15 +66,3 @@ def test_offline_it_says_why_and_can_be_tried_again(light, no_torch):
     banner.buttons["Try again"].click()
     light.wait(lambda: light.client.model)
     assert find_model(light.client.model).name == "lc-generative"
-
-
-def test_learning_that_was_on_before_waits_in_silence(no_torch, launch):
-    Settings().set(LEARNING, True)
-    driver = launch()
-    driver.settle()
-    editor = driver.window.editor
-    assert not learning(editor).is_on and not driver.dialog() and editor.banner.isHidden()
-    editor.actions.run("learn")
-    driver.answer("Install")
-    driver.wait(lambda: "Learning is on" in driver.message)
-    assert learning(editor).is_on

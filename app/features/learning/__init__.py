@@ -1,0 +1,1 @@
+"""Learning from accepted trees, and starting a project in another language."""

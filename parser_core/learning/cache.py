@@ -1,0 +1,48 @@
+"""What a start has learnt in a project, in the user's cache. The trees are the truth, so any of it may be lost."""
+
+import hashlib
+import os
+import shutil
+import zlib
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from parser_core.basics import folders
+from parser_core.basics.errors import InputError
+from parser_core.basics.saving import remove_abandoned_writes, write_atomically
+
+FORMAT_VERSION = 1  # It is in the files' names: another version's are not read, and all is learnt anew.
+_KEPT_PROJECTS = 20
+Part = Literal["heads", "state"]  # what parsing needs, and what further learning needs
+
+
+class LearntCache(NamedTuple):
+    model: str
+    place: Path | None  # the project's folder, or else what is open
+
+    def path(self, part: Part) -> Path:
+        name = hashlib.sha256(os.fsencode(f"{self.model}\n{self.place}")).hexdigest()[:16]
+        return folders.cache_folder() / "learnt" / name / f"{part}-{FORMAT_VERSION}"
+
+    def read(self, part: Part) -> bytes | None:
+        try:
+            data = self.path(part).read_bytes()
+        except FileNotFoundError:
+            return None
+        if data[:4] != _checksum(data[4:]):
+            raise InputError("the cache of what was learnt is damaged")
+        return data[4:]
+
+    def write(self, part: Part, data: bytes) -> None:
+        path = self.path(part)
+        if not path.parent.is_dir():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            projects = sorted(path.parent.parent.iterdir(), key=os.path.getmtime)
+            for old in projects[:-_KEPT_PROJECTS]:
+                shutil.rmtree(old, ignore_errors=True)
+        remove_abandoned_writes(path)
+        write_atomically(path, _checksum(data) + data)
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4)
