@@ -9,29 +9,18 @@ import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from parser_core.basics.errors import InputError
-from parser_core.cli.language import require_english
-from parser_core.corpus.reading import scan_trees
 from parser_core.formats.table import WRITTEN
 from parser_core.models.format import DEFAULT_MODEL
-from parser_core.parsing.parser import check_words
 from parser_core.parsing.setup import Setup
-from parser_core.parsing.word_forms import plain_form
 from parser_core.project.file import EDITIONS, find_project
-from parser_core.trees.tree import Tree
 
 if TYPE_CHECKING:
     from parser_core.parsing.parser import Parser
 
 Item = TypeVar("Item")
-
-
-class Placed(NamedTuple):
-    path: Path
-    line: int
-    tree: Tree
 
 
 def positive_integer(text: str) -> int:
@@ -112,49 +101,6 @@ def open_parser(setup: Setup) -> Parser:
         )
         raise InputError(cause, setup.model or DEFAULT_MODEL)
     return setup.applied_to(parser)
-
-
-def check_sentence(words: list[str], path: Path, line: int) -> None:
-    try:
-        check_words(words)
-    except InputError as error:
-        raise InputError(error.cause, path, line) from None
-
-
-def read_sentences(path: Path) -> list[Placed]:
-    """The trees that have words. Damage is an error here: a score that skipped a tree would mislead."""
-    found = []
-    for file, line, item in scan_trees(path):
-        if not isinstance(item, Tree):
-            raise InputError(f"the tree is damaged: {item.cause}", file, line)
-        if item.word_leaves():
-            found.append(Placed(file, line, item))
-    if not found:
-        raise InputError("no tree here has words", path)
-    return found
-
-
-def read_pairs(arguments: argparse.Namespace, other: Path | None) -> list[tuple[Tree, Tree | None]]:
-    """Each gold tree with the other file's tree over the same words, or with None for the model to parse."""
-    gold = read_sentences(arguments.gold)
-    require_english(chosen_setup(arguments, arguments.gold), ((it.path, it.tree.words) for it in gold))
-    others = read_sentences(other) if other else []
-    for wanted, found in zip(gold, others, strict=False):
-        ours, theirs = ([plain_form(word) for word in side.tree.words] for side in (wanted, found))
-        if ours != theirs:
-            cause = f"the words are not those of the gold tree in {wanted.path}, line {wanted.line}"
-            raise InputError(cause, found.path, found.line)
-    if other and len(others) != len(gold):
-        raise InputError(f"it has {len(others)} sentences, and {arguments.gold} has {len(gold)}", other)
-    pairs = []
-    for number, (path, line, tree) in enumerate(gold):
-        if len(tree.words) <= (arguments.max_words or math.inf):
-            if not other:
-                check_sentence(tree.words, path, line)
-            pairs.append((tree, others[number].tree if other else None))
-    if not pairs:
-        raise InputError(f"no sentence has {arguments.max_words} words or fewer", arguments.gold)
-    return pairs
 
 
 def with_progress(items: Iterable[Item], total: int | None) -> Iterable[Item]:

@@ -1,7 +1,6 @@
 """`espalier evaluate`: EVALB's figures for a file of trees, or for a model from words alone."""
 
 import argparse
-import math
 import sys
 from dataclasses import replace
 from itertools import compress
@@ -13,11 +12,9 @@ from parser_core.cli.common import (
     chosen_setup,
     open_parser,
     print_json,
-    read_sentences,
     with_progress,
 )
-from parser_core.cli.language import require_english
-from parser_core.cli.scored_pairs import Pair, to_parse, with_parses
+from parser_core.cli.scored_pairs import Pair, read_pairs
 from parser_core.corpus.sources import blaming, read_text
 from parser_core.parsing.parser import Parser
 from parser_core.project.file import find_project
@@ -50,23 +47,11 @@ def _rules(arguments: argparse.Namespace) -> ScoringRules:
     return COLLINS if punctuation is None else replace(COLLINS, deleted=frozenset({"TOP", *punctuation}))
 
 
-def _pairs(arguments: argparse.Namespace, rules: ScoringRules) -> list[Pair]:
+def run(arguments: argparse.Namespace) -> int:
     if arguments.predicted and arguments.model:
         raise InputError("give a file of predicted trees or a model, not both")
-    gold = read_sentences(arguments.gold)
-    if arguments.predicted:
-        pairs = with_parses(gold, arguments.gold, arguments.predicted, rules)
-    else:
-        require_english(chosen_setup(arguments, arguments.gold), ((it.path, it.tree.words) for it in gold))
-        pairs = to_parse(gold)
-    if short := [pair for pair in pairs if len(pair.gold.words) <= (arguments.max_words or math.inf)]:
-        return short
-    raise InputError(f"no sentence has {arguments.max_words} words or fewer", arguments.gold)
-
-
-def run(arguments: argparse.Namespace) -> int:
     rules = _rules(arguments)
-    pairs = _pairs(arguments, rules)
+    pairs = read_pairs(arguments, arguments.predicted, rules, for_model=not arguments.predicted)
     left_out = [pair for pair in pairs if pair.problem]
     for pair in left_out:
         print(f"espalier: {pair.problem}; sentence {pair.number} is left out", file=sys.stderr)

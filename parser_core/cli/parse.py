@@ -10,7 +10,6 @@ from parser_core.basics.errors import InputError
 from parser_core.cli.common import (
     add_format_option,
     add_model_options,
-    check_sentence,
     chosen_setup,
     open_parser,
     with_progress,
@@ -18,13 +17,13 @@ from parser_core.cli.common import (
 from parser_core.cli.language import require_english
 from parser_core.cli.outputs import is_same_file, write_stream
 from parser_core.corpus.reading import DamageWarning, InputSentence, sentence_sources, sentences_of
-from parser_core.corpus.sources import Source
+from parser_core.corpus.sources import Source, blaming
 from parser_core.formats.brackets.layout import Layout, spell
 from parser_core.formats.brackets.writer import format_tree
 from parser_core.formats.exchange.exported import Exported
 from parser_core.formats.table import BRACKETS, format_for, written
 from parser_core.formats.text.words_1995 import CUTS
-from parser_core.parsing.parser import Parser
+from parser_core.parsing.parser import Parser, check_words
 from parser_core.parsing.setup import Setup
 from parser_core.trees.ids import new_id, with_id
 from parser_core.trees.tree import Tree
@@ -54,7 +53,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _sentences(sources: list[Source], tokenized: bool, setup: Setup) -> Iterator[InputSentence]:
     for source in sources:
         for sentence in sentences_of(source, tokenized, CUTS[setup.edition]):
-            check_sentence(sentence.words, sentence.path, sentence.line)
+            with blaming(sentence.path, sentence.line):
+                check_words(sentence.words)
             yield sentence
 
 

@@ -1,12 +1,14 @@
-"""The pairs of trees that `evaluate` scores. As in EVALB, one that cannot be scored is named and left out."""
+"""The pairs of trees that `evaluate` and `simulate` compare, and why a pair cannot be compared."""
 
-from collections.abc import Iterator
+import argparse
+import math
 from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
 from parser_core.basics.errors import InputError
-from parser_core.cli.common import Placed
+from parser_core.cli.common import chosen_setup
+from parser_core.cli.language import require_english
 from parser_core.corpus.reading import scan_trees
 from parser_core.corpus.sentence import is_placeholder
 from parser_core.corpus.sources import read_bytes
@@ -54,19 +56,43 @@ def _difference(gold: Tree, predicted: Tree | None, rules: ScoringRules) -> str:
     return ""
 
 
-def with_parses(gold: list[Placed], gold_name: Path, path: Path, rules: ScoringRules) -> Iterator[Pair]:
-    for number, (wanted, (file, line, tree)) in enumerate(
-        zip(gold, _parses(path, len(gold), gold_name), strict=True), 1
-    ):
-        cause = _difference(wanted.tree, tree, rules)
-        yield Pair(number, wanted.tree, tree, InputError(cause, file, line) if cause else None)
+def _gold_trees(path: Path) -> list[tuple[Path, int, Tree]]:
+    """Those that have words. Damage is an error here: nothing can be scored against it."""
+    found = []
+    for file, line, item in scan_trees(path):
+        if not isinstance(item, Tree):
+            raise InputError(f"the tree is damaged: {item.cause}", file, line)
+        if item.word_leaves():
+            found.append((file, line, item))
+    if not found:
+        raise InputError("no tree here has words", path)
+    return found
 
 
-def to_parse(gold: list[Placed]) -> Iterator[Pair]:
-    for number, (file, line, tree) in enumerate(gold, 1):
-        try:
-            check_words(tree.words)
-        except InputError as error:
-            yield Pair(number, tree, None, InputError(error.cause, file, line))
-        else:
-            yield Pair(number, tree)
+def _unparsable(gold: Tree) -> str:
+    try:
+        check_words(gold.words)
+    except InputError as error:
+        return error.cause
+    return ""
+
+
+def read_pairs(
+    arguments: argparse.Namespace, other: Path | None, rules: ScoringRules, for_model: bool
+) -> list[Pair]:
+    """Each gold tree with the `other` file's, if there is one."""
+    gold, pairs = _gold_trees(arguments.gold), []
+    if for_model:
+        require_english(
+            chosen_setup(arguments, arguments.gold), ((file, tree.words) for file, _, tree in gold)
+        )
+    parses = (
+        _parses(other, len(gold), arguments.gold) if other else [(file, line, None) for file, line, _ in gold]
+    )
+    for number, ((*_, wanted), (file, line, tree)) in enumerate(zip(gold, parses, strict=True), 1):
+        if len(wanted.words) <= (arguments.max_words or math.inf):
+            cause = _difference(wanted, tree, rules) if other else _unparsable(wanted)
+            pairs.append(Pair(number, wanted, tree, InputError(cause, file, line) if cause else None))
+    if not pairs:
+        raise InputError(f"no sentence has {arguments.max_words} words or fewer", arguments.gold)
+    return pairs

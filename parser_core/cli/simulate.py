@@ -9,13 +9,14 @@ from parser_core.cli.common import (
     chosen_setup,
     open_parser,
     print_json,
-    read_pairs,
     with_progress,
 )
+from parser_core.cli.scored_pairs import read_pairs
 from parser_core.parsing.latitude import Mode
 from parser_core.training.simulation import ORDERS, Effort, simulate_sentence, simulate_whole_sentence
 from parser_core.trees.completion_scores import CompletionEdits
 from parser_core.trees.scoring import percent
+from parser_core.trees.scoring_rules import ScoringRules
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,12 +32,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    pairs = read_pairs(arguments, arguments.draft)
+    pairs = read_pairs(arguments, arguments.draft, ScoringRules(), for_model=True)
+    if problem := next((pair.problem for pair in pairs if pair.problem), None):
+        raise problem
     parser = open_parser(chosen_setup(arguments, arguments.gold))
     mode: Mode = "repair" if arguments.repair else "decode"
     helped = alone = Effort()
     left = CompletionEdits()
-    for gold, draft in with_progress(pairs, len(pairs)):
+    for _, gold, draft, _ in with_progress(pairs, len(pairs)):
         analysis = parser.analyze(gold.words)
         start = draft or analysis.decode()
         task = (analysis, gold, arguments.order, mode, start, arguments.ignore_labels)

@@ -74,7 +74,7 @@ def _files_under(folder: Path) -> list[Path]:
 
 def _wanted(files: Sequence[Path], with_text: bool, tokenized: bool) -> set[Path]:
     """Other tools' files count unless the folder has a treebank of its own, of which they may be exports."""
-    brackets, texts, imported = set(), set(), set()
+    brackets, texts, formats = set(), set(), {}
     for file in files:
         suffix = file.suffix.lower()
         if suffix in BRACKETS.endings:
@@ -87,7 +87,9 @@ def _wanted(files: Sequence[Path], with_text: bool, tokenized: bool) -> set[Path
             elif with_text and suffix == ".txt":
                 texts.add(file)
             elif format.has_trees or (with_text and format is not TEXT):
-                imported.add(file)
+                formats[file] = format
+    wholes = {format.name for format in formats.values() if format.name}
+    imported = {file for file, format in formats.items() if format.part_of not in wholes}
     if not {file.with_suffix("") for file in brackets} <= {file.with_suffix("") for file in imported}:
         return brackets | texts
     stems = {file.with_suffix("") for file in brackets | texts}

@@ -45,12 +45,12 @@ def reading_as(encoding: str | None) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def blaming(path: Path | None) -> Iterator[None]:
-    """Puts the file's name into an error that has none."""
+def blaming(path: Path | None, line: int | None = None) -> Iterator[None]:
+    """Puts the file's name, and the line, into an error that has none."""
     try:
         yield
     except InputError as error:
-        InputError.__init__(error, error.cause, error.path or path, error.line)
+        InputError.__init__(error, error.cause, error.path or path, error.line or line)
         raise
 
 

@@ -129,6 +129,8 @@ def test_tiger_takes_in_its_subcorpus_once_and_drops_a_node_without_children(tmp
     (tmp_path / "part one.xml").write_text(f'<subcorpus name="a">{GRAPH.format("first")}</subcorpus>')
     expected = ["(TOP (S (NN first)))", "(TOP (S (NN last)))"]
     assert list(map(str, read_trees(tiger(tmp_path, "part%20one.xml")))) == expected
+    with pytest.warns(match="passed over part one.xml"):
+        assert list(map(str, read_trees(tmp_path))) == expected
 
 
 @pytest.mark.parametrize("external", ["../outside.xml", "main.xml", "missing.xml"])
