@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from parser_core.basics.errors import InputError
 from parser_core.checks.names import Name, name_problems, names_in
@@ -12,17 +12,19 @@ from parser_core.checks.problem import Problem
 from parser_core.edits.empty_elements import NEED_ANTECEDENTS, is_historical
 from parser_core.edits.links import Mark, label_of, marks, split_trace
 from parser_core.models.format import ModelName, find_model, read_card
-from parser_core.project.file import Project, Rule
+from parser_core.project.file import Project
 from parser_core.project.scheme import ESTABLISHED, scheme_of
 from parser_core.project.usage import Usage
-from parser_core.search.errors import PatternError
-from parser_core.search.found import Query
-from parser_core.search.queries import read_query
 from parser_core.trees.labels import category
 from parser_core.trees.scheme import Scheme
 from parser_core.trees.tree import Address, Leaf, Tree
 
+if TYPE_CHECKING:
+    from parser_core.checks.rules import Rules
+
 Key = TypeVar("Key")
+
+_TREES_AT_ONCE = 1000
 
 
 def structure_problems(tree: Tree) -> list[Problem]:
@@ -89,6 +91,14 @@ def _names_of(model: ModelName) -> dict[str, Any]:
         return {}
 
 
+def _rules_of(project: Project) -> Rules | None:
+    if not (project.rules or project.check_queries):
+        return None
+    from parser_core.checks.rules import Rules  # It loads numpy.
+
+    return Rules(project)
+
+
 class Checker(Generic[Key]):
     """Checks a corpus in one pass. What its scheme has shows only when all trees have been added."""
 
@@ -97,27 +107,32 @@ class Checker(Generic[Key]):
         self._usage = Usage()
         self._uses: dict[Name, list[tuple[Key, Address]]] = defaultdict(list)
         self._established: set[Name] = set()
-        self._rules: dict[Rule, Query] = {}
-        self.bad_rules: list[InputError] = []
-        for rule in project.rules:
-            try:
-                self._rules[rule] = query = read_query(rule.pattern, rule.language)
-            except PatternError as error:
-                self._give_up(rule.name, error)
-            else:
-                self.bad_rules += [
-                    InputError(f"the rule “{rule.name}”: {it}", project.path) for it in query.remarks
-                ]
+        self._rules = _rules_of(project)
+        self._waiting: list[tuple[Key, str]] = []  # The rules are run on many trees at once.
+        self._broken: list[tuple[Key, Problem]] = []
+
+    @property
+    def bad_rules(self) -> list[InputError]:
+        return self._rules.faults if self._rules else []
 
     def add(self, key: Key, tree: Tree) -> list[Problem]:
-        """Count the tree's names, and return its other problems."""
+        """Count the tree's names, and return those of its problems that show at once."""
         self._usage.add(tree)
         for name, address in names_in(tree):
             if name not in self._established:
                 self._uses[name].append((key, address))
                 if len(self._uses[name]) == ESTABLISHED and self._is_safe(name):
                     self._established.add(name)
-        return structure_problems(tree) + self._broken_rules(tree)
+        if self._rules:
+            self._waiting.append((key, str(tree)))
+            if len(self._waiting) == _TREES_AT_ONCE:
+                self._run_rules()
+        return structure_problems(tree)
+
+    def _run_rules(self) -> None:
+        found = self._rules.problems([text for _, text in self._waiting]) if self._rules else ()
+        self._broken += [(self._waiting[at][0], problem) for at, problem in found]
+        self._waiting = []
 
     def _is_safe(self, name: Name) -> bool:
         """Of a name in use: whether no later tree can tell against it. Its places then need not be kept."""
@@ -126,9 +141,11 @@ class Checker(Generic[Key]):
     def _scheme(self, usage: Usage) -> Scheme:
         return scheme_of(usage, self._project, self._model)
 
-    def name_problems(self) -> list[tuple[Key, Problem]]:
+    def late_problems(self) -> list[tuple[Key, Problem]]:
+        """The matches of the project's rules, and the names that the scheme lacks."""
+        self._run_rules()
         scheme = self._scheme(self._usage)
-        return [
+        return self._broken + [
             (key, problem._replace(address=address))
             for name, uses in self._uses.items()
             for problem in name_problems(name, scheme)
@@ -139,19 +156,5 @@ class Checker(Generic[Key]):
         """All the problems of one tree, such as one just edited, judged by the corpus added so far."""
         scheme = self._scheme(self._usage | Usage([tree]))
         named = [each for name, address in names_in(tree) for each in name_problems(name, scheme, address)]
-        return named + structure_problems(tree) + self._broken_rules(tree)
-
-    def _broken_rules(self, tree: Tree) -> list[Problem]:
-        found = []
-        for rule, query in list(self._rules.items()):
-            try:
-                found += [
-                    Problem("rule", rule.name, match.address, rule.name) for match in query.matches(tree)
-                ]
-            except PatternError as error:
-                del self._rules[rule]
-                self._give_up(rule.name, error)
-        return found
-
-    def _give_up(self, name: str, error: Exception) -> None:
-        self.bad_rules.append(InputError(f"the rule “{name}” was not run: {error}", self._project.path))
+        broken = [problem for _, problem in self._rules.problems([str(tree)])] if self._rules else []
+        return named + structure_problems(tree) + broken

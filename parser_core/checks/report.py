@@ -36,11 +36,11 @@ class Warnings:
 
     def report(self) -> list[dict[str, Any]]:
         """Faults of the project file, then each tree's problems in the order of the input."""
+        late = self._checker.late_problems() + (self._guidelines.held_back() if self._guidelines else [])
         rows = [
             (fault.path, fault.line, None, "project", fault.cause)
             for fault in self._faults + self._checker.bad_rules
         ]
-        late = self._checker.name_problems() + (self._guidelines.held_back() if self._guidelines else [])
         found = sorted(self._found + late, key=lambda each: (each[0], each[1].address))
         problems = [(*place[1:], problem.kind, problem.message) for place, problem in found]
         return [

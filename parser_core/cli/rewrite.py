@@ -1,4 +1,4 @@
-"""`espalier rewrite`: run a Tsurgeon script on a bracket file, or a folder of them."""
+"""`espalier rewrite`: run a Tsurgeon script or a CorpusSearch query on a bracket file, or a folder of them."""
 
 import argparse
 import sys
@@ -10,18 +10,24 @@ from pathlib import Path
 from parser_core.basics.errors import InputError
 from parser_core.cli.changing import open_trees, write_documents
 from parser_core.cli.outputs import add_output_option, input_files
+from parser_core.cli.search import corpussearch_lines, write_lines
 from parser_core.corpus.sources import read_text
 from parser_core.corpus.storage.stored import StoredDocument
+from parser_core.search.corpussearch.command_file import read_commands
 from parser_core.search.errors import RuleError, ScriptError
+from parser_core.search.queries import is_command_file, read_script
 from parser_core.search.rewriting import broken_fixes, with_tree
 from parser_core.search.surgery.scripts import Script
-from parser_core.search.tsurgeon.rules import read_tsurgeon
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", type=Path, metavar="INPUT", help="a bracket file or a folder")
     parser.add_argument(
-        "--script", type=Path, required=True, metavar="FILE", help="a pattern, a blank line, then operations"
+        "--script",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="Tsurgeon rules, or a query that revises or codes",
     )
     add_output_option(parser)
 
@@ -72,15 +78,19 @@ def _rewritten(file: Path, script: Script, report: _Report) -> StoredDocument:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    source, report = arguments.input, _Report()
+    source, output, report = arguments.input, Path(arguments.output), _Report()
+    text, files = read_text(arguments.script), input_files(source, arguments.output)
+    if is_command_file(text, arguments.script) and output.suffix.lower() in (".out", ".cod", ".ooo", ".csv"):
+        commands = read_commands(text, arguments.script)
+        write_lines(output, corpussearch_lines(commands, files, output, output.suffix.lower() == ".csv"))
+        return 0
     try:
-        script = read_tsurgeon(read_text(arguments.script))
-        for remark in script.remarks:
-            print(f"espalier: {arguments.script}, {remark}", file=sys.stderr)
-        documents = {file: _rewritten(file, script, report) for file in input_files(source, arguments.output)}
+        script = read_script(text, arguments.script)
+        documents = {file: _rewritten(file, script, report) for file in files}
     except ScriptError as error:
-        raise InputError(error.cause, arguments.script, error.line) from None
+        raise InputError(error.cause, error.path or arguments.script, error.line) from None
     write_documents(documents, source, arguments.output)
-    for line in report.lines():
+    remarks = (f"{arguments.script}, {it}" if it.startswith("line ") else it for it in script.remarks)
+    for line in (*remarks, *report.lines()):
         print(f"espalier: {line}", file=sys.stderr)
     return 0

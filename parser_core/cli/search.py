@@ -1,18 +1,31 @@
-"""`espalier search`: find nodes by tgrep or Tregex pattern, or by their words."""
+"""`espalier search`: find nodes by a tgrep or Tregex pattern, a CorpusSearch query, or their words."""
+
+from __future__ import annotations
 
 import argparse
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from parser_core.basics.spreadsheets import csv_text
+from parser_core.cli.outputs import write_stream
 from parser_core.corpus.reading import warn_of_damage
 from parser_core.formats.brackets.scanner import describe_damage
 from parser_core.search.files import Stored, search, stored_trees
-from parser_core.search.queries import read_query
+from parser_core.search.queries import commands_of, read_query
 from parser_core.search.reports import FEATURES, frequencies, match_table, matched_text
+
+if TYPE_CHECKING:
+    from parser_core.search.corpussearch.command_file import Commands
+
+_LANGUAGES = {
+    "tregex": "a Tregex pattern",
+    "corpussearch": "a CorpusSearch query file (.q or .c); prints what CorpusSearch writes to its output file",
+    "words": "a run of words, in any case",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,11 +34,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("pattern", metavar="PATTERN", help="a tgrep pattern, such as 'NP < PP'")
     parser.add_argument("files", type=Path, metavar="FILE", nargs="+", help="bracket files or folders")
     language = parser.add_mutually_exclusive_group()
-    for name, meaning in (("tregex", "a Tregex pattern"), ("words", "a run of words, in any case")):
+    for name, meaning in _LANGUAGES.items():
         language.add_argument(
             f"--{name}", dest="language", action="store_const", const=name, help=f"PATTERN is {meaning}"
         )
     parser.add_argument("--node", default="", metavar="NAME", help="the matches are the nodes of this name")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="write to this file")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--count", action="store_true", help="print the number of matching nodes alone")
     output.add_argument("--json", action="store_true", help="print one JSON object a match")
@@ -44,24 +58,66 @@ def _sound_trees(files: list[Path]) -> Iterator[tuple[Stored, str]]:
             warn_of_damage(stored.path, stored.line, cause)
 
 
-def run(arguments: argparse.Namespace) -> int:
-    query = read_query(arguments.pattern, arguments.language or "tgrep", arguments.node, arguments.csv)
-    for remark in query.remarks:
+def _csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    return (csv_text([row]).removesuffix("\r\n") for row in rows)
+
+
+def _tell(remarks: Iterable[object]) -> None:
+    for remark in remarks:
         print(f"espalier: {remark}", file=sys.stderr)
+
+
+def corpussearch_lines(
+    commands: Commands, files: list[Path], output: Path | None, as_table: bool
+) -> Iterator[str]:
+    """CorpusSearch's own output, or the table of its codings."""
+    from parser_core.search.corpussearch.output import Output  # It loads numpy.
+
+    writer = Output(commands)
+    trees = (((stored.path.name, stored.number), text) for stored, text in _sound_trees(files))
+    yield from (
+        _csv_lines(writer.coding_table(trees))
+        if as_table
+        else writer.lines(trees, output.name if output else "-")
+    )
+    _tell(writer.remarks)
+
+
+def _lines(arguments: argparse.Namespace) -> Iterator[str]:
+    if arguments.language == "corpussearch" and not (
+        arguments.count or arguments.json or arguments.frequencies
+    ):
+        commands = commands_of(arguments.pattern)
+        if commands.is_about_codes or not (arguments.csv or arguments.node):
+            yield from corpussearch_lines(commands, arguments.files, arguments.output, arguments.csv)
+            return
+    query = read_query(arguments.pattern, arguments.language or "tgrep", arguments.node, arguments.csv)
+    _tell(query.remarks)
     results = search(query, _sound_trees(arguments.files))
     if arguments.count:
-        print(sum(found.count for _, found in results))
+        yield str(sum(found.count for _, found in results))
     elif arguments.csv or arguments.frequencies:
         named = (((str(stored.path), stored.number), found) for stored, found in results)
         feature = arguments.frequencies
-        rows = [(feature, "count"), *frequencies(named, feature)] if feature else match_table(query, named)
-        for row in rows:
-            print(csv_text([row]).removesuffix("\r\n"))
+        yield from _csv_lines(
+            [(feature, "count"), *frequencies(named, feature)] if feature else match_table(query, named)
+        )
     else:
         for stored, found in results:
             place = {"file": str(stored.path), "line": stored.line, "sentence": stored.number + 1}
             for match in found.matches:
                 text = matched_text(found.tree, match)
                 fields = place | {"start": match.start, "end": match.end, "match": text}
-                print(json.dumps(fields) if arguments.json else f"{stored.path}:{stored.line}: {text}")
+                yield json.dumps(fields) if arguments.json else f"{stored.path}:{stored.line}: {text}"
+
+
+def write_lines(output: Path | None, lines: Iterable[str]) -> None:
+    if output is None or str(output) == "-":
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+    else:
+        write_stream(output, (f"{line}\n".encode(errors="replace") for line in lines))
+
+
+def run(arguments: argparse.Namespace) -> int:
+    write_lines(arguments.output, _lines(arguments))
     return 0

@@ -46,6 +46,3 @@ class Query(ABC):
     @abstractmethod
     def find(self, texts: Sequence[str]) -> dict[int, Found]:
         """The sound trees that match, by their places among the texts."""
-
-    @abstractmethod
-    def matches(self, tree: Tree) -> list[Match]: ...

@@ -1,7 +1,11 @@
-"""What can be searched for: a run of words, or a tgrep or Tregex pattern over the trees as stored."""
+"""The way into each language: a query to search by, or a script to rewrite with."""
 
+from __future__ import annotations
+
+import os
 import re
-from typing import Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from parser_core.basics.errors import InputError
 from parser_core.search.found import Query
@@ -9,20 +13,65 @@ from parser_core.search.words import WordQuery
 from parser_core.trees.labels import split_label
 from parser_core.trees.tree import Leaf, Tree
 
-Language = Literal["words", "tgrep", "tregex"]
+if TYPE_CHECKING:
+    from parser_core.search.corpussearch.command_file import Commands
+    from parser_core.search.surgery.scripts import Script
 
+Language = Literal["words", "tgrep", "tregex", "corpussearch"]
+
+_QUERY_ENDINGS = (".q", ".c")
 _BARE_NAME = re.compile(r"[A-Za-z0-9-][\w-]*")
 
 
-def read_query(text: str, language: Language, node: str = "", with_names: bool = False) -> Query:
+def read_query(
+    text: str, language: Language, node: str = "", with_names: bool = False, folder: Path | None = None
+) -> Query:
+    """The front ends load numpy, which neither the window's start nor a search by words should pay for."""
+    if language == "corpussearch":
+        from parser_core.search.corpussearch.query import CorpusSearch
+
+        return CorpusSearch(commands_of(text, folder), node, None if with_names else ())
     if language != "words":
-        # The matcher loads numpy, which neither the window's start nor a search by words should pay for.
         from parser_core.search.patterns.query import PatternQuery
 
         return PatternQuery(text, language, node, with_names)
     if node:
         raise InputError("only a pattern can name a node")
     return WordQuery(text)
+
+
+def query_file(text: str) -> Path | None:
+    """A CorpusSearch query is given by its file's name, or else written out."""
+    path = Path(os.path.expanduser(text.strip()))
+    return path if path.suffix.lower() in _QUERY_ENDINGS or os.path.isfile(path) else None
+
+
+def commands_of(text: str, folder: Path | None = None) -> Commands:
+    from parser_core.search.corpussearch.command_file import open_commands, read_commands
+
+    path = query_file(text)
+    return (
+        open_commands(folder / path if folder else path, folder)
+        if path
+        else read_commands(text, None, folder)
+    )
+
+
+def is_command_file(text: str, path: Path | None = None) -> bool:
+    """Whether a script is CorpusSearch's, and not Tsurgeon's."""
+    if path and path.suffix.lower() in _QUERY_ENDINGS:
+        return True
+    return re.search(r"(?im)^\s*(?:node|define|copy_corpus|(?:coding_)?query)\s*:", text) is not None
+
+
+def read_script(text: str, path: Path | None = None, folder: Path | None = None) -> Script:
+    from parser_core.search.corpussearch.command_file import read_commands
+    from parser_core.search.corpussearch.query import script_of
+    from parser_core.search.tsurgeon.rules import read_tsurgeon
+
+    return (
+        script_of(read_commands(text, path, folder)) if is_command_file(text, path) else read_tsurgeon(text)
+    )
 
 
 def pattern_like(node: Tree | Leaf) -> str:

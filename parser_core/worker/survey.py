@@ -122,7 +122,7 @@ class Check(Request[Surveyor, Summary]):
             surveyor.add_problems(
                 tree, place, checker.add(place, tree) + guidelines.add(place[0], place, tree)
             )
-        for place, problem in checker.name_problems() + guidelines.held_back():
+        for place, problem in checker.late_problems() + guidelines.held_back():
             surveyor.add_problems(parse_tree(texts[place]), place, [problem])
         return surveyor.finish(Summary([*notes, *map(str, checker.bad_rules)]))
 

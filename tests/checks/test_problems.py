@@ -13,7 +13,7 @@ ODD = parse_tree("(S (NPP-SBX (DT a) (NNX b)) (VP (VBD c) (DT d)))")
 def messages(trees, closed=False, rules=(), **settings):
     checker = Checker(Project(Path("espalier.toml"), settings, closed, rules=rules))
     found = [problem for at, tree in enumerate(trees) for problem in checker.add(at, tree)]
-    found += [problem for _, problem in checker.name_problems()]
+    found += [problem for _, problem in checker.late_problems()]
     return [problem.message for problem in found] + [error.cause for error in checker.bad_rules]
 
 

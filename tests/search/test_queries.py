@@ -13,7 +13,7 @@ from tests.search.matching import matches
 def test_a_pattern_built_from_a_node_finds_it(tree, language):
     for node, address, _, _ in tree.locate():
         query = PatternQuery(pattern_like(node), language)
-        assert address in [match.address for match in query.matches(tree)]
+        assert address in [match.address for match in query.find([str(tree)])[0].matches]
         assert not query.remarks
 
 

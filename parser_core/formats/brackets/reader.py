@@ -25,7 +25,7 @@ _PHRASES = WRAPPERS | frozenset(
 )
 # CorpusSearch's results number their nodes: (0 (1 IP-MAT (2 NP-SBJ (3 D The) …
 _NODE_NUMBER = re.compile(r"\(\d+\s++")
-_NUMBERED_NODE = re.compile(r"\(\d+\s++[^\s()]++\s++[^\s)]")
+_NUMBERED_NODE = re.compile(r"\(\d+\s++[^\s()]++\s++(?=[^\s)])")
 _NUMBERED_START = re.compile(rf"\s*+(?:\([^\s()]*+\s*+)?{_NUMBERED_NODE.pattern}")
 _ATOM = re.compile(r"\S+", re.ASCII)
 

@@ -88,6 +88,10 @@ class Commands:
     def labels(self, command: str) -> Labels:
         return labels_of(self.lists.get(command, _LISTS[command]))
 
+    @property
+    def is_about_codes(self) -> bool:
+        return bool(self.columns) or self.lists.get("print_only", "").startswith("CODING")
+
     def __getitem__(self, switch: str) -> bool:
         return self.switches[switch]
 
@@ -265,14 +269,14 @@ class _FileReader(FormulaReader):
 
 
 def read_commands(text: str, path: Path | None = None, folder: Path | None = None) -> Commands:
-    """A text that is in no file may look for definitions in `folder`."""
-    commands, folder = Commands(path), path.parent if path else folder
-    folders = [folder, Path(), folder.absolute().parent] if folder else [Path()]
+    """Definitions are looked for beside the file, in the working folder, in `folder`, and above the file."""
+    commands, beside = Commands(path), path and path.absolute().parent
+    folders = [each for each in (path and path.parent, Path(), folder, beside and beside.parent) if each]
     for preferences in sorted(path.parent.glob("[!.]*.prf"))[:1] if path else ():
         _FileReader(read_text(preferences), preferences, commands, folders).read_commands(is_query=False)
     _FileReader(text, path, commands, folders).read_commands(is_query=True)
     return commands
 
 
-def open_commands(path: Path) -> Commands:
-    return read_commands(read_text(path), path)
+def open_commands(path: Path, folder: Path | None = None) -> Commands:
+    return read_commands(read_text(path), path, folder)

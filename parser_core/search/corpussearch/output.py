@@ -1,11 +1,14 @@
 """What CorpusSearch writes: an .out or .cod file, in which all but the trees is a comment."""
 
+import re
 import textwrap
 import time
+from collections import UserString
 from collections.abc import Iterable, Iterator
 from itertools import count, groupby
 from typing import NamedTuple
 
+from parser_core.edits.links import label_of
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.search.corpussearch.coding import codings_in
 from parser_core.search.corpussearch.command_file import Commands
@@ -15,6 +18,7 @@ from parser_core.search.corpussearch.query import plan_of, script_of
 from parser_core.search.files import in_batches
 from parser_core.search.matching.forest import outline_of
 from parser_core.search.matching.matcher import UNBOUND, Matcher, Way
+from parser_core.trees.ids import id_of
 from parser_core.trees.labels import category
 from parser_core.trees.tree import Leaf, Tree
 from parser_core.version import VERSION
@@ -84,7 +88,16 @@ class Output:
             tree = token.tree
             for place, codes in codings_in(tree):
                 words = " ".join(tree.words[place.start : place.end])
-                rows.append([token.file, token.number + 1, _id_of(tree), _label(place.node), words, *codes])
+                rows.append(
+                    [
+                        token.file,
+                        token.number + 1,
+                        id_of(tree),
+                        label_of(place.node),
+                        words,
+                        *map(_code, codes),
+                    ]
+                )
         titles: list[object] = ["file", "sentence", "id", "label", "words"]
         width = max(map(len, [titles, *rows]))
         titles += [f"column{number}" for number in range(1, width - len(titles) + 1)]
@@ -122,7 +135,7 @@ class Output:
             words = textwrap.wrap(
                 " ".join(tree.words), commands.margin, break_long_words=False, break_on_hyphens=False
             )
-            yield "\n" + _comment([*words, *([f"({_id_of(tree)})"] if _id_of(tree) else [])], "/~*", "*~/")
+            yield "\n" + _comment([*words, *([f"({id_of(tree)})"] if id_of(tree) else [])], "/~*", "*~/")
         if commands["ur_text_only"] or commands["only_ur_text"]:
             return
         if token.ways and commands.formula and commands["print_comments"]:
@@ -138,16 +151,21 @@ class Output:
             node = shown.at(address)
             if commands["remove_nodes"] and isinstance(node, Tree):
                 node = _emptied(node, tree.at(address))
-            notes = [Leaf("ID", _id_of(tree))] * bool(_id_of(tree))
+            notes = [Leaf("ID", id_of(tree))] * bool(id_of(tree))
             is_whole = isinstance(node, Tree) and not address and tree.is_wrapper
             yield f"{_laid_out(node if is_whole else Tree('', (node, *notes)))}\n"
 
     def _only(self, tree: Tree) -> Iterator[str]:
         """The text of each node that print_only names, such as a string of codes."""
-        ending = f"@{_id_of(tree)}" * self._commands["add_ids"]
+        ending = f"@{id_of(tree)}" * self._commands["add_ids"]
         for node, *_ in tree.locate():
-            if self._commands.labels("print_only").include(_label(node)):
+            if self._commands.labels("print_only").include(label_of(node)):
                 yield " ".join(_texts(node)) + ending
+
+
+def _code(code: str) -> object:
+    """A code such as - or +v must reach R as it is, and can do no harm in a spreadsheet."""
+    return UserString(code) if re.fullmatch(r"[\w+-]+", code) else code
 
 
 def _comment(lines: Iterable[str], opener: str = "/*", closer: str = "*/") -> str:
@@ -155,16 +173,8 @@ def _comment(lines: Iterable[str], opener: str = "/*", closer: str = "*/") -> st
     return "\n".join([opener, *(line.replace(closer, f"* {closer[1:]}") for line in lines), closer])
 
 
-def _label(node: Tree | Leaf) -> str:
-    return node.label if isinstance(node, Tree) else node.tag
-
-
 def _texts(node: Tree | Leaf) -> list[str]:
     return [at.node.word for at in Tree("", (node,)).locate() if isinstance(at.node, Leaf)]
-
-
-def _id_of(tree: Tree) -> str:
-    return next((child.text for child in tree.children if isinstance(child, Leaf) and child.tag == "ID"), "")
 
 
 def _nodes_in(node: Tree | Leaf) -> int:
@@ -194,7 +204,7 @@ def _emptied(shown: Tree, plain: Tree | Leaf) -> Tree:
     def visit(node: Tree) -> Tree:
         children: list[Tree | Leaf] = []
         for child in node.children:
-            if isinstance(child, Tree) and category(child.label.split(" ")[-1]) == category(_label(plain)):
+            if isinstance(child, Tree) and category(child.label.split(" ")[-1]) == category(label_of(plain)):
                 children.append(Leaf(child.label, f"RMV:{'_'.join(_texts(child)[:3])}..."))
             else:
                 children.append(visit(child) if isinstance(child, Tree) else child)

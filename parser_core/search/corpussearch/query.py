@@ -24,14 +24,14 @@ def plan_of(commands: Commands) -> Plan:
 
 
 class CorpusSearch(MatcherQuery):
-    """Finds the hits or, with `node`, the nodes that an argument stands for."""
+    """Finds the hits or, with `node`, the nodes that an argument stands for. `columns` of None are all of them."""
 
-    def __init__(self, commands: Commands, node: str = "", with_names: bool = False) -> None:
+    def __init__(self, commands: Commands, node: str = "", columns: Sequence[str] | None = ()) -> None:
         plan = plan_of(commands)
         self.commands, self.names, self.remarks = commands, plan.names, commands.warnings
         if node and node not in self.names:
             raise InputError(f"the query has no argument {node}; it has {', '.join(self.names)}")
-        super().__init__(plan.condition, node or HIT, self.names if with_names else ())
+        super().__init__(plan.condition, node or HIT, self.names if columns is None else columns)
 
 
 class _Revising:

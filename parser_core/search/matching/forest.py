@@ -65,7 +65,7 @@ class Vocabulary(dict[bytes, int]):
 def _read_texts(texts: Sequence[str], vocabulary: Vocabulary) -> tuple[Numbers, Numbers] | None:
     """Names and depths straight from sound bracket text; None unless every leaf is simply (tag word)."""
     data = "".join(texts).encode(errors="surrogatepass")
-    if any(mark in data for mark in (b"\\(", b"\\)", b" 0=", b" 1=", b"(META ", b"(META\n")):
+    if any(mark in data for mark in (b"\\(", b"\\)", b" 0=", b" 1=", b"(META ", b"(META\n", b"##")):
         return None
     atoms = data.replace(b"(", b" ( ").replace(b")", b" ) ").split()
     tokens = np.fromiter(map(vocabulary.__getitem__, atoms), np.intp, len(atoms))

@@ -5,7 +5,7 @@ from functools import partial
 
 from parser_core.search.found import Found, Match, Query
 from parser_core.search.matching.conditions import Condition
-from parser_core.search.matching.forest import outline_of
+from parser_core.search.matching.forest import Forest, Vocabulary
 from parser_core.search.matching.matcher import UNBOUND, Matcher, Way
 from parser_core.trees.tree import Address, Leaf, Tree
 
@@ -19,16 +19,19 @@ class MatcherQuery(Query):
     def __init__(self, condition: Condition, node: str, columns: Sequence[str]) -> None:
         wanted = list(dict.fromkeys([*columns, node] if node else columns))
         self.columns, self._focus = columns, 1 + wanted.index(node) if node else 0
-        self._matcher = Matcher(condition, wanted)
+        self._matcher, self._vocabulary = Matcher(condition, wanted), Vocabulary()
 
     def find(self, texts: Sequence[str]) -> dict[int, Found]:
-        found = {at: self._one_for_each_node(ways) for at, ways in self._matcher.ways(texts).items()}
-        return {
-            at: Found(texts[at], len(ways), partial(self._locate, ways)) for at, ways in found.items() if ways
-        }
+        return self.find_in(Forest(texts, self._vocabulary)) if texts else {}
 
-    def matches(self, tree: Tree) -> list[Match]:
-        return self._locate(self._one_for_each_node(self._matcher.ways([outline_of(tree)]).get(0, [])), tree)
+    def find_in(self, forest: Forest) -> dict[int, Found]:
+        """For a forest of texts that several queries share."""
+        found = {at: self._one_for_each_node(ways) for at, ways in self._matcher.ways_in(forest).items()}
+        return {
+            at: Found(str(forest.trees[at]), len(ways), partial(self._locate, ways))
+            for at, ways in found.items()
+            if ways
+        }
 
     def _one_for_each_node(self, ways: list[Way]) -> list[Way]:
         if not (self.columns or self._focus):
@@ -37,7 +40,7 @@ class MatcherQuery(Query):
         return [first[node] for node in sorted(first) if node != UNBOUND]
 
     def _locate(self, ways: list[Way], tree: Tree) -> list[Match]:
-        nodes = _numbered_nodes(tree) if ways else []
+        nodes = _numbered_nodes(tree)
         return [
             Match(
                 *nodes[way[self._focus]],
