@@ -14,7 +14,9 @@ from app.processes.parser_client import State
 from app.session.session import Session
 from parser_core.corpus.sentence import Sentence
 from parser_core.parsing.alternatives import Alternative
-from parser_core.trees.tree import Address, Span
+from parser_core.parsing.label_confidence import LabelFigures, labelled
+from parser_core.trees.labels import split_label
+from parser_core.trees.tree import Address, Span, Tree
 from parser_core.trees.wordless import Wordless
 from parser_core.worker.parsing import Assess, Assessment, FindAlternatives, Rank, Ranking
 
@@ -33,6 +35,7 @@ class Advice(QObject):
         self._session, self._redecoder = session, redecoder
         self.confidence: dict[Span, float] = {}
         self.empty_confidence: dict[Wordless, float] = {}
+        self._labels = LabelFigures[float]({}, {})
         self.alternatives: list[Suggestion] | None = None  # None until the parser has answered
         self.differences: list[Suggestion] = []
         self.previewed: Suggestion | None = None
@@ -70,6 +73,23 @@ class Advice(QObject):
         here = [each for each in self.differences if selection and each.span == selection.span]
         first = next(iter(here), self._redecoder.wish)
         return self.previewed or (self.pointed_at if self.pointed_at in here else first)
+
+    def label_confidence(self) -> dict[Address, float]:
+        """In each word's tag and each bracket's function tags, of the tree as it now is."""
+        outline, (tags, function_tags), found = self._session.outline, self._labels, {}
+        # A loaded tree without any may come from a treebank that has no function tags.
+        if not (
+            self._session.is_predicted or any(split_label(key[2]).function_tags for key in function_tags)
+        ):
+            function_tags = {}
+        for node, address, start, end in outline.nodes.values() if outline else ():
+            if isinstance(node, Tree):
+                figure = function_tags.get(labelled(start, end, node.label))
+            else:
+                figure = tags.get((start, node.tag))
+            if figure is not None:
+                found[address] = figure
+        return found
 
     def point_at(self, difference: Suggestion) -> None:
         self.pointed_at = difference
@@ -164,22 +184,26 @@ class Advice(QObject):
         session, sentence, known = self._session, self._session.sentence, self._assessment()
         self.differences = [wish] if (wish := self._redecoder.wish) else []
         if not (sentence and sentence.tree and self._can_ask()):
-            self.confidence, self.empty_confidence = {}, {}
+            self.confidence, self.empty_confidence, self._labels = {}, {}, LabelFigures({}, {})
             return
         if known:
             self.confidence, self.empty_confidence = known.confidence, known.empty_elements
+            self._labels = known.labels
             session.order.doubts[session.index] = doubt(sentence, known)
             if self.shows_differences:
                 self.differences += find_differences(sentence.tree, known.own, sentence.fixes)
         elif self._confident_about != sentence.words:
             # Keeping the figures of the brackets that are still there stops them from blinking at each edit.
-            self.confidence, self.empty_confidence = {}, {}
+            self.confidence, self.empty_confidence, self._labels = {}, {}, LabelFigures({}, {})
         self._confident_about = sentence.words
         if known is None and not self._assessing.awaited and not self._redecoder.is_busy:
             take = partial(self._take_assessment, sentence)
             request = Assess(sentence.tree, sentence.fixes, session.completes(sentence))
             self._assessing.ask(
-                request, take, lambda _: take(Assessment({}, request.tree, {})), background=True
+                request,
+                take,
+                lambda _: take(Assessment({}, request.tree, {}, LabelFigures({}, {}))),
+                background=True,
             )
 
     def _take_assessment(self, sentence: Sentence, reply: Assessment) -> None:

@@ -29,10 +29,13 @@ _SCORED_BETWEEN_SORTS = 200
 
 
 def doubt(sentence: Sentence, assessment: Assessment) -> float:
-    """How many of the brackets and empty elements that are not pinned the parser expects to be wrong."""
+    """How many of the brackets, labels and empty elements that are not pinned the parser expects to be wrong."""
     pinned = {fix.span for fix in sentence.fixes if isinstance(fix, Require)}
     brackets = [probability for span, probability in assessment.confidence.items() if span not in pinned]
-    return sum(1 - probability for probability in (*brackets, *assessment.empty_elements.values()))
+    others = (assessment.empty_elements, *assessment.labels)
+    return sum(1 - each for each in brackets) + sum(
+        1 - each for figures in others for each in figures.values()
+    )
 
 
 class Lookahead(QObject):

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, Signal
 
-from app.assistant.changes import Changes, empty_element_changes, function_tag_changes
+from app.assistant.changes import Changes, changes_between, empty_element_changes
 from app.assistant.suggestions import Suggestion, describe_wish
 from app.processes.asker import Asker
 from app.session.history import Step
@@ -20,7 +20,6 @@ from parser_core.corpus.sentence import Sentence, shown_tree
 from parser_core.edits.fixing import Edit
 from parser_core.edits.notices import on_show
 from parser_core.parsing.latitude import Mode, latitude
-from parser_core.trees.diff import tree_diff
 from parser_core.trees.fixes import Require, RequireTag
 from parser_core.trees.tree import Tree
 from parser_core.worker.parsing import Advance
@@ -48,6 +47,7 @@ class _Job(NamedTuple):
 
 class Redecoder(QObject):
     settled = Signal()  # no re-decode is awaited any more
+    removed = Signal(object)  # the names of the brackets that it has just taken from the tree on screen
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -98,7 +98,11 @@ class Redecoder(QObject):
             if not change.after or change.after[0].words != sentence.words:
                 break
             changes, redecoded = self._changes.get(step, (Changes(), False))
-            marked = Changes(marked.spans | changes.spans, marked.words | changes.words)
+            marked = Changes(
+                marked.spans | changes.spans,
+                marked.words | changes.words,
+                marked.function_tags | changes.function_tags,
+            )
             if redecoded:
                 break
         return marked
@@ -145,23 +149,26 @@ class Redecoder(QObject):
             return
         session.put(job.step.changes[0].document, *now, by_user=True)
         if counts and job.before.tree and job.step is session.history.last_done and now[0] == session.index:
+            self.removed.emit(changes.gone)
             listed = " and ".join(filter(None, [", ".join(counts[:-1]), counts[-1]]))
             session.tell_too(f"The {'re-decode' if job.edit.redecode else 'parser'} changed {listed}.")
 
 
 def _parsers_part(before: Sentence, shown: Sentence, tree: Tree) -> tuple[Changes, list[str]]:
     """What the parser changed beyond the fixes, to mark and in words."""
-    diff = tree_diff(shown_tree(shown), tree)
-    spans = diff.made - {fix.span for fix in shown.fixes if isinstance(fix, Require)}
-    words = diff.retagged - {fix.position for fix in shown.fixes if isinstance(fix, RequireTag)}
+    found = changes_between(shown_tree(shown), tree)
+    pinned = {fix.span for fix in shown.fixes if isinstance(fix, Require)}
+    spans = frozenset(span for span in found.spans - pinned if span[0] < span[1])
+    words = found.words - {fix.position for fix in shown.fixes if isinstance(fix, RequireTag)}
     # The bare fix may have cut a link that the parser has only put back.
     start = shown_tree(before if before.words == shown.words else shown)
     empty = empty_element_changes(start, tree) - {fix.span for fix in shown.fixes}
-    retagged = function_tag_changes(shown_tree(shown), tree)
     counts = {
-        "bracket": max(len(spans), len(diff.before.keys() - diff.after.keys())),
+        "bracket": max(len(spans), len(found.gone)),
         "tag": len(words),
-        "function tag": len(retagged),
+        "function tag": len(found.function_tags),
         "empty element": len(empty),
     }
-    return Changes(spans | retagged | empty, words), [count_of(n, name) for name, n in counts.items() if n]
+    return found._replace(spans=spans | empty, words=words), [
+        count_of(n, name) for name, n in counts.items() if n
+    ]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from parser_core.trees.tree import Address, Span
+from parser_core.trees.wordless import NodeName
 
 DOUBTFUL_BELOW = 0.8
 
@@ -29,13 +30,11 @@ class Look:
     changed_tags: frozenset[int] = frozenset()
     changed_nodes: frozenset[Address] = frozenset()  # where a span cannot tell wordless ones apart
     changed_function_tags: frozenset[Address] = frozenset()
-    ghosts: tuple[Mark, ...] = ()  # brackets that have just gone
+    ghosts: tuple[NodeName, ...] = ()  # brackets that have just gone
     ghost_strength: float = 1.0
     confidence: Mapping[Span, float] = field(default_factory=dict)
-    tag_confidence: Mapping[int, float] = field(default_factory=dict)
-    function_confidence: Mapping[Address, float] = field(
-        default_factory=dict
-    )  # in all of a bracket's, or in none
+    # In a word's tag, and in all of a bracket's function tags or its having none.
+    label_confidence: Mapping[Address, float] = field(default_factory=dict)
     colours: Mapping[str, str] = field(default_factory=dict)  # the scheme's, by label or tag
     # Wordless subtrees. In `pinned` and `changed`, the span (3, 3) stands for those after three words.
     proposed: frozenset[Span] = frozenset()

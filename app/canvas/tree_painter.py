@@ -10,12 +10,13 @@ from app.canvas.arrows import paint_arc, paint_badge
 from app.canvas.ink import draw_rounded, draw_text, is_mirrored, measure, pen, qt_rect
 from app.canvas.layout import Layout, Line, Placed
 from app.canvas.levels_layout import IOBES_HEIGHT
-from app.canvas.look import DOUBTFUL_BELOW, Look, Mark
+from app.canvas.look import DOUBTFUL_BELOW, Look
 from app.canvas.scene import Box, Kind, Rect
 from app.session.wording import percent
 from app.widgets.theme import Theme
 from parser_core.trees.labels import category
 from parser_core.trees.levels import iobes_tags, to_levels
+from parser_core.trees.wordless import NodeName
 
 _THINNEST_LABELLED = 10.0
 _PERCENTAGE = 30.0
@@ -160,7 +161,7 @@ class TreePainter:
         """With what there is room for of its pin or its mark of change, and its percentage."""
         theme, look, pinned = self.theme, self.look, box.span in self.look.pinned
         label, ink = self.layout.shortened(box.label), theme.on_accent if pinned else theme.text
-        function = look.function_confidence.get(box.address, 1.0)
+        function = look.label_confidence.get(box.address, 1.0)
         if doubt is None and function < DOUBTFUL_BELOW and not pinned:
             doubt = function
         has_new_tags = box.address in look.changed_function_tags and not changed
@@ -247,7 +248,7 @@ class TreePainter:
         if (
             is_word
             and box.start not in look.pinned_tags
-            and look.tag_confidence.get(box.start, 1) < DOUBTFUL_BELOW
+            and look.label_confidence.get(box.address, 1) < DOUBTFUL_BELOW
         ):
             half = parts["tag"].width() / 2 - max(measure(tag, "tag"), 10) / 2
             self._squiggle(parts["tag"].adjusted(half, 0, -half, 0), tag_ink := theme.doubt)
@@ -290,16 +291,16 @@ class TreePainter:
         ink = self.theme.canvas if mark.strong else colour
         self._text(self._in_view(rect), text, "tag", ink)
 
-    def _ghost(self, ghost: Mark) -> None:
+    def _ghost(self, ghost: NodeName) -> None:
         """A dashed bar with its label struck out."""
         theme, pieces = self.theme, [qt_rect(each) for each in self.layout.ghost(ghost.start, ghost.end)]
         self.painter.setOpacity(self.look.ghost_strength)
         for piece in pieces:
             self._rounded(piece, _faint(theme.muted, 45), pen(theme.muted, 1, True), 7)
         if pieces:
-            label = QRectF(pieces[0].left(), pieces[0].top(), measure(ghost.text, "tag") + 12, 15)
+            label = QRectF(pieces[0].left(), pieces[0].top(), measure(ghost.category, "tag") + 12, 15)
             self._rounded(label, theme.muted, None, 7)
-            self._text(label, ghost.text, "tag", theme.canvas)
+            self._text(label, ghost.category, "tag", theme.canvas)
             self.painter.drawLine(
                 QLineF(label.left() + 4, label.center().y(), label.right() - 4, label.center().y())
             )

@@ -1,9 +1,10 @@
 """The editor's canvas: it shows the session, and passes on mouse gestures and typed capitals."""
 
 import html
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
@@ -19,8 +20,11 @@ from app.views.context_menu import show_context_menu
 from app.views.gestures import Gestures
 from app.widgets.keyboard import latin_key
 from parser_core.trees.fixes import Forbid, Require, RequireEmpty, RequireTag
+from parser_core.trees.labels import category
 from parser_core.trees.tree import Address
+from parser_core.trees.wordless import NodeName
 
+_GHOST_MS, _FADE_MS, _FADE_STEP = 2500, 60, 0.125
 _NOT_TYPING = (
     Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 )
@@ -33,6 +37,12 @@ class EditorCanvas(TreeCanvas):
         self._gestures = Gestures(editor)
         self._shown: object = None
         self._had_tree = False
+        self._ghosts: tuple[NodeName, ...] = ()
+        self._fading = QTimer(self, singleShot=True)
+        self._fading.timeout.connect(self._fade_ghosts)
+        editor.assistant.redecoder.removed.connect(self._show_ghosts)
+        for leaving in (self._session.sentence_changed, self._session.tree_changed):
+            leaving.connect(self._drop_ghosts)
         self.viewport().setMouseTracking(True)
         self._session.sentence_changed.connect(self._show_sentence)
         for signal in (
@@ -49,6 +59,25 @@ class EditorCanvas(TreeCanvas):
         self._shown, self._had_tree = None, False
         self._gestures.cancel()
         self.refresh()
+
+    def _show_ghosts(self, gone: tuple[NodeName, ...]) -> None:
+        self._ghosts = gone
+        self.set_look(replace(self.look, ghosts=gone, ghost_strength=1))
+        if gone:
+            self._fading.start(_GHOST_MS)
+
+    def _fade_ghosts(self) -> None:
+        strength = self.look.ghost_strength - _FADE_STEP
+        if strength > 0:
+            self.set_look(replace(self.look, ghost_strength=strength))
+            self._fading.start(_FADE_MS)
+        else:
+            self._drop_ghosts()
+            self.refresh()
+
+    def _drop_ghosts(self) -> None:
+        self._ghosts = ()
+        self._fading.stop()
 
     def refresh(self) -> None:
         session, advice = self._session, self._advice
@@ -73,7 +102,18 @@ class EditorCanvas(TreeCanvas):
             pinned_tags=frozenset(fix.position for fix in fixes if isinstance(fix, RequireTag)),
             level=session.level,
         )
-        look.changed, look.changed_tags = self._editor.assistant.redecoder.changes()
+        changes = self._editor.assistant.redecoder.changes()
+        if previewed and tree:
+            changes = changes_between(tree, previewed.tree)
+        boxes = self.tree_layout.in_order if self.tree_layout else ()
+        retagged = {name[:3] for name in changes.function_tags}
+        look.changed, look.changed_tags = changes.spans, changes.words
+        look.changed_function_tags = frozenset(
+            box.address for box in boxes if (*box.span, category(box.label)) in retagged
+        )
+        look.ghosts, look.ghost_strength = (
+            (changes.gone, 1) if previewed else (self._ghosts, self.look.ghost_strength)
+        )
         wordless = session.outline.wordless if session.outline else {}
         if session.is_predicted:
             look.proposed = (
@@ -81,10 +121,9 @@ class EditorCanvas(TreeCanvas):
             )
         if self._editor.settings.get("confidence", True) and not previewed:
             shares = advice.empty_confidence
-            look.confidence = advice.confidence
+            look.confidence, look.label_confidence = advice.confidence, advice.label_confidence()
             look.empty_confidence = {at: shares[each] for at, each in wordless.items() if each in shares}
         if previewed and tree:
-            look.changed, look.changed_tags = changes_between(tree, previewed.tree)
             look.proposed |= {span for span in look.changed if span[0] == span[1]}
             look.pinned -= look.changed
             look.empty_confidence = previewed.proposed
@@ -101,7 +140,6 @@ class EditorCanvas(TreeCanvas):
             "differences",
             [Mark(*each.span, each.mark, strong=each == advice.offered) for each in advice.differences],
         )
-        boxes = self.tree_layout.in_order if self.tree_layout else ()
         look.colours = {label: session.scheme.colour_of(label) for label in {box.label for box in boxes}}
         self.set_look(look)
 
@@ -180,6 +218,9 @@ class EditorCanvas(TreeCanvas):
         elif box.address in self.look.empty_confidence and box.span not in self.look.pinned:
             state = "proposed, confidence" if box.span in self.look.proposed else "confidence"
             facts.append(f"{state} {percent(self.look.empty_confidence[box.address])}")
+        if box.address in self.look.label_confidence:
+            name = "function tags" if is_bracket else "confidence"
+            facts.append(f"{name} {percent(self.look.label_confidence[box.address])}")
         return " · ".join(filter(None, facts))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

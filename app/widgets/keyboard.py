@@ -23,10 +23,11 @@ def latin_key(event: QKeyEvent) -> str:
     typed = event.text()[:1]
     if not typed.isprintable() or not typed:  # Ctrl is held.
         typed = chr(event.key()) if event.key() <= sys.maxunicode else " "
-    if ord(typed) < _FIRST_BEYOND_LATIN or unicodedata.name(typed, "").startswith("LATIN"):
-        return ""
     if sys.platform == "darwin":
         key = _MAC_CODES.get(event.nativeVirtualKey(), "").strip("\0")
     else:
         key = _SCAN_CODES.get(event.nativeScanCode() - _LINUX_OFFSET * (sys.platform != "win32"), "")
+    is_latin = ord(typed) < _FIRST_BEYOND_LATIN or unicodedata.name(typed, "").startswith("LATIN")
+    if is_latin and (typed, key) != ("'", "w"):  # Hebrew has no letter on that key.
+        return ""
     return _SHIFTED.get(key, key.upper()) if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else key

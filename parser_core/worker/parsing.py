@@ -14,6 +14,7 @@ from parser_core.edits.annotation import added_subtrees
 from parser_core.edits.fixing import Edit
 from parser_core.parsing.alternatives import Alternative, alternatives
 from parser_core.parsing.completion import Offer
+from parser_core.parsing.label_confidence import LabelFigures
 from parser_core.parsing.latitude import Mode
 from parser_core.parsing.parser import Analysis, Parser
 from parser_core.parsing.route import outcome, predicted
@@ -94,6 +95,7 @@ class Assessment(NamedTuple):
     confidence: dict[Span, float]
     own: Tree  # the parser's tree under the same fixes
     empty_elements: dict[Wordless, float]
+    labels: LabelFigures[float]
 
 
 class Proposal(NamedTuple):
@@ -158,7 +160,9 @@ def _assessment(analysis: Analysis, tree: Tree, fixes: Sequence[Fix], own: Tree)
     subtrees = wordless_subtrees(tree)
     shares = analysis.completion.confidence(tree, fixes) if subtrees else {}
     empty_elements = {subtrees[address]: share for address, share in shares.items()}
-    return Assessment(analysis.confidence(tree, fixes), own, empty_elements)
+    return Assessment(
+        analysis.confidence(tree, fixes), own, empty_elements, analysis.label_confidence(tree, fixes)
+    )
 
 
 @dataclass(frozen=True)

@@ -316,3 +316,17 @@ def test_the_list_sorts_by_doubt_and_the_keys_follow_it(editor, tmp_path):
     editor.wait(lambda: list(editor.session.order.rows) == [1, 3, 0, 2])
     editor.press("Ctrl+Home", "J")
     assert editor.session.index == 3
+
+
+def test_a_bracket_that_the_parser_removes_is_a_ghost_for_a_moment(launch, tmp_path):
+    editor = launch(real=True)
+    editor.open(tmp_path / "a.txt", "She watched the man with the ladder .\n")
+    editor.session.fix("Attach low", [Require(2, 7, "NP"), Require(2, 4, "NP")])
+    editor.settle()
+    before = set(editor.tree.brackets())
+    editor.session.fix("No PP", [Require(3, 5, "ADJP")])
+    shown = set(editor.tree.brackets())
+    editor.wait(lambda: not editor.window.editor.assistant.redecoder.is_busy)
+    ghosts = {name[:3] for name in editor.canvas.look.ghosts}
+    assert ghosts and ghosts <= (before | shown) - set(editor.tree.brackets())
+    editor.wait(lambda: not editor.canvas.look.ghosts)

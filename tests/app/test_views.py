@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from app.canvas.look import Look, Mark
 from app.canvas.views import VIEWS
+from parser_core.trees.wordless import NodeName
 from tests.app.canvas.test_layouts import random_tree
 from tests.app.driver import LEFT, PLAIN, RIGHT
 
@@ -128,6 +129,9 @@ def test_every_mark_shows(shown):
             Look(held=frozenset([(0, 0)])),
         ),
         Look(proposed=gap, empty_confidence={(0, 1, 3): 0.9}),
+        *(Look(label_confidence={address: 0.5}) for address in [(0, 0), (0, 1), (0, 0, 1)]),
+        *(Look(changed_function_tags=frozenset([(0, 0)])), Look(ghosts=(NodeName(3, 6, "NP"),))),
+        Look(colours={"VP": "green"}),
     ]
     pictures = set()
     for look, marks in (*((look, []) for look in looks), (Look(), [Mark(0, 2, "NP?")])):
