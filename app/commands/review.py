@@ -1,5 +1,6 @@
-"""Reviewing a sentence: its status and comment, and the parser's doubts, alternatives and differences."""
+"""Reviewing a sentence: its status, and the parser's doubts, alternatives and differences."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from app.widgets.prompt import Question
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.corpus.sentence import Origin, Sentence, Status
+from parser_core.corpus.state.review import accepted_by, standing
 from parser_core.edits.fixing import Edit, in_step, lifted, losses
 from parser_core.parsing.route import advance, as_prediction, unchanged
 from parser_core.trees.fixes import Require, RequireEmpty, resolve
@@ -45,10 +47,11 @@ def accept(editor: Editor) -> None:
         )
     number = session.index + 1
     origin = Origin.REVIEWED if session.mode == "decode" else sentence.origin
-    name = editor.settings.get("annotator", "") or sentence.annotator
-    _annotate(editor, "Accept the sentence", status=Status.ACCEPTED, origin=origin, notice="", annotator=name)
+    accepted = accepted_by(replace(sentence, origin=origin), editor.settings.get("annotator", ""))
+    if accepted != sentence:
+        session.replace_sentence("Accept the sentence", accepted)
     if moving.go_on(editor, 1):
-        session.tell(f"Sentence {number:,} is accepted.")
+        session.tell(f"Sentence {number:,} is {standing(accepted)}.")
     else:
         progress = session.require_document().progress()
         left = progress.total - progress.accepted
@@ -74,27 +77,17 @@ def dismiss_notice(editor: Editor) -> None:
     _annotate(editor, "Dismiss the notice", notice="")
 
 
-def ask_for_comment(editor: Editor) -> None:
-    comment = current_sentence(editor).comment
-    document, index = editor.session.require_document(), editor.session.index
-    question = Question(
-        "Comment on this sentence",
-        lambda text: _annotate(editor, "Comment", comment=text.strip()),
-        comment,
-        width=640,
-        keeps_text=True,
-        on_typing=lambda text: document.record_comment(index, None if text == comment else text),
-    )
-    editor.ask(question, at_selection=False)
-
-
-def ask_for_name(editor: Editor) -> None:
+def ask_for_name(editor: Editor, then: Callable[[], object] | None = None) -> None:
     def answer(text: str) -> None:
         editor.settings.set("annotator", name := " ".join(text.split()))
-        editor.tell(f"What you accept is now signed {name}." if name else "What you accept is not signed.")
+        editor.tell(f"Your work is now signed {name}." if name else "Your work is not signed.")
+        if name and then:
+            editor.attempt(then)
 
-    title, name = "Your name, stored with each sentence that you accept", editor.settings.get("annotator", "")
-    editor.ask(Question(title, answer, name, select_text=True), at_selection=False)
+    title = "Your name, which signs what you accept, send back and comment"
+    editor.ask(
+        Question(title, answer, editor.settings.get("annotator", ""), select_text=True), at_selection=False
+    )
 
 
 def require_parser(editor: Editor) -> None:

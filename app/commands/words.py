@@ -9,6 +9,7 @@ from app.session.history import Change
 from app.widgets.prompt import Question
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
+from parser_core.corpus.comments import shifted, split_at
 from parser_core.corpus.sentence import Origin, Sentence, Status, shown_tree
 from parser_core.edits import sentences as sentence_edits
 from parser_core.edits import words as word_edits
@@ -121,7 +122,9 @@ def split_sentence(editor: Editor) -> None:
     first, second = sentence_edits.split_sentence(
         session.tree, session.fixes, position, lambda name: sentence_with_id(editor, name) is not None
     )
-    halves = [advance(sentence, first), advance(Sentence.of(second.tree, origin=sentence.origin), second)]
+    left, right = split_at(sentence.comments, position)
+    rest = Sentence.of(second.tree, origin=sentence.origin, comments=right, annotator=sentence.annotator)
+    halves = [advance(replace(sentence, comments=left), first), advance(rest, second)]
     _replace(editor, "Split the sentence", [sentence], halves, (*first.notices, *second.notices))
 
 
@@ -140,7 +143,7 @@ def merge_sentences(editor: Editor) -> None:
         first, second = (each if each.needs_parse else as_prediction(each) for each in (first, second))
     both = replace(
         first,
-        comments=first.comments + second.comments,
+        comments=first.comments + shifted(second.comments, len(first.words)),
         notice=" ".join(filter(None, [first.notice, second.notice])),
         origin=origin,
         status=Status.FLAGGED if second.status is Status.FLAGGED else first.status,

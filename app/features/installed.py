@@ -13,6 +13,7 @@ from app.features.comparison import feature as comparison
 from app.features.help import feature as help_menu
 from app.features.models import feature as models
 from app.features.progress import feature as progress
+from app.features.review import feature as review
 from app.features.scheme import feature as scheme
 from app.features.search import feature as search
 from app.features.search import lexicon_panel as lexicon
@@ -23,6 +24,7 @@ FEATURES: list[ModuleType] = [
     search,
     lexicon,
     checks,
+    review,
     comparison,
     progress,
     scheme,

@@ -3,6 +3,7 @@
 import html
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame
 
 from app.canvas.views import VIEWS
@@ -11,8 +12,10 @@ from app.commands.editor import Editor
 from app.processes.parser_client import State
 from app.session.wording import count_of
 from app.views.sentence_text import SentenceText
-from app.widgets.parts import Label, column, row
+from app.widgets.parts import Label, capitalised, column, row
+from parser_core.corpus.comments import open_text
 from parser_core.corpus.sentence import Origin, Status
+from parser_core.corpus.state.review import signed_standing
 
 _SOURCES = {Origin.PREDICTED: "Predicted", Origin.REVIEWED: "Accepted before"}
 
@@ -34,6 +37,11 @@ class Header(QFrame):
             signal.connect(self.refresh)
         session.options_changed.connect(self.refresh)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        is_on_comment = self.comment.text() and self.comment.geometry().contains(event.position().toPoint())
+        if is_on_comment and "comments" in self._editor.panels:
+            self._editor.show_panel("comments", focus=False)
+
     def _select_word(self, position: int) -> None:
         outline = self._session.selected().outline
         self._session.select(outline.select(outline.words[position].address))
@@ -50,7 +58,7 @@ class Header(QFrame):
             source = f"Not parsed: {cause}"
         else:
             source = "Not parsed" if session.client.state is State.FAILED else "Waiting for the parser"
-        status = f"Accepted by {sentence.annotator}" if sentence.annotator else sentence.status.capitalize()
+        status = capitalised(signed_standing(sentence))
         facts = [status, source, count_of(len(sentence.words), "word")]
         if sentence.status is Status.ACCEPTED and sentence.origin is not Origin.LOADED:
             del facts[1]
@@ -63,7 +71,7 @@ class Header(QFrame):
             return
         self.title.setText(f"Sentence {session.index + 1:,} of {len(session.require_document()):,}")
         self.state.setText(self._describe())
-        comment = " ".join(sentence.comment.split())
+        comment = " ".join(open_text(sentence.comments, signed=True).split())
         self.comment.setText(
             self.fontMetrics().elidedText(
                 comment and f"✎ {comment}", Qt.TextElideMode.ElideRight, max(self.comment.width(), 200)

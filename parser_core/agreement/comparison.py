@@ -10,11 +10,14 @@ from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from parser_core.agreement.alignment import words_at
 from parser_core.agreement.pairing import Pairing
 from parser_core.agreement.sentence_pairs import Pair, align
 from parser_core.basics.errors import InputError
 from parser_core.corpus.reading import PathName
+from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.state.file import state_path
+from parser_core.corpus.state.record import BLANK, SentenceState
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.scanner import describe_damage
@@ -22,7 +25,7 @@ from parser_core.search.files import Stored, stored_trees
 from parser_core.trees.diff import changed_spans
 from parser_core.trees.labels import split_trace
 from parser_core.trees.scoring import Score, score_sentence
-from parser_core.trees.tree import Leaf, Tree, unescape_word
+from parser_core.trees.tree import Leaf, Span, Tree, unescape_word
 from parser_core.trees.wordless import empty_leaves, shape_of
 
 NO_BRACKET = "(none)"
@@ -38,12 +41,16 @@ class Disagreement(NamedTuple):
     texts: tuple[str, str]
     file: str
     number: int
-    annotators: tuple[str, str] = ("", "")  # who accepted each side
+    states: tuple[SentenceState, SentenceState] = (BLANK, BLANK)
 
     @property
     def trees(self) -> tuple[Tree | None, Tree | None]:
         first, second = (parse_tree(text) if text else None for text in self.texts)
         return first, second
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [state.apply(Sentence(tree=tree)) for state, tree in zip(self.states, self.trees, strict=True)]
 
 
 @dataclass
@@ -53,7 +60,9 @@ class Comparison:
     same_order: bool = True
     disagreements: list[Disagreement] = field(default_factory=list)
     different_words: list[int] = field(default_factory=list)
-    confusions: Counter[tuple[str, str]] = field(default_factory=Counter)
+    left_out: int = 0  # pairs that one side, or both, has not accepted
+    # For each two labels, A's position of every sentence where they are confused, with the span.
+    confusions: dict[tuple[str, str], list[tuple[int, Span]]] = field(default_factory=dict)
     shared_empty_elements: int = 0
     all_empty_elements: int = 0
     annotators: tuple[Counter[str], Counter[str]] = field(default_factory=lambda: (Counter(), Counter()))
@@ -65,7 +74,9 @@ class Comparison:
         def agreement(agreed: int, possible: int) -> float:
             return round(100 * agreed / possible, 2) if possible else 100.0 * bool(score.sentences)
 
-        confusions = sorted(self.confusions.most_common(), key=lambda entry: NO_BRACKET in entry[0])
+        confusions = sorted(
+            self.confusions.items(), key=lambda entry: (NO_BRACKET in entry[0], -len(entry[1]))
+        )
         function_tags = score.gold_function_tags + score.predicted_function_tags
         return {
             "sentences_a": self.lengths[0],
@@ -73,6 +84,7 @@ class Comparison:
             "annotators_a": dict(self.annotators[0].most_common()),
             "annotators_b": dict(self.annotators[1].most_common()),
             "compared": score.sentences,
+            "left_out": self.left_out,
             "same_order": self.same_order,
             "recall": agreement(score.matched, score.gold),
             "precision": agreement(score.matched, score.predicted),
@@ -86,8 +98,9 @@ class Comparison:
             "only_in_a": [first + 1 for first, second in pairs if first is not None and second is None],
             "only_in_b": [second + 1 for first, second in pairs if second is not None and first is None],
             "confused_labels": [
-                {"a": ours, "b": theirs, "count": count} for (ours, theirs), count in confusions
+                {"a": ours, "b": theirs, "count": len(examples)} for (ours, theirs), examples in confusions
             ],
+            "confusion_examples": [[[at + 1, *span] for at, span in examples] for _, examples in confusions],
         }
 
     def count(self, first: Tree, second: Tree) -> None:
@@ -96,13 +109,16 @@ class Comparison:
         self.shared_empty_elements += (empties[0] & empties[1]).total()
         self.all_empty_elements += empties[0].total() + empties[1].total()
 
-    def count_confusions(self, pairing: Pairing) -> None:
+    def count_confusions(self, position: int, pairing: Pairing) -> None:
         ours, theirs = (side.chains for side in pairing.sides)
         for span in sorted(changed_spans(ours, theirs)):
             left, right = Counter(ours.get(span, ())), Counter(theirs.get(span, ()))
-            self.confusions.update(
-                zip_longest((left - right).elements(), (right - left).elements(), fillvalue=NO_BRACKET)
-            )
+            for labels in zip_longest(
+                (left - right).elements(), (right - left).elements(), fillvalue=NO_BRACKET
+            ):
+                self.confusions.setdefault(labels, []).append(
+                    (position, words_at(span, pairing.sides[0].extents))
+                )
 
 
 def _empty_elements(tree: Tree) -> list[tuple[int, str]]:
@@ -128,20 +144,28 @@ def credit(annotators: Mapping[str, int]) -> str:
     return ", ".join(f"{name} ({count:,})" for name, count in annotators.items())
 
 
-def compare(first: PathName, second: PathName) -> Comparison:
-    """Two files, or two folders, whose files are paired by name where the names allow it."""
+def compare(first: PathName, second: PathName, everything: bool = False) -> Comparison:
+    """Two files, or two folders, whose files are paired by name where the names allow it.
+
+    Unless `everything` is asked for, agreement counts only what both have accepted. A side with no state file has
+    nothing but finished trees, and so have both if neither has accepted any. All differences are listed.
+    """
     sides = [_read(first), _read(second)]
     comparison = Comparison(lengths=(len(sides[0]), len(sides[1])))
-    names = [_annotators(side) for side in sides]
-    for counts, own_names in zip(comparison.annotators, names, strict=True):
-        counts.update(own_names.values())
+    states = [_states(side) for side in sides]
+    accepted = [{at for at, state in own.items() if state.status is Status.ACCEPTED} for own in states]
+    for counts, own, positions in zip(comparison.annotators, states, accepted, strict=True):
+        counts.update(filter(None, (own[at].annotator for at in positions)))
+    judged = [side for side in (0, 1) if states[side] and any(accepted) and not everything]
     pairs = list(_paired(sides, [Path(first), Path(second)]))
     partners = [pair.second for _, _, pair in pairs if pair.first is not None and pair.second is not None]
     comparison.same_order = partners == sorted(partners)
     for file, number, pair in pairs:
         ours, theirs = ("" if at is None else side[at].text for side, at in zip(sides, pair, strict=True))
-        if differs(comparison, pair, ours, theirs):
-            by = names[0].get(pair.first, ""), names[1].get(pair.second, "")
+        is_left_out = None not in pair and any(pair[side] not in accepted[side] for side in judged)
+        comparison.left_out += is_left_out
+        if differs(Comparison() if is_left_out else comparison, pair, ours, theirs):
+            by = states[0].get(pair.first, BLANK), states[1].get(pair.second, BLANK)
             name = str(file.relative_to(first))
             comparison.disagreements.append(Disagreement(pair, (ours, theirs), name, number, by))
     return comparison
@@ -161,7 +185,7 @@ def differs(comparison: Comparison, pair: Pair, first_text: str, second_text: st
     if first == second or not (first.words and second.words):
         return not same_words or _wordless_shape(first) != _wordless_shape(second)
     pairing = Pairing(first, second)
-    comparison.count_confusions(pairing)
+    comparison.count_confusions(pair.first, pairing)
     return bool(pairing.decisions)
 
 
@@ -170,14 +194,14 @@ def _wordless_shape(tree: Tree) -> list[Tree | Leaf]:
     return [] if tree.words else [shape_of(top) for top in tops if empty_leaves(top)]
 
 
-def _annotators(side: Sequence[Stored]) -> dict[int | None, str]:
-    """Who accepted each sentence, by its position, where the state files say."""
-    names: dict[int | None, str] = {}
+def _states(side: Sequence[Stored]) -> dict[int | None, SentenceState]:
+    """By position, for the files that have a state file."""
+    states: dict[int | None, SentenceState] = {}
     for path, own in groupby(enumerate(side), lambda entry: entry[1].path):
         if state_path(path).exists():
             with closing(StoredDocument.open(path)) as document:
-                names |= {at: name for at, stored in own if (name := document.state(stored.number).annotator)}
-    return names
+                states |= {at: document.state(stored.number) for at, stored in own}
+    return states
 
 
 def _read(path: PathName) -> list[Stored]:

@@ -15,7 +15,7 @@ from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.state.file import first_tree
 from parser_core.corpus.state.merging import combined
 from parser_core.corpus.state.placing import after_outside_edit
-from parser_core.corpus.state.record import BLANK, Gone, words_key
+from parser_core.corpus.state.record import BLANK, Gone, SentenceState, words_key
 from parser_core.corpus.storage.git import merge_base
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.conflicts import Conflict, versions_in
@@ -70,6 +70,13 @@ def _changed_side(trees: list[str], records: list[Gone], base: Collection[str] |
     return old.index(False) if sum(old) == 1 else None
 
 
+def _states(trees: list[str], records: list[Gone]) -> tuple[SentenceState, SentenceState]:
+    """To show beside each side's tree. What was recorded of neither tree goes with the first."""
+    theirs = [gone.state for gone in records if gone.fingerprint == trees[1] or not trees[0]]
+    ours = [gone.state for gone in records if gone.state not in theirs]
+    return reduce(combined, ours, BLANK), reduce(combined, theirs, BLANK)
+
+
 def _with_state(sentence: Sentence, text: str, records: list[Gone]) -> Sentence:
     states = (
         gone.state if gone.fingerprint == _fingerprint(text) else after_outside_edit(gone.state, sentence)
@@ -95,6 +102,10 @@ class Merge:
         trees = [[text and _fingerprint(text) for text in each.texts] for each in self._pairs]
         words = [[words_key(Sentence.of(tree)) for tree in each.trees if tree] for each in self._pairs]
         self._records = document.records_waiting(index, list(zip(trees, words, strict=True)))
+        self._pairs = [
+            each._replace(states=_states(*found))
+            for each, *found in zip(self._pairs, trees, self._records, strict=True)
+        ]
         base, path = _base(document, conflict), document.suggested_path
         self._changed = [_changed_side(*each, base) for each in zip(trees, self._records, strict=True)]
         disagreements = [each for each in self._pairs if differs(Comparison(), each.pair, *each.texts)]

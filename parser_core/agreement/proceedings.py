@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from parser_core.agreement.adjudication import Adjudication
 from parser_core.agreement.comparison import Disagreement
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import adjudications_folder
+from parser_core.corpus.comments import joined
 from parser_core.corpus.sentence import Sentence
 from parser_core.corpus.state.record import SentenceState
 from parser_core.corpus.storage.recovery import Journal, Record, recoverable
@@ -83,6 +85,14 @@ class Proceedings:
     def problem(self) -> str:
         """Why the choices cannot be kept for recovery, if they cannot."""
         return self._journal.problem
+
+    def verdict(self, disagreement: Disagreement, name: str) -> list[Sentence]:
+        """The result as it is saved, with both sides' comments."""
+        sentences = self.case_of(disagreement).verdict(name)
+        for at, result in enumerate(sentences[:1]):
+            ours, theirs = (replace(side, tree=result.tree).comments for side in disagreement.sentences)
+            sentences[at] = replace(result, comments=joined(ours, theirs) + result.comments)
+        return sentences
 
     def record(self, disagreement: Disagreement) -> None:
         case = self.case_of(disagreement)

@@ -19,16 +19,21 @@ _SHOWN_CONFUSIONS = 15
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("first", type=Path, metavar="A", help="a bracket file or a folder")
     parser.add_argument("second", type=Path, metavar="B", help="another annotation of the same text")
+    parser.add_argument("--all", action="store_true", help="also score sentences that are not accepted")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    comparison = compare(arguments.first, arguments.second)
+    comparison = compare(arguments.first, arguments.second, arguments.all)
     report = comparison.report()
     if arguments.json:
         print(json.dumps(report))
     else:
         print("Sentences: {sentences_a} in A, {sentences_b} in B, {compared} compared".format(**report))
+        if report["left_out"]:
+            print(
+                f"Left out of the figures, as not accepted by both: {report['left_out']}. --all counts them."
+            )
         if not report["same_order"]:
             print("B has some of them in another order.")
         for side in "AB":

@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import datetime
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from parser_core.trees.correspondence import correspond
+from parser_core.trees.rewording import Rewording
 from parser_core.trees.tree import Address, Tree
 from parser_core.trees.wordless import NodeName, node_names
 
@@ -80,6 +82,39 @@ def with_comment(comments: Comments, comment: Comment) -> Comments:
     if any(each.id == comment.id for each in comments):
         return tuple(comment if each.id == comment.id else each for each in comments)
     return (*comments, comment)
+
+
+def _moved(comments: Comments, move: Callable[[NodeName], NodeName | None]) -> Comments:
+    return tuple(each._replace(bracket=move(each.bracket)) if each.bracket else each for each in comments)
+
+
+def followed(comments: Comments, before: Tree, after: Tree) -> Comments:
+    """On the same brackets of the new tree. One whose bracket has gone stays on its words, while there are any."""
+    if len(before.words) == len(after.words):
+        brackets = correspond(before, after)
+        return _moved(comments, lambda name: brackets.twins.get(name) or brackets.heirs.get(name, name))
+    rewording, names = Rewording(before.words, after.words), set(node_names(after.locate()).values())
+
+    def reworded(name: NodeName) -> NodeName | None:
+        if name.end > len(before.words):  # It has come with the words of another sentence.
+            return name
+        candidates = [name._replace(start=start, end=end) for start, end in rewording.spans(*name[:2])]
+        return max(candidates, key=names.__contains__, default=None)
+
+    return _moved(comments, reworded)
+
+
+def shifted(comments: Comments, words: int) -> Comments:
+    return _moved(comments, lambda name: name._replace(start=name.start + words, end=name.end + words))
+
+
+def split_at(comments: Comments, position: int) -> tuple[Comments, Comments]:
+    """For the two halves of a sentence."""
+    later = {each.id for each in comments if each.bracket and each.bracket.start >= position}
+    first, second = (
+        tuple(each for each in comments if (each.thread in later) == half) for half in (False, True)
+    )
+    return first, shifted(second, -position)
 
 
 def joined(ours: Sequence[Comment], theirs: Sequence[Comment], base: Sequence[Comment] = ()) -> Comments:

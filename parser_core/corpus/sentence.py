@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import zip_longest
 from typing import Any
 
-from parser_core.corpus.comments import Comments, open_text
+from parser_core.corpus.comments import Comments, followed, open_text
 from parser_core.formats.brackets.scanner import Damage
 from parser_core.formats.exchange.imported import NO_TAG
 from parser_core.trees.fixes import Fix, RequireTag
@@ -50,12 +50,19 @@ class Sentence:
     annotator: str = ""
     reviewer: str = ""
     sent_back_by: str = ""
+    # The tree whose brackets the comments name. By it they follow every change of `tree`, whoever makes it.
+    commented: Tree | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "words", tuple(self.words if self.tree is None else self.tree.words))
         object.__setattr__(self, "fixes", tuple(self.fixes))
         if self.tree is not None:
             object.__setattr__(self, "damage", None)
+            if any(each.bracket for each in self.comments) and self.commented not in (None, self.tree):
+                object.__setattr__(
+                    self, "comments", followed(self.comments, self.commented or self.tree, self.tree)
+                )
+            object.__setattr__(self, "commented", self.tree)
         if self.status is not Status.ACCEPTED:
             object.__setattr__(self, "reviewer", "")
         if self.status is not Status.FLAGGED:

@@ -18,6 +18,7 @@ from parser_core.trees.fixes import (
     empty_pins,
     fix_from_json,
     fix_to_json,
+    split_pins,
 )
 from parser_core.trees.rewording import Rewording
 from parser_core.trees.tree import Tree, escape_word
@@ -71,7 +72,7 @@ def sentence_state(old: Json, text: str, version: int) -> Json:
         if has_typed:
             fixes += empty_pins(tree, [subtree.position for subtree in wordless_subtrees(tree).values()])
     if fixes or "fixes" in old:
-        new["fixes"] = [fix_to_json(fix) for fix in dict.fromkeys(fixes)]
+        new["fixes"] = [fix_to_json(fix) for fix in dict.fromkeys(split_pins(fixes))]
     return new | {"words": words_fingerprint(words)}
 
 

@@ -47,7 +47,9 @@ def test_each_side_is_credited_to_those_who_accepted_it(tmp_path):
     change(document, 1, status=Status.ACCEPTED, annotator="Ann")
     document.save()
     comparison = compare(document.path, treebank(tmp_path / "b.mrg", PASSIVE, SECOND))
-    assert [each.annotators for each in comparison.disagreements] == [("Ann", "")]
+    assert [tuple(state.annotator for state in each.states) for each in comparison.disagreements] == [
+        ("Ann", "")
+    ]
     assert (comparison.report()["annotators_a"], comparison.report()["annotators_b"]) == ({"Ann": 1}, {})
 
 

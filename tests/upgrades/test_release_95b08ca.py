@@ -91,8 +91,10 @@ def test_fixes_origins_notices_and_gone_comments(stored):
     assert [each.origin for each in predicted] == [Origin.PREDICTED, Origin.REVIEWED]
     assert predicted[0].fixes == (
         *empty_pins(predicted[0].tree, [4]),
-        Require(0, 2, "NP-SBJ-TPC"),
-        Require(4, 7, "PP-LOC-TMP"),
+        Require(0, 2, "NP"),
+        RequireFunctionTags(NodeName(0, 2, "NP"), ("SBJ", "TPC")),
+        Require(4, 7, "PP"),
+        RequireFunctionTags(NodeName(4, 7, "PP"), ("LOC", "TMP")),
     )
     assert afresh[0].fixes == (
         RequireFunctionTags(NodeName(0, 1, "NP"), ("SBJ",)),

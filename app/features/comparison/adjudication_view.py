@@ -1,30 +1,35 @@
 """Both annotators' trees with their differences marked, and the tree that the choices so far give."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
-from app.canvas.look import Look
+from app.canvas.look import Look, Mark
 from app.commands import viewing
 from app.commands.editor import Editor
 from app.features.comparison.result_window import ResultWindow, side_canvas
 from app.processes.asker import Asker
 from app.session.language import ENGLISH_MODELS
 from app.session.vocabulary import Vocabulary
+from app.session.wording import comment_mark, count_of, subject_of
 from app.views.preview import Preview
 from app.views.sentence_text import SentenceText
+from app.widgets.banner import Banner
 from app.widgets.parts import Label, button, column, page, pane, row, split
 from app.widgets.tables import Column, RowsModel, RowsView
+from app.widgets.threads import Shown, ThreadsView
 from parser_core.agreement.adjudication import NEITHER, Adjudication
 from parser_core.agreement.comparison import Disagreement
 from parser_core.agreement.pairing import Decision, Pairing
 from parser_core.agreement.proceedings import Proceedings
 from parser_core.basics.language import is_english
-from parser_core.corpus.sentence import Sentence
+from parser_core.corpus.comments import open_text, open_threads, threads
+from parser_core.corpus.sentence import Sentence, Status
+from parser_core.corpus.state.review import signed_standing
 from parser_core.edits.fixing import Edit
 from parser_core.trees.fixes import Require
 from parser_core.trees.tree import Address, Span, Tree
@@ -54,12 +59,16 @@ class AdjudicationView(QWidget):
         ]
         self.sentences = RowsView(RowsModel(columns, self), "Sentences that differ")
         columns = [
-            Column("Difference", self._subject, 270),
+            Column("Difference", self._subject, 250),
             *(Column(SIDES[side], partial(self._side_of, side)) for side in (0, 1)),
         ]
         self.differences = RowsView(RowsModel(columns, self), "Differences")
         self.canvases = [side_canvas(editor.session, name) for name in (*SIDES, "Result")]
         self.titles = [Label(title, "title") for title in (*SIDES, "Result")]
+        self.remarks = [Label(role="warning").clipped() for _ in SIDES]
+        self.comments, self.lists = ThreadsView(), QTabWidget(documentMode=True)
+        self._examples: Mapping[int, Span] = {}
+        self.examples_banner = Banner(editor.attempt, self.differences)
         self.text = SentenceText(fewest_lines=1, most_lines=2)
         self.note = Label(role="muted", wrap=True)
         self.canvases[2].placeholder = "The sentence is left out."
@@ -87,23 +96,43 @@ class AdjudicationView(QWidget):
             buttons.addWidget(made := button(f"{text}  ({key})", command, focus=False))
             # A button's own shortcut clicks it after a delay, which a quick hand would outrun.
             QShortcut(QKeySequence(key), self).activated.connect(made.click)
-        choices = pane(Label("Differences", "title"), self.differences, self.note)
-        first, second, result = map(pane, self.titles, self.canvases)
+        choices = page(column(self.differences, self.note, grows=self.differences, spacing=3))
+        for title, widget in (
+            ("Differences", choices),
+            ("Comments", self.comments),
+            ("Sentences", self.sentences),
+        ):
+            self.lists.addTab(widget, title)
+        first, second = (
+            page(column(row(title, remark, grows=remark, spacing=16), canvas, grows=canvas, spacing=2))
+            for title, remark, canvas in zip(self.titles, self.remarks, self.canvases, strict=False)
+        )
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        listing = pane(Label("Sentences that differ", "title"), self.sentences)
-        below = split(across, listing, split(across, choices, result, ratio=0.7), ratio=5.2)
-        both = split(down, split(across, first, second), below)
-        self._panes = page(column(row(self.text, margins=(4, 2, 4, 0)), both, buttons, grows=both, spacing=2))
+        below = split(across, self.lists, pane(self.titles[2], self.canvases[2]))
+        trees = split(down, split(down, first, second), below, ratio=0.52)
+        self._panes = page(column(self.examples_banner, self.text, trees, buttons, grows=trees, spacing=3))
         self.setLayout(row(self._panes, margins=(6, 6, 6, 6)))
 
     def begin(self, proceedings: Proceedings, names: Sequence[str]) -> None:
         self.halt()
-        self.proceedings, self._names, self.case = proceedings, names, None
-        self.differences.rows_model.set_rows([])
-        self.sentences.rows_model.set_rows(proceedings.disagreements)
-        self.sentences.make_current(0)
+        self.proceedings, self._names = proceedings, names
+        self.show_examples()
         if self.case and self.case.is_settled:
             self.next_open()
+
+    def show_examples(self, title: str = "", spans: Mapping[int, Span] | None = None) -> None:
+        """Only the sentences at these positions in A, each opened at its span. By default, all that differ."""
+        assert self.proceedings
+        self.halt()
+        self._examples, self.case = spans or {}, None
+        rows = [each for each in self.proceedings.disagreements if not spans or each.pair.first in spans]
+        self.examples_banner.clear()
+        if spans:
+            text = f"{title}: {count_of(len(rows), 'sentence')}."
+            self.examples_banner.say(text, {"Show all differences": self.show_examples}, closable=False)
+        self.differences.rows_model.set_rows([])
+        self.sentences.rows_model.set_rows(rows)
+        self.sentences.make_current(0)
 
     def case_of(self, disagreement: Disagreement) -> Adjudication:
         assert self.proceedings
@@ -212,13 +241,39 @@ class AdjudicationView(QWidget):
         if (disagreement := self.sentences.current_row()) is None:
             return
         self.case = case = self.case_of(disagreement)
-        for side, (name, annotator) in enumerate(zip(self._names, disagreement.annotators, strict=True)):
-            self.titles[side].setText(f"{SIDES[side]}: {name}" + (annotator and f", accepted by {annotator}"))
         for canvas, tree in zip(self.canvases, (*case.trees, case.result()), strict=True):
             canvas.set_tree(tree)
         self.differences.rows_model.set_rows(list(range(case.count)))
-        self.differences.make_current(next((at for at in range(case.count) if at not in case.choices), 0))
+        self._show_sides(disagreement)
+        self.differences.make_current(
+            self._first_difference(case, self._examples.get(disagreement.pair.first))
+        )
         self._show_result()
+
+    def _first_difference(self, case: Adjudication, example: Span | None) -> int:
+        spans = [case.pairing.spans_in(0, each) for each in case.decisions] if case.pairing else []
+        wanted = [at for at, own in enumerate(spans) if example in own and case.decisions[at].brackets]
+        return [*wanted, *(at for at in range(case.count) if at not in case.choices), 0][0]
+
+    def _show_sides(self, disagreement: Disagreement) -> None:
+        """Each side's status, and its comments: over its tree, on their brackets and in full."""
+        shown = []
+        for side, sentence in enumerate(disagreement.sentences):
+            standing = f", {signed_standing(sentence)}" * (sentence.status is not Status.UNTOUCHED)
+            self.titles[side].setText(f"{SIDES[side]}: {self._names[side]}{standing}")
+            said = " ".join(open_text(sentence.comments, signed=True).split())
+            self.remarks[side].setText(said and f"✎ {said}")
+            firsts = [thread[0] for thread in open_threads(sentence.comments)]
+            marks = [Mark(*each.bracket[:2], comment_mark(each)) for each in firsts if each.bracket]
+            self.canvases[side].set_overlay("comments", marks)
+            shown += [
+                Shown(f"{SIDES[side]}: {subject_of(each[0], sentence)}", each)
+                for each in threads(sentence.comments)
+            ]
+        self.comments.show_threads(shown, "Neither side has a comment on this sentence.")
+        self.lists.setTabText(1, f"Comments ({len(shown)})" if shown else "Comments")
+        at, count = self.sentences.currentIndex().row(), len(self.sentences.rows_model.rows)
+        self.lists.setTabText(2, f"Sentences ({at + 1:,} of {count:,})")
 
     def _show_result(self) -> None:
         case = self.case

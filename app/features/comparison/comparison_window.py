@@ -57,6 +57,9 @@ class ComparisonWindow(QWidget):
         self.figures = Figures(list(FIGURES.values()))
         self.counts = Label(wrap=True)
         self.confusions = RowsModel(_CONFUSIONS, self)
+        self.confusions_view = RowsView(self.confusions, "Confused labels")
+        self.confusions_view.clicked.connect(self._show_examples)
+        self.confusions_view.activated.connect(self._show_examples)
         self.adjudication = AdjudicationView(editor)
         self.status = Label("Choose two annotations of the same text.", "muted", wrap=True)
         self.compare_button = button("Compare", lambda: self._after_saving(self.compare))
@@ -87,7 +90,12 @@ class ComparisonWindow(QWidget):
             top.addWidget(button("File…", partial(self._choose, path, "open")), side, 2)
             top.addWidget(button("Folder…", partial(self._choose, path, "folder")), side, 3)
         top.addWidget(self.compare_button, 1, 4)
-        confused = Label("Confused labels", "title"), RowsView(self.confusions, "Confused labels")
+        confused = (
+            parts.row(
+                Label("Confused labels", "title"), Label("Click a row to see its examples.", "muted"), None
+            ),
+            self.confusions_view,
+        )
         agreement = parts.page(
             parts.column(top, self.figures, self.counts, *confused, spacing=10, margins=(18, 14, 18, 14))
         )
@@ -117,7 +125,7 @@ class ComparisonWindow(QWidget):
     def save(self, target: Path) -> bool:
         proceedings, name = self.adjudication.proceedings, self._editor.settings.get("annotator", "")
         assert proceedings
-        verdicts = [(each, proceedings.case_of(each).verdict(name)) for each in proceedings.disagreements]
+        verdicts = [(each, proceedings.verdict(each, name)) for each in proceedings.disagreements]
         try:
             if target != self._saved_as and target.is_dir() and any(target.iterdir()):
                 raise InputError("this folder is not empty; name a new one", target)
@@ -145,12 +153,19 @@ class ComparisonWindow(QWidget):
         counts = [
             f"{count_of(report['compared'] + len(report['different_words']), 'sentence')} compared",
             f"{len(report['differing']):,} with differences",
+            *[f"{report['left_out']:,} left out of the figures, as not accepted by both"]
+            * bool(report["left_out"]),
             *(f"{len(report[key]):,} {text}" for key, text in _EXTRAS.items() if report[key]),
         ]
         accepted = [(side, report[f"annotators_{side.lower()}"]) for side in SIDES]
         credits = [f"Accepted in {side} by {credit(names)}." for side, names in accepted if names]
         self.counts.setText("\n".join(["; ".join(counts) + ".", *credits]))
-        self.confusions.set_rows(report["confused_labels"])
+        self.confusions.set_rows(
+            [
+                row | {"examples": examples}
+                for row, examples in zip(report["confused_labels"], report["confusion_examples"], strict=True)
+            ]
+        )
         names = [path.name for path in paths]
         self.adjudication.begin(proceedings, names if names[0] != names[1] else [*map(str, paths)])
         recovered = f" Recovered your choices in {count_of(proceedings.recovered, 'sentence')}."
@@ -165,6 +180,12 @@ class ComparisonWindow(QWidget):
             + unsaved
         )
         if proceedings.recovered:
+            self.tabs.setCurrentIndex(1)
+
+    def _show_examples(self) -> None:
+        if row := self.confusions_view.current_row():
+            spans = {number - 1: (start, end) for number, start, end in reversed(row["examples"])}
+            self.adjudication.show_examples(f"{row['a']} in A, {row['b']} in B", spans)
             self.tabs.setCurrentIndex(1)
 
     def _end_proceedings(self) -> None:

@@ -1,0 +1,61 @@
+"""The current sentence's comments: in a panel, and as marks on their brackets."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from app.canvas.look import Mark
+from app.commands import comments
+from app.commands.editor import Editor
+from app.session.wording import comment_mark, subject_of
+from app.widgets.parts import button, column, row
+from app.widgets.threads import Shown, ThreadsView
+from parser_core.corpus.comments import Comments, open_threads, threads
+from parser_core.corpus.sentence import Sentence
+
+
+class CommentsPanel(QWidget):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor.window)
+        self._editor, self.view = editor, ThreadsView()
+        self._shown: object = None
+        adding = [
+            button(text, partial(editor.actions.run, action), focus=False)
+            for text, action in (("On the sentence…", "comment"), ("On the bracket…", "comment_on_bracket"))
+        ]
+        self.setLayout(column(self.view, row(*adding, spacing=6, margins=(8, 0, 8, 8)), grows=self.view))
+        editor.session.sentence_changed.connect(self.refresh)
+        editor.session.tree_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        sentence = self._editor.session.sentence or Sentence()
+        shown = [self._card(thread, sentence) for thread in threads(sentence.comments)]
+        if self._shown != (now := [each[:2] for each in shown]):
+            self._shown = now
+            self.view.show_threads(shown, "This sentence has no comments.")
+            firsts = [thread[0] for thread in open_threads(sentence.comments)]
+            marks = [Mark(*each.bracket[:2], comment_mark(each)) for each in firsts if each.bracket]
+            self._editor.canvas.set_overlay("comments", marks)
+
+    def _card(self, thread: Comments, sentence: Sentence) -> Shown:
+        editor, last = self._editor, thread[-1]
+
+        def run(command: Callable[..., object], subject: object) -> None:
+            editor.finishing_typing.emit()
+            editor.canvas.setFocus()
+            editor.attempt(partial(command, editor, subject))
+
+        buttons = {"Answer": partial(run, comments.answer, thread)}
+        if not last.resolves:
+            buttons["Resolve"] = partial(run, comments.resolve, thread)
+        if last.text and last.author in ("", editor.settings.get("annotator", "")):
+            buttons["Change"] = partial(run, comments.reword, last)
+        buttons["Delete"] = partial(run, comments.delete, thread)
+        return Shown(subject_of(thread[0], sentence), thread, buttons, partial(self._select, thread))
+
+    def _select(self, thread: Comments) -> None:
+        session, first = self._editor.session, thread[0]
+        if first.bracket and session.sentence:
+            session.go_to(session.index, first.address_in(session.sentence.tree), first.bracket[:2])
+            self._editor.canvas.setFocus()
