@@ -11,6 +11,7 @@ from app.commands.editor import Action
 from app.features.checks import feature as checks
 from app.features.comparison import feature as comparison
 from app.features.help import feature as help_menu
+from app.features.learning import feature as learning
 from app.features.models import feature as models
 from app.features.progress import feature as progress
 from app.features.review import feature as review
@@ -30,6 +31,7 @@ FEATURES: list[ModuleType] = [
     scheme,
     models,
     training,
+    learning,
     second_opinion,
     help_menu,
 ]

@@ -9,16 +9,19 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QTabWidget, QWidget
 
+from app.assistant.accepted import AcceptedTrees
 from app.commands.editor import Editor
 from app.session.wording import count_of
 from app.widgets import dialogs
 from app.widgets.dialogs import Dialog
 from app.widgets.figures import Figures
 from app.widgets.parts import Label, column, named, page
+from app.widgets.plot import Plot
 from app.widgets.tables import Column, RowsModel, RowsView
 from parser_core.basics.errors import InputError
 from parser_core.basics.spreadsheets import write_csv
 from parser_core.corpus.activity import IDLE_SECONDS, Activity, Work
+from parser_core.corpus.effort import pooled, read_effort
 from parser_core.corpus.sentence import Status
 from parser_core.corpus.state.review import Progress
 
@@ -47,6 +50,11 @@ _PEOPLE_COLUMNS = [
     Column("Name", lambda row: row[0]),
     Column("Accepted", lambda row: row[1], 100, True),
     Column("Reviewed", lambda row: row[2], 100, True),
+]
+_EFFORT_COLUMNS = [
+    Column("Trees accepted", lambda run: run.trees),
+    Column("Words", lambda run: run.words),
+    Column("Edits", lambda run: run.edits),
 ]
 _DAY_COLUMNS = [
     Column("Date", lambda row: row[0][0], 108),
@@ -101,6 +109,14 @@ class ProgressDialog(Dialog):
         self._add_tab("Your pace", self.pace, RowsView(self.days, "Days"), self.note)
         naming = Label("Sentence > Your name… gives the name that is stored with what you accept.", "muted")
         self._add_tab("People", RowsView(self.people, "People"), naming)
+        self.efforts = RowsModel(_EFFORT_COLUMNS, self)
+        self.curve = Plot(
+            "Your edits per 100 words",
+            "Against the trees accepted in this project; lower is better",
+            dotted=True,
+        )
+        self._add_tab("Learning", self.curve)
+        self._show_curve()
         buttons = self.button_box()
         self.export_button = buttons.addButton("Export CSV…", QDialogButtonBox.ButtonRole.ActionRole)
         self.export_button.clicked.connect(self._choose_file)
@@ -153,12 +169,20 @@ class ProgressDialog(Dialog):
         shown = ["–" if rate is None else format(rate, form) for rate, form in rates]
         self.pace.show_values([f"{whole.seconds / 3600:.1f}", f"{whole.words:,}", *shown])
 
+    def _show_curve(self) -> None:
+        runs = pooled(read_effort(AcceptedTrees.of(self._editor.session).place))
+        self.efforts.set_rows(runs)
+        self.curve.reach = max(runs[-1].trees, 1) if runs else 1
+        for run in runs:
+            self.curve.add(run.trees / self.curve.reach, 100 * run.edits / run.words)
+
     def _choose_file(self) -> None:
         tables = [
             (self.sentences.files, "progress.csv"),
             (self.words.files, "words.csv"),
             (self.days, "pace.csv"),
             (self.people, "people.csv"),
+            (self.efforts, "learning.csv"),
         ]
         model, name = tables[self.tabs.currentIndex()]
 

@@ -5,13 +5,19 @@ from datetime import datetime
 
 from PySide6.QtCore import QObject, QTimer
 
+from app.assistant.accepted import AcceptedTrees
 from app.commands.editor import Editor
-from app.session.history import Step
+from app.session.history import Change, Step
 from parser_core.basics.errors import InputError
 from parser_core.corpus.activity import Activity
+from parser_core.corpus.effort import Effort, record_effort
 from parser_core.corpus.sentence import Status
 
 _log = logging.getLogger(__name__)
+
+
+def _changes_tree(change: Change) -> bool:
+    return [each.tree for each in change.before] != [each.tree for each in change.after]
 
 
 class PaceRecorder(QObject):
@@ -31,14 +37,27 @@ class PaceRecorder(QObject):
     def _count(self, step: Step) -> None:
         sentences, words, fixed = 0, 0, False
         for change in step.changes:
-            fixed |= [each.tree for each in change.before] != [each.tree for each in change.after]
+            fixed |= _changes_tree(change)
             was_accepted = any(each.status is Status.ACCEPTED for each in change.before)
             for sentence in () if was_accepted else change.after:
                 key = (change.document.name, change.start, sentence.words)
                 if sentence.status is Status.ACCEPTED and key not in self._accepted:
                     self._accepted.add(key)
                     sentences, words = sentences + 1, words + len(sentence.words)
+                    if len(step.changes) == len(change.after) == 1:
+                        self._record_effort(change)
         self._record(sentences, words, int(fixed))
+
+    def _record_effort(self, accepting: Change) -> None:
+        """Edits that were undone do not count, nor do those made before the file was last opened."""
+        history, accepted = self._session.history, AcceptedTrees.of(self._session)
+        changes = (change for step in history.steps[: history.position] for change in step.changes)
+        own = (it for it in changes if it.document is accepting.document and it.start == accepting.start)
+        effort = Effort(accepted.texts.total(), len(accepting.after[0].words), sum(map(_changes_tree, own)))
+        try:
+            record_effort(accepted.place, effort)
+        except OSError as error:
+            _log.warning("A sentence's edits were not recorded: %s", error)
 
     def _record(self, sentences: int = 0, words: int = 0, fixes: int = 0) -> None:
         if self._session.document is not None:

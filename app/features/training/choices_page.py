@@ -26,7 +26,7 @@ from app.widgets.parts import Label, Part, button, column, named, row
 from parser_core.basics.errors import InputError
 from parser_core.formats.table import BRACKETS
 from parser_core.models import library
-from parser_core.models.format import ARCHITECTURES
+from parser_core.models.format import ARCHITECTURES, EMBEDDED, HEADS, STARTS
 from parser_core.training.job import Job, Source
 from parser_core.training.workspace import can_resume
 
@@ -41,7 +41,7 @@ _FILTERS = [
     f"Treebanks ({' '.join(sorted('*' + suffix for suffix in BRACKETS.endings))} *.txt)",
     "All files (*)",
 ]
-_USUAL_MINUTES = (5, 60, 15)  # for each start
+_USUAL_MINUTES = (5, 5, 60, 15)  # for each start
 
 
 def _explained(choice: QRadioButton, hint: str, *more: Part) -> QBoxLayout:
@@ -108,10 +108,11 @@ class ChoicesPage(QWidget):
         return column(self.hold_out, row(self.use_dev, self.dev, file, folder), spacing=3)
 
     def _build_start(self) -> QBoxLayout:
+        self.automatic = QRadioButton("&Whatever suits the trees")
         self.adapt = QRadioButton()
         self.pretrained = QRadioButton("A new model from a &pretrained encoder")
         self.scratch = QRadioButton("A new model from &scratch")
-        self._starts = self._group(self.adapt, self.pretrained, self.scratch)
+        self._starts = self._group(self.automatic, self.adapt, self.pretrained, self.scratch)
         self.encoder = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.encoder.setAccessibleName("Encoder: a hub name or a folder")
         self.encoder.addItems(list(_ENCODERS))
@@ -122,14 +123,18 @@ class ChoicesPage(QWidget):
         )
         self.architecture = named("Architecture", QComboBox())
         for name, architecture in ARCHITECTURES.items():
-            if name != "gtn":
+            if name not in ("gtn", HEADS):
                 self.architecture.addItem(f"{architecture.summary} ({name})", name)
         self._starts.idToggled.connect(self._follow_choices)
         self.encoder.currentTextChanged.connect(self._follow_choices)
         field = row(self.encoder, self._encoder_folder, grows=self.encoder)
-        other = "For another language or scheme. Give a folder, or a hub name to download."
+        other = "Slow, but best with thousands of trees. Give a folder, or a hub name to download."
         return column(
-            _explained(self.adapt, "Takes minutes. Best for a new domain or new labels."),
+            _explained(
+                self.automatic,
+                "Tries the English and the multilingual start on them, and says which it took.",
+            ),
+            self.adapt,
             _explained(self.pretrained, other, field, self._encoder_hint),
             _explained(
                 self.scratch,
@@ -157,12 +162,13 @@ class ChoicesPage(QWidget):
         return group
 
     def offer(self, model: Path | None, corpus_name: str) -> None:
-        """`model` is the one in use, if it works."""
+        """`model` is the one in use, if it works. One of the user's own is adapted by default."""
+        model = None if model and model.parent == EMBEDDED and model.name in STARTS else model
+        if model != self._model and (self.adapt.isChecked() or self.automatic.isChecked()):
+            (self.adapt if model and model.parent != EMBEDDED else self.automatic).setChecked(True)
         self._model, self._corpus_name = model, corpus_name
         self.adapt.setText("&Adapt the current model" + (f", {menu_text(model.name)}" if model else ""))
         self.adapt.setEnabled(model is not None)
-        if model is None and self.adapt.isChecked():
-            self.scratch.setChecked(True)
         self._suggest_name()
 
     def offer_accepted(self, trees: list[str]) -> None:

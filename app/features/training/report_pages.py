@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QProgressBar, QTreeWidgetItem, QWidget
 
-from app.features.training.plot import Plot
 from app.processes.training import Event
 from app.session.wording import count_of
 from app.widgets.facts import FactsView
 from app.widgets.parts import Label, column, named, row, table
+from app.widgets.plot import Plot
 from app.widgets.theme import current_theme
 from parser_core.training.inspection import describe_completion
 
@@ -118,8 +118,8 @@ class RunPage(QWidget):
 
     def follow(self, event: Event, downloads: bool) -> None:
         kind = event["event"]
-        if event.get("notice"):
-            self.notice.setText(event["notice"])
+        if said := " ".join(filter(None, (event.get("start_choice"), event.get("notice")))):
+            self.notice.setText(said)
             self.notice.show()
         if kind == "checked":
             self._wait(

@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from app.features.training.dialog import TrainDialog
-from app.features.training.plot import axis_ticks
 from app.features.training.report_pages import duration
+from app.widgets.plot import axis_ticks
 from parser_core.basics import folders
 from parser_core.models import format as model_format
 from parser_core.models.format import ARCHITECTURES

@@ -1,4 +1,4 @@
-"""A small live line chart over the course of a run."""
+"""A small live line chart."""
 
 import math
 from collections import defaultdict
@@ -24,13 +24,14 @@ def axis_ticks(low: float, high: float) -> list[float]:
 
 
 class Plot(QWidget):
-    """Values against the share of the run. Values that fall close together are averaged into one point."""
+    """Values against a share of the whole. Values that fall close together are averaged into one point."""
 
     def __init__(self, title: str, hint: str, dotted: bool = False) -> None:
         super().__init__()
         self._title, self._hint, self._dotted = title, hint, dotted
         self._bins: dict[int, list[float]] = defaultdict(list)
         self.reference: tuple[str, float] | None = None  # a named level, drawn dashed
+        self.reach = 0  # the count that the whole stands for; with 0, the axis shows percentages
         self.setAccessibleName(f"Plot of {title}")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -73,11 +74,13 @@ class Plot(QWidget):
             painter.drawText(heading, _Align.AlignLeft, self._title)
             if points:
                 painter.setPen(QColor(theme.accent))
-                painter.drawText(heading, _Align.AlignRight, f"{points[-1][1]:.2f}")
+                painter.drawText(heading, _Align.AlignRight, f"{points[-1][1]:.{1 if self.reach else 2}f}")
 
     def _draw_chart(self, painter: QPainter, area: QRectF, points: list[tuple[float, float]]) -> None:
         theme, line = current_theme(), self.fontMetrics().height()
-        values = [value for _, value in points] + ([self.reference[1]] if self.reference else [])
+        values = [value for _, value in points] + (
+            [self.reference[1]] if self.reference else [0] * bool(self.reach)
+        )
         ticks = axis_ticks(min(values), max(values))
 
         def place(fraction: float, value: float) -> QPointF:
@@ -90,9 +93,14 @@ class Plot(QWidget):
             painter.setPen(QColor(theme.muted))
             box = QRectF(0, place(0, tick).y() - line / 2, area.left() - 8, line)
             painter.drawText(box, _Align.AlignRight | _Align.AlignVCenter, f"{tick:g}")
-        for fraction in (0, 0.5, 1):
+        counts = {
+            tick / self.reach: f"{tick:,.0f}"
+            for tick in axis_ticks(0, self.reach)
+            if self.reach >= tick >= 1 and tick % 1 == 0
+        }
+        for fraction, text in (counts or {0: "0%", 0.5: "50%", 1: "100%"}).items():
             box = QRectF(place(fraction, 0).x() - 30, area.bottom() + 6, 60, line)
-            painter.drawText(box, _Align.AlignCenter, f"{fraction:.0%}")
+            painter.drawText(box, _Align.AlignCenter, text)
         if self.reference:
             name, level = self.reference
             painter.setPen(QPen(QColor(theme.doubt), 1, Qt.PenStyle.DashLine))
