@@ -77,6 +77,8 @@ def _try_commands(executable: Path, home: Path, environment: dict[str, str]) -> 
     for model in model_format.available_models():
         if model.embedded and model.name != model_format.MULTILINGUAL:  # That would download its encoder.
             expect(" café)", "parse", "text.txt", "--model", model.name)
+    (home / "older.txt").write_text("我们今天在学校学习中文。", "gb18030")
+    expect(" 学校)", "parse", "older.txt", "--model", model_format.DEFAULT_MODEL)
     expect("60", "search", "/^NP/", "trees.mrg", "--count")
     expect("", "train.py", "trees.mrg", "-o", "model", "--arch", "gtn-window", "--epochs", "1")
     expect("gtn-window", "info", "--model", "model")

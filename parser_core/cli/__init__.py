@@ -16,6 +16,7 @@ from parser_core.basics.limits import allow_deep_trees
 from parser_core.basics.saving import KeptWarning
 from parser_core.corpus.reading import DamageWarning
 from parser_core.corpus.sources import reading_as
+from parser_core.formats.encoding import UnknownEncodingError
 from parser_core.version import VERSION
 
 COMMANDS = {
@@ -102,6 +103,8 @@ def main(argv: Sequence[str]) -> int:
         with contextlib.suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except UnknownEncodingError as error:
+        message = f"{error} (--encoding)"
     except InputError as error:
         message = str(error)
     except OSError as error:

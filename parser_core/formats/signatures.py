@@ -27,12 +27,14 @@ class Head(NamedTuple):
 Signature = Callable[[Head], object]
 
 # A bracket whose label is followed at once by another bracket, or a phrase label: prose has neither.
-_TREE_OPENING = re.compile(rb"\(\s*+[^\s()]*+\s*+\(\s*+[^\s()]++[\s(]|\((?:S|NP|VP|TOP|ROOT)[ -][^()]*+\(")
+_TREE_OPENING = re.compile(
+    rb"\(\s*+[^\s()]*+\s*+\(\s*+[^\s()]++[\s(]|\((?:S|NP|VP|TOP|ROOT)[ -][^()]*+\(|\(0 \S++ \(\d+ "
+)
 _HTML = r"(?is)\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!doctype\s+html|html|head|body|meta)\b"
 _HTML_TAG = r"(?i)</(?:p|div|span|ul|li|table|td|a|h\d|b|i|em|strong)>|<br ?/?>|<p>"
 _XML = r"(?s)\s*+<(?:\?xml\s|!DOCTYPE\s|!--.*?-->\s*+<|([\w:.-]++)(?:\s[^<>]*+)?>(?:\s*+<\w|.*?</\1>))"
-_TAGGED_WORD = re.compile(r".[/_]\^?[A-Z$.,:][A-Z$]*\d?(?:\+|\Z)")
-_LABEL = re.compile(r"[A-Z]{2}|[STX]\Z|\d\Z|.*\w[.:+-]\w|[a-z]?[acnpv]p\Z")
+_TAGGED_WORD = re.compile(r".[/_]\^?[A-Z$.,:][A-Z$]*\d?(?:\+|\Z)|./[a-z]{2,3}\$?\Z|\A:[A-Za-z]")
+_LABEL = re.compile(r"[A-Z]{2}|[B-HJ-Z\d]\b|.*\w[.:+\d]\w|(?:s|[a-z]{0,2}[acnpv]p)\Z")
 _NOTATION_MARK = re.compile(r"[][(){}<>|:=/\\]")
 _NESTED = re.compile(r"[(\[{][^][(){}]*+[(\[{][^][(){}]++[)\]}]")
 _COLUMN_VALUE = re.compile(r"[A-Z$,.:`'][A-Z$,.:`'\d+|-]*|[BIES]-\S+|_")
@@ -85,19 +87,21 @@ def _mostly(answers: Iterable[bool]) -> bool:
     return counts[True] > counts[False]
 
 
-def _lacks_labels(tree: Tree) -> bool:
+def _lacks_labels(tree: Tree, is_spaced: bool) -> bool:
     """In ( ( The ferry ) left ), each bracket's first word would be taken for its label."""
     labels = tree.fold(lambda leaf: [leaf.tag], lambda node, below: [node.label, *chain(*below)])
-    is_unlabelled = "" in labels[1:] or (not tree.label and len(tree.children) > 1)
-    return is_unlabelled and not any(map(_LABEL.match, labels))
+    names = [label for label in labels if label[:1].isalnum()]
+    return (is_spaced or "" in labels[1:]) and _mostly(not _LABEL.match(name) for name in names)
 
 
 def misreads_words(head: Head) -> bool:
     """Whether brackets that balance would give words with their tags in them, or words for labels."""
     trees = list(_first_trees(head.text))
     words = [word for tree in trees for leaf in tree.words for word in leaf.split() if word != "+"]
-    has_tags_in_words = _mostly(bool(_TAGGED_WORD.search(word)) for word in words)
-    return (has_tags_in_words or _mostly(map(_lacks_labels, trees))) and is_brackets(head)
+    has_tags_in_words = len(words) > 2 and _mostly(bool(_TAGGED_WORD.search(word)) for word in words)
+    is_spaced = re.match(r"\s*\( [^()]*\( [^\s()]", head.text) is not None
+    lacks_labels = _mostly(_lacks_labels(tree, is_spaced) for tree in trees)
+    return (has_tags_in_words or lacks_labels) and is_brackets(head)
 
 
 def is_notation(head: Head) -> bool:
@@ -110,7 +114,7 @@ def is_notation(head: Head) -> bool:
         if "://" not in word
     )
     marks = len(_NOTATION_MARK.findall(text))
-    return not head.tokenized and marks >= max(12, len(text) / 8) and bool(_NESTED.search(text))
+    return not head.tokenized and marks >= 5 + len(text) / 8 and bool(_NESTED.search(text))
 
 
 def is_html(head: Head) -> bool:

@@ -31,8 +31,8 @@ _BARE_BRACKET = re.compile(r"(?<!\\)[()]")
 
 
 def is_note(label: str) -> bool:
-    """CorpusSearch writes its coding strings under CODING and the label of their bracket."""
-    return label in METADATA or label[:6] == "CODING"
+    """CorpusSearch writes its coding strings under CODING-IP-MAT and the like."""
+    return label in METADATA or label.startswith(("CODING", "COMMENT"))
 
 
 def escape_word(text: str) -> str:

@@ -64,8 +64,20 @@ def test_text_in_a_header_is_a_comment(tmp_path, header):
     assert [sentence.words for sentence in StoredDocument.open(path)] == [("a", "b")]
 
 
-def test_a_sentiment_treebanks_numbers_are_its_labels():
-    assert parse_tree("(3 (2 It) (4 (2 is) (3 good)))").words == ["It", "is", "good"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(3 (2 It) (4 (2 is) (3 good)))",
+        "(0 NODE (1 IP (2 PRO It) (4 BEP is) (6 ADJ good))\n (8 ID A,1))",
+        "(NODE (1 IP (2 PRO It) (4 BEP is) (6 ADJ good))\n (ID A,1))",
+        "( (IP (PRO It) (COMMENT {check}) (BEP is) (ADJ good)))",
+        "( (smain (pron It) (verb is)) (adj good))",
+        "( S ( NP It ) ( VP is ( ADJP good ) ) )",
+    ],
+)
+def test_unusual_trees_are_read_and_not_refused(tmp_path, text):
+    (path := tmp_path / "a.out").write_text(text)
+    assert [tree.words for tree in read_trees(path)] == [["It", "is", "good"]]
 
 
 def test_features_are_no_part_of_a_tag_and_outlive_an_edit(tmp_path):
@@ -89,7 +101,12 @@ def test_equal_trees_in_two_spellings_score_in_full(capsys, gold, parsed):
     "sample",
     [
         *("binary.txt", "bae.txt", "chunks.txt", "sinica-a.txt", "owls.cgel"),
-        "((The ferry) (left early))\n((We) ((missed it) .))",
+        "((The ferry) ((left early) .))",
+        "( The ( ferry left ) )\n( We ( missed it ) )",
+        "( ( I ( saw ( the USA ) ) ) . )",
+        "(S (NP the/at ferry/nn) left/vbd)",
+        '(VP :Head (V :t "go" :p "."))',
+        "S(theme:NP(Head:Nab:火車)|Head:VA11:出發) ",
         "(S (NP The_DT ferry_NN) (VP left_VBD))",
         "[S [NP [D the] [N ferry]] [VP [V left]]]",
         "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))",

@@ -148,7 +148,7 @@ def parse_stored(text: str) -> Stored:
 
 
 def parse_with_spelling(text: str) -> tuple[Tree, Spelling]:
-    if _NUMBERED_START.match(text) and len(_NUMBERED_NODE.findall(text)) >= 0.6 * text.count("("):
+    if _NUMBERED_START.match(text) and len(_NUMBERED_NODE.findall(text)) * 2 >= text.count("("):
         text = _NODE_NUMBER.sub("(", text)
     stored = parse_stored(text)
     if stored.irregular and (marker := MARKER_LINE.search(text)):

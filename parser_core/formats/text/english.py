@@ -12,11 +12,13 @@ _SAYING = (
     r"mumbl|murmur|mutter|protest|question|repeat|respond|retort|roar|scream|shout|shriek|sigh|sneer|sob|squeal|"
     r"stammer|suggest|teas|urg|wail|warn|whisper|wonder|yell|add|blurt|continu|interrupt|plead|echo|chim)"
     r"(?:ed|e?s|e)?|begged|snapped|snaps|sobbed|cried|cries|replied|replies|queried|said|says?|thought|told|tells"
+    r"|wanted\s++to\s++know"
 )
 # A speaker and a verb of saying, which has no clause of its own to report: Dr. Hale then asked her.
 _SPEECH_TAG = re.compile(
     r"\s++(?P<first>[A-ZÀ-Þ][\w.'’-]*+)\s++(?:(?:[A-ZÀ-Þ][\w.'’-]*+|and|\w+ly|then|had|would)\s++){0,4}"
-    rf"(?:{_SAYING})\b(?!:|,?\s++[\"“‘]|(?:\s++\w++)?\s++(?:that|nothing|no|whether|if|what|why|how|to\s++[a-z]++\s)\b)"
+    rf"(?:{_SAYING})\b(?!:|,?\s++[\"“‘]|(?:\s++\w++)?\s++(?:that|nothing|no|whether|if|what|why|how)\b"
+    r"|\s++(?:me|him|her|us|them)\s++to\b)"
 )
 
 

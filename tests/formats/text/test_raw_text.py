@@ -108,6 +108,10 @@ def test_words(text, expected):
         ),
         ("“Why?” Dr. Jo Hale quietly asks him.", "“ Why ? ” Dr. Jo Hale quietly asks him ."),
         ('"Why?" Jo left. "Go!" Jo said nothing.', '" Why ? " | Jo left . | " Go ! " | Jo said nothing .'),
+        (
+            "“Go!” Jo said to his wife. “No!” Al told her to stay.",
+            "“ Go ! ” Jo said to his wife . | “ No ! ” | Al told her to stay .",
+        ),
         ("He said &quot;no.&quot; She left.", 'He said " no . " | She left .'),
         ("We moved to .Rproj then .It failed.", "We moved to .Rproj then . | It failed ."),
         ("no mark\n\nnew paragraph", "no mark | new paragraph"),
