@@ -54,7 +54,8 @@ class Card(QFrame):
             ]
             parts.append(column(*lines, spacing=0, margins=(12 * bool(comment.answers), 0, 0, 0)))
         for name, command in shown.buttons.items():
-            self.buttons[name] = made = QToolButton(text=name, autoRaise=True)
+            self.buttons[name] = made = QToolButton(autoRaise=True)
+            made.setText(name)
             made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             made.clicked.connect(lambda _=False, command=command: command())
         if self.buttons:
@@ -79,4 +80,5 @@ class ThreadsView(QScrollArea):
         self.cards = [Card(each) for each in sorted(threads, key=lambda each: each.thread[-1].resolves)]
         if old := self.takeWidget():
             old.deleteLater()  # One of its buttons may have asked for this.
-        self.setWidget(page(column(*(self.cards or [_text(otherwise, "muted")]), None, margins=(8, 8, 8, 8))))
+        parts: Sequence[Part] = self.cards if threads else [_text(otherwise, "muted")]
+        self.setWidget(page(column(*parts, None, margins=(8, 8, 8, 8))))

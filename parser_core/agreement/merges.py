@@ -103,8 +103,7 @@ class Merge:
         words = [[words_key(Sentence.of(tree)) for tree in each.trees if tree] for each in self._pairs]
         self._records = document.records_waiting(index, list(zip(trees, words, strict=True)))
         self._pairs = [
-            each._replace(states=_states(*found))
-            for each, *found in zip(self._pairs, trees, self._records, strict=True)
+            each._replace(states=_states(trees[at], self._records[at])) for at, each in enumerate(self._pairs)
         ]
         base, path = _base(document, conflict), document.suggested_path
         self._changed = [_changed_side(*each, base) for each in zip(trees, self._records, strict=True)]
@@ -121,7 +120,7 @@ class Merge:
         if pair in self.proceedings.disagreements:
             case = self.proceedings.case_of(pair)
             if case.edited is not None or len(sides := set(case.choices.values())) != 1:
-                comments = reduce(joined, (gone.state.comments for gone in records), ())
+                comments = reduce(combined, (gone.state for gone in records), BLANK).comments
                 return [
                     replace(
                         each,

@@ -1,6 +1,7 @@
 """Comparison's rows of the actions table, and recovering an unsaved adjudication."""
 
 from functools import partial
+from pathlib import Path
 
 from app.commands import saving
 from app.commands.action_table import has_document
@@ -28,7 +29,7 @@ def _settle_conflict(editor: Editor) -> None:
 
 
 def _recover(editor: Editor, item: Recoverable) -> None:
-    def open_conflict() -> None:
+    def open_conflict(path: Path) -> None:
         editor.session.open(StoredDocument.open(path, encoding=editor.settings.encoding_of(path)))
         _settle_conflict(editor)
 
@@ -37,7 +38,7 @@ def _recover(editor: Editor, item: Recoverable) -> None:
     elif editor.session.path == path:
         editor.actions.run("settle_conflict")
     else:
-        saving.replace_with(editor, open_conflict)
+        saving.replace_with(editor, partial(open_conflict, path))
 
 
 # fmt: off

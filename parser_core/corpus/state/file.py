@@ -56,7 +56,7 @@ def unique_ids(ids: list[str], fingerprint_at: Callable[[int], str]) -> list[str
 def _record(id: str, tree: str, state: SentenceState, gone: bool = False) -> str:
     if state is BLANK and not gone and id.startswith(tree):
         return f'{{"id": {_json(id)}\n}},\n'
-    fields = ({"tree": tree, "gone": True} if gone else {"tree": tree}) | state.to_json()
+    fields: dict[str, Any] = ({"tree": tree, "gone": True} if gone else {"tree": tree}) | state.to_json()
     comments = "".join(f"{_json({'on': id, **comment})},\n" for comment in fields.pop("comments", ()))
     return f'{{"id": {_json(id)}\n, {_json(fields)[1:-1]}\n}},\n{comments}'
 

@@ -71,10 +71,11 @@ class SentenceState(NamedTuple):
         if self is BLANK:
             return sentence
         fields: dict[str, Any] = dict(zip(self._fields[:-2], self, strict=False))
-        return dataclasses.replace(sentence, **fields | {"fixes": self.fixes_for(len(sentence.words))})
+        fields["fixes"] = self.fixes_for(len(sentence.words))
+        return dataclasses.replace(sentence, **fields)
 
     def to_json(self) -> dict[str, Any]:
-        data = {
+        data: dict[str, Any] = {
             name: value
             for name, value, blank in zip(self._fields, self, BLANK, strict=True)
             if value != blank
