@@ -60,7 +60,11 @@ def complete_label(vocabulary: Vocabulary, typed: str, ranking: Mapping[str, flo
     if "=" in last or (stem and tag.isdecimal()):
         return [Choice(head + _spell_label(vocabulary, last))]
     if stem:
-        return complete(vocabulary, "function_tags", tag, {}, head + _spell_label(vocabulary, stem) + hyphen)
+        stem = _spell_label(vocabulary, stem)
+        fitting = [
+            it for it in vocabulary.names("function_tags") if vocabulary.scheme.goes_with(category(stem), it)
+        ]
+        return complete(vocabulary, "function_tags", tag, dict.fromkeys(fitting, 0.0), head + stem + hyphen)
     return complete(vocabulary, "labels", last, {} if above else ranking, head)
 
 
@@ -206,9 +210,8 @@ def toggle_function_tags(editor: Editor, tags: Sequence[str]) -> None:
     if not tags:
         raise InputError(f"Type the {SUFFIXES[suffix_kind(editor)]}.")
     if suffix_kind(editor) == "extensions":
-        set_tag(
-            editor, toggle_extensions(session.selected().label, tags, session.vocabulary.case_follows_caret)
-        )
+        caret = session.vocabulary.case_follows_caret
+        set_tag(editor, toggle_extensions(session.selected().label, tags, caret, session.scheme.cases))
         return
     address, tree, fixes = session.selected_bracket().focus, session.tree, session.fixes
     for tag in tags:

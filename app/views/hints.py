@@ -8,9 +8,22 @@ from app.canvas.ink import font, measure, pen
 from app.commands.editor import Editor
 from app.commands.labels import common_function_tag, suffix_kind
 from app.widgets.theme import current_theme
+from parser_core.trees.labels import category
 from parser_core.trees.tree import is_note
 
 _TYPING = "A–Z"
+
+
+def _scheme_keys(editor: Editor, name: str) -> list[tuple[str, str]]:
+    """The first that cycles through this category, and the first of a case."""
+    scheme = editor.session.scheme
+    labels = [(key, f"next {name}") for key, items in scheme.keys.items() if name in map(category, items)]
+    cases = [
+        (key, f"case {items[0][1:]}" + "…" * (len(scheme.cases) > 1))
+        for key, items in scheme.keys.items()
+        if name in scheme.case_phrases and items and items[0][:1] == "-" and items[0][1:] in scheme.cases
+    ]
+    return [(f"scheme_key_{key}", text) for key, text in (*labels[:1], *cases[:1])]
 
 
 def _useful_actions(editor: Editor) -> list[tuple[str, str]]:
@@ -37,9 +50,11 @@ def _useful_actions(editor: Editor) -> list[tuple[str, str]]:
     doubt = [("next_doubt", "next doubt")] if session.parser_helps else []
     has_offers = session.parser_helps and session.client.info.get("completes")
     always = [("accept_level", f"accept level {session.level}"), ("accept", "accept sentence"), *doubt]
+    keyed = [(f"function_tag_{rank + 1}", common_function_tag(editor, rank)) for rank in range(9)]
+    name, scheme = category(selection.label), session.scheme
     tags = [
-        (f"function_tag_{rank + 1}", tag) for rank in range(4) if (tag := common_function_tag(editor, rank))
-    ]
+        (action, tag) for action, tag in keyed if tag and (selection.is_word or scheme.goes_with(name, tag))
+    ][:4]
     lift = [("lift", "lift fix")] if any(fix.span == selection.span for fix in session.fixes) else []
     if advice.offered:
         return [
@@ -69,7 +84,15 @@ def _useful_actions(editor: Editor) -> list[tuple[str, str]]:
             ("remove", "remove"),
             ("alternatives", "alternatives"),
         ]
-        return [*main, *lift, *always[:2], *tags, ("hold", "hold"), ("end_right", "widen")]
+        return [
+            *main,
+            *lift,
+            *_scheme_keys(editor, name),
+            *always[:2],
+            *tags,
+            ("hold", "hold"),
+            ("end_right", "widen"),
+        ]
     if selection.is_word:
         return [
             ("grow_right", "select more"),

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 Key = TypeVar("Key")
 
+_HABIT = 20  # times
 _TREES_AT_ONCE = 1000
 
 
@@ -52,7 +53,10 @@ def _node_problems(tree: Tree, address: Address, indexed: set[Address]) -> Itera
             here = (*address, position)
             if here not in indexed and not (alone and address in indexed):
                 yield Problem(
-                    "no-antecedent", f"the trace {child.text} has no index, and so no antecedent", here
+                    "no-antecedent",
+                    f"the trace {child.text} has no index, and so no antecedent",
+                    here,
+                    child.text,
                 )
 
 
@@ -107,6 +111,7 @@ class Checker(Generic[Key]):
         self._usage = Usage()
         self._uses: dict[Name, list[tuple[Key, Address]]] = defaultdict(list)
         self._established: set[Name] = set()
+        self._bare_traces: dict[str, list[tuple[Key, Problem]]] = defaultdict(list)
         self._rules = _rules_of(project)
         self._waiting: list[tuple[Key, str]] = []  # The rules are run on many trees at once.
         self._broken: list[tuple[Key, Problem]] = []
@@ -127,7 +132,15 @@ class Checker(Generic[Key]):
             self._waiting.append((key, str(tree)))
             if len(self._waiting) == _TREES_AT_ONCE:
                 self._run_rules()
-        return structure_problems(tree)
+        problems = structure_problems(tree)
+        for problem in problems:
+            if problem.name:
+                self._bare_traces[problem.name].append((key, problem))
+        return [problem for problem in problems if not problem.name]
+
+    def _goes_bare(self, kind: str) -> bool:
+        """Whether the corpus writes this kind of trace without an index, as some schemes do."""
+        return len(self._bare_traces.get(kind, ())) >= max(_HABIT, 0.9 * self._usage.empty_elements[kind])
 
     def _run_rules(self) -> None:
         found = self._rules.problems([text for _, text in self._waiting]) if self._rules else ()
@@ -142,19 +155,26 @@ class Checker(Generic[Key]):
         return scheme_of(usage, self._project, self._model)
 
     def late_problems(self) -> list[tuple[Key, Problem]]:
-        """The matches of the project's rules, and the names that the scheme lacks."""
+        """The matches of the project's rules, and what only the whole corpus shows to be amiss."""
         self._run_rules()
         scheme = self._scheme(self._usage)
-        return self._broken + [
-            (key, problem._replace(address=address))
-            for name, uses in self._uses.items()
-            for problem in name_problems(name, scheme)
-            for key, address in uses
+        bare = [
+            each for kind, found in self._bare_traces.items() if not self._goes_bare(kind) for each in found
         ]
+        return (
+            self._broken
+            + bare
+            + [
+                (key, problem._replace(address=address))
+                for name, uses in self._uses.items()
+                for problem in name_problems(name, scheme)
+                for key, address in uses
+            ]
+        )
 
     def check(self, tree: Tree) -> list[Problem]:
         """All the problems of one tree, such as one just edited, judged by the corpus added so far."""
         scheme = self._scheme(self._usage | Usage([tree]))
         named = [each for name, address in names_in(tree) for each in name_problems(name, scheme, address)]
         broken = [problem for _, problem in self._rules.problems([str(tree)])] if self._rules else []
-        return named + structure_problems(tree) + broken
+        return named + [each for each in structure_problems(tree) if not self._goes_bare(each.name)] + broken

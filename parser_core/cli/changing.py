@@ -50,6 +50,4 @@ def write_documents(documents: dict[Path, StoredDocument], source: Path, destina
     for file, document in documents.items():
         for at in filter(document.is_damaged, range(len(document))):
             if damage := document[at].damage:
-                warn_of_damage(
-                    file, document.line(at), f"the tree is damaged: {damage.cause}; copied as it is"
-                )
+                warn_of_damage(file, damage.line, f"the tree is damaged: {damage.cause}; copied as it is")

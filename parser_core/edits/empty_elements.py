@@ -14,29 +14,6 @@ from parser_core.trees.fixes import Fix
 from parser_core.trees.labels import category, is_writable, split_label
 from parser_core.trees.tree import Address, Leaf, Tree
 
-EMPTY_ELEMENTS = {
-    "*T*": "trace of a question word, a relative pronoun or a topic",
-    "*": "trace of a passive or raised noun phrase; understood subject",
-    "*PRO*": "understood subject, controlled or arbitrary",
-    "0": "null complementizer or relative pronoun",
-    "*ICH*": "interpret the constituent here",
-    "*EXP*": "clause that an expletive “it” stands for",
-    "*RNR*": "right node raising",
-    "*PPA*": "attachment that stays ambiguous",
-    "*U*": "unit, as in “$ 5”",
-    "*?*": "elided material",
-    "*NOT*": "place that has no counterpart in a gapped conjunct",
-}
-HISTORICAL_EMPTY_ELEMENTS = {
-    "*T*": EMPTY_ELEMENTS["*T*"],
-    "*": "trace of a passive or raised noun phrase; elided material",
-    "0": EMPTY_ELEMENTS["0"],
-    "*ICH*": "trace of extraposition or scrambling",
-    "*con*": "subject left out under conjunction",
-    "*exp*": "empty expletive subject",
-    "*pro*": "dropped pronoun",
-    "*arb*": "arbitrary subject",
-}
 NEED_ANTECEDENTS = frozenset({"*T*", "*ICH*", "*EXP*", "*RNR*", "*PPA*"})
 _USUAL_LABELS = {"0": "", "*U*": "", "*?*": "VP", "*EXP*": "S"}
 _WH_PHRASE = re.compile(r"WH?(NP|PP|ADVP|ADJP|QP)")

@@ -12,13 +12,11 @@ from parser_core.edits.nodes import check_label, without_repeat
 from parser_core.edits.notices import Notice
 from parser_core.edits.words import follow_fixes
 from parser_core.trees.fixes import Fix
+from parser_core.trees.ids import FORMER_ID, SECOND_HALF
 from parser_core.trees.labels import split_label
 from parser_core.trees.tree import METADATA, Address, Leaf, Located, Span, Tree
 
 _INDEX = re.compile(r"(?<=.[-=])\d+(?![^-=])")
-# A tree has one ID. A merged sentence's own is kept in a note, from which a split takes it back.
-_FORMER_ID = re.compile(r"\{ID:(.+)\}")
-_SECOND_HALF = "b"
 
 
 def split_sentence(
@@ -74,7 +72,7 @@ def merge_sentences(
     right, right_ids = _contents(_renumbered(next_tree, renumbering))
     ids = left_ids or right_ids
     for other in right_ids if left_ids else ():
-        if other.text != left_ids[0].text + _SECOND_HALF:
+        if other.text != left_ids[0].text + SECOND_HALF:
             left.append(Leaf("CODE", f"{{ID:{other.text}}}"))
             notices.append(Notice(f"The ID {other.text} is kept in a CODE node.", lasts=False))
     children = [*left, *right]
@@ -93,7 +91,7 @@ def merge_sentences(
 def ids_of(tree: Tree) -> set[str]:
     """Its own ID, and those of the sentences that were merged into it."""
     leaves = [place.node for place in tree.locate() if isinstance(place.node, Leaf)]
-    former = (_FORMER_ID.fullmatch(leaf.text) for leaf in leaves if leaf.tag == "CODE")
+    former = (FORMER_ID.fullmatch(leaf.text) for leaf in leaves if leaf.tag == "CODE")
     return {leaf.text for leaf in leaves if leaf.tag == "ID"} | {found[1] for found in former if found}
 
 
@@ -138,8 +136,8 @@ def _share_ids(first: Tree, second: Tree, is_taken: Callable[[str], bool]) -> tu
         return first, second, []
     ids = left_ids or right_ids
     note = right[0]
-    former = _FORMER_ID.fullmatch(note.text) if isinstance(note, Leaf) and note.tag == "CODE" else None
-    endings = chain([_SECOND_HALF], (f"{_SECOND_HALF}{number}" for number in count(2)))
+    former = FORMER_ID.fullmatch(note.text) if isinstance(note, Leaf) and note.tag == "CODE" else None
+    endings = chain([SECOND_HALF], (f"{SECOND_HALF}{number}" for number in count(2)))
     names = (ids[0].text + ending for ending in endings)
     name = former[1] if former else next(name for name in names if not is_taken(name))
     second = Tree(second.label, (*right[bool(former) :], Leaf("ID", name)))

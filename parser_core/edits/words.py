@@ -22,7 +22,7 @@ from parser_core.edits.nodes import UNKNOWN_TAG, check_label, check_word, splice
 from parser_core.edits.notices import Notice
 from parser_core.trees.fixes import Fix, Require, RequireEmpty, RequireFunctionTags, RequireTag
 from parser_core.trees.labels import split_label
-from parser_core.trees.lemmas import split_lemma
+from parser_core.trees.lemmas import split_lemma, usual_mark
 from parser_core.trees.tree import Address, Leaf, Span, Tree
 from parser_core.trees.wordless import wordless_subtrees
 
@@ -70,10 +70,10 @@ def _joined(tree: Tree, start: int, end: int, joiner: str) -> str:
     """Where every word is form-lemma, as in IcePaHC, the forms and the lemmas are joined apart."""
     words = tree.words
     has_id = any(isinstance(child, Leaf) and child.tag == "ID" for child in tree.children)
-    if not (has_id and all("-" in word[1:-1] for word in words)):
+    if not (has_id and (mark := usual_mark(words)) and all(mark in word[1:-1] for word in words[start:end])):
         return joiner.join(words[start:end])
-    forms, lemmas = zip(*map(split_lemma, words[start:end]), strict=True)
-    return f"{joiner.join(forms).replace('$$', '')}-{'+'.join(lemmas)}"  # $ marks where a word was split
+    forms, lemmas = zip(*(split_lemma(word, mark) for word in words[start:end]), strict=True)
+    return joiner.join(forms).replace("$$", "") + mark + "+".join(lemmas)  # $ marks where a word was split
 
 
 def insert_word(tree: Tree, fixes: Sequence[Fix], position: int, text: str, tag: str = UNKNOWN_TAG) -> Edit:

@@ -77,3 +77,9 @@ def test_function_tags_are_held_to_their_categories_and_their_rivals():
     ]
     assert messages(trees[2:3] * 5) == []
     assert len(messages(trees[2:3] * 9, function_tags_of={"NP": ["SBJ"]})) == 9
+
+
+def test_a_scheme_that_never_indexes_a_kind_of_trace_is_not_asked_to():
+    bare, bound = (parse_tree(f"(IP-MAT (WNP{at} (WPRO a)) (NP-SBJ *T*{at}) (VB b))") for at in ("", "-1"))
+    assert messages([bare] * 20) == []
+    assert len(messages([bare] * 20 + [bound] * 20)) == 20

@@ -15,6 +15,7 @@ from parser_core.edits import words as word_edits
 from parser_core.edits.links import marks
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import Forbid, Require, RequireTag, holds, resolve
+from parser_core.trees.scheme import PENN
 from parser_core.trees.tree import Leaf
 from tests.edits.editing_examples import EXAMPLES, GAPPED
 
@@ -26,7 +27,7 @@ def random_edit(chance, tree, fixes):
     sister = chance.choice([address for address in addresses if address[:-1] == node[:-1]])
     wordless = chance.choice([place.address for place in tree.locate() if place.start == place.end] or [node])
     label = chance.choice(["NP", "VP", "S-TPC", "C", "NEW"])
-    kind = chance.choice([*empty_edits.EMPTY_ELEMENTS, "*con*"])
+    kind = chance.choice([*PENN.empty_elements, "*con*"])
     word = chance.randrange(max(1, length))
     span = (word, chance.randint(word + 1, max(1, length)))
     fix = chance.choice([Require(*span, label), Require(*span), Forbid(*span), RequireTag(word, "NN")])

@@ -2,20 +2,20 @@ import pytest
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.empty_elements import (
-    EMPTY_ELEMENTS,
-    HISTORICAL_EMPTY_ELEMENTS,
     change_empty_element,
     delete_empty_element,
     insert_empty_element,
     shift_empty_element,
 )
 from parser_core.edits.notices import told
+from parser_core.trees import scheme
 from tests.edits.editing_examples import HISTORICAL, PASSIVE, RELATIVE, find
 
 
 @pytest.mark.parametrize(
     ("tree", "kind"),
-    [(PASSIVE, kind) for kind in EMPTY_ELEMENTS] + [(HISTORICAL, kind) for kind in HISTORICAL_EMPTY_ELEMENTS],
+    [(PASSIVE, kind) for kind in scheme.PENN.empty_elements]
+    + [(HISTORICAL, kind) for kind in scheme.HISTORICAL.empty_elements],
 )
 def test_every_kind_is_inserted_in_the_trees_own_style_and_deleted(tree, kind):
     edit = insert_empty_element(tree, [], find(tree, "VBD")[:-1], 1, kind)

@@ -1,4 +1,4 @@
-"""Annotate > The project's scheme: it starts from what the trees use, and is saved in espalier.toml."""
+"""Annotate > Edit the scheme: it starts from what the trees use, and is saved in espalier.toml."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -99,6 +99,7 @@ class SchemeDialog(Dialog):
         self.summary = parts.Label("Reading the project’s trees…", "muted", wrap=True)
         buttons = self.button_box(QDialogButtonBox.StandardButton.Cancel)
         self.save_button = buttons.addButton("Save", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.save_button.setDefault(True)
         buttons.accepted.connect(self._save)
         self.fill(self.tabs, parts.row(self.summary, buttons, grows=self.summary), grows=self.tabs)
         for widget in (self.tabs, self.save_button):
@@ -118,11 +119,15 @@ class SchemeDialog(Dialog):
             "Function tags": (
                 "The row * holds those that go with any category. A category without a row takes any. "
                 "Type in a blank row to add one; Delete removes a row.",
-                [self.function_tags, self.rivals],
+                [self.function_tags],
+            ),
+            "Rivals": (
+                "A label has at most one function tag from each row. Adding one takes its rival away.",
+                [self.rivals],
             ),
             "Keys": (
-                "A key cycles through labels (NP-SBJ NP-OB1), function tags or cases (-PRN, or -N -A -D), "
-                "or empty elements in round brackets, such as (NP-SBJ *con*).",
+                "A key cycles through labels such as NP-SBJ, function tags such as -PRN, cases such as -D, "
+                "or empty elements such as (C 0).",
                 [self.keys, parts.row(annotald, None)],
             ),
             "Empty elements": (
@@ -163,8 +168,10 @@ class SchemeDialog(Dialog):
             value = getattr(scheme, name)
             line.setText(value if isinstance(value, str) else " ".join(value))
             line.setCursorPosition(0)
+        self._starting_lines = {name: line.text() for name, line in self.lines.items()}
         for widget in (self.tabs, self.save_button):
             widget.setEnabled(True)
+        self.function_tags.setFocus()
         self.summary.say(f"Kept for the whole project in {self._project.path}")
 
     def _in_use(self, scheme: Scheme, kind: str, usage: Usage) -> list[str]:
@@ -185,6 +192,8 @@ class SchemeDialog(Dialog):
         settings: dict[str, Any] = {"family": self._family, "closed": self.closed.isChecked()}
         settings |= {kind: _names(box.toPlainText()) for kind, box in self.names.items()}
         for name, line in self.lines.items():
+            if line.text() == self._starting_lines[name]:
+                continue  # It goes on following the trees, or stays as it was written.
             names = _names(line.text())
             is_one = isinstance(getattr(Scheme(), name), str)
             if is_one and len(names) > 1:

@@ -26,7 +26,7 @@ def install(editor: Editor) -> None:
 
 ACTIONS = [
     Action(
-        "edit_scheme", "Annotate:scheme", "The project’s scheme…", _edit_scheme, (),
+        "edit_scheme", "Annotate:scheme", "Edit the scheme…", _edit_scheme, (),
         "Its labels and what goes with what, its keys and its colours", enabled=has_document,
     ),
 ]  # fmt: skip

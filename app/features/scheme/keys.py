@@ -33,9 +33,11 @@ def _cycle_labels(editor: Editor, names: Sequence[str]) -> None:
     kept = [tag for tag in label.function_tags if tag in anywhere]
     now = "-".join([label.category, *(tag for tag in label.function_tags if tag not in anywhere)])
     new = split_label(name := _next(names, now))
-    edit = relabel(session.tree, session.fixes, address, name)
-    tagged = label_edits.set_function_tags(edit.tree, edit.fixes, address, [*new.function_tags, *kept])
-    session.edit(f"Relabel as {name}", edit._replace(tree=tagged.tree, fixes=tagged.fixes))
+    # First the function tags, since relabelling would report the old ones as lost.
+    edit = label_edits.set_function_tags(session.tree, session.fixes, address, [*new.function_tags, *kept])
+    if new.category != label.category:
+        edit = relabel(edit.tree, edit.fixes, address, new.category)
+    session.edit(f"Relabel as {name}", edit)
 
 
 def _cycle_function_tags(editor: Editor, tags: Sequence[str]) -> None:

@@ -1,7 +1,7 @@
-"""Every form with its tag, lemma and count, over the examples of those that are selected."""
+"""Every form with its tag, lemma and count, beside the examples of those that are selected."""
 
-from PySide6.QtCore import QItemSelectionModel, Qt, QTimer
-from PySide6.QtWidgets import QAbstractItemView, QBoxLayout, QLineEdit
+from PySide6.QtCore import QItemSelectionModel, QSize, Qt, QTimer
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit
 
 from app.commands.action_table import has_document
 from app.commands.editor import Action, Editor
@@ -16,9 +16,9 @@ from parser_core.worker.lexicon import CountEntries, FindUses
 
 _COLUMNS = [
     Column("Form", lambda row: row[0].form),
-    Column("Tag", lambda row: row[0].tag, 76),
+    Column("Tag", lambda row: row[0].tag, 96),
     Column("Lemma", lambda row: row[0].lemma),
-    Column("Count", lambda row: row[1], 66, True),
+    Column("Count", lambda row: row[1], 84, True),
 ]
 _LEMMA, _COUNT = 2, 3
 
@@ -39,11 +39,9 @@ class LexiconPanel(ResultsPanel):
         self._header = self.table.horizontalHeader()
         self._header.setSortIndicatorShown(True)
         self._header.setSortIndicator(_COUNT, Qt.SortOrder.DescendingOrder)
-        self.controls.addWidget(self.filter)
-        self.controls.setContentsMargins(10, 8, 10, 8)
-        layout = self.layout()
-        assert isinstance(layout, QBoxLayout)
-        layout.insertWidget(1, parts.split(Qt.Orientation.Vertical, self.table, self.view, 0.8), 1)
+        examples = parts.page(self.layout() or parts.column())
+        entries = parts.column(parts.row(self.filter, margins=(10, 4, 10, 4)), self.table, spacing=0)
+        self.setLayout(parts.row(parts.split(Qt.Orientation.Horizontal, parts.page(entries), examples)))
         self.change_button = self.button(
             "Change…", self._change, "The form, tag or lemma of all these examples"
         )
@@ -57,6 +55,15 @@ class LexiconPanel(ResultsPanel):
         self.filter.returnPressed.connect(self._choose_first)
         self._header.sortIndicatorChanged.connect(self._list)
         self.session.edited.connect(self._note_edit)
+
+    def dock(self, name: str, title: str, tab: str = "") -> None:
+        """Below the sentence, since the side is too narrow for the table."""
+        self._dock_name = name
+        panel = self.editor.add_panel(name, title, self, Qt.DockWidgetArea.BottomDockWidgetArea)
+        panel.visibilityChanged.connect(self.set_shown)
+
+    def sizeHint(self) -> QSize:
+        return QSize(800, 220)
 
     @property
     def is_busy(self) -> bool:

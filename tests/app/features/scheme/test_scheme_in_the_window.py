@@ -1,6 +1,8 @@
 import pytest
 
+from app.commands.labels import complete_label
 from app.features.scheme.dialog import SchemeDialog
+from app.views.hints import hints
 from parser_core.project.file import find_project
 
 TEXT = """\
@@ -21,7 +23,7 @@ def psd(editor, tmp_path):
 def test_a_key_cycles_labels_and_keeps_the_index_and_the_free_function_tags(psd):
     psd.click("NP-SBJ-RSP-1")
     psd.press("W")
-    assert "(NP-OB1-RSP-1 " in psd.text
+    assert "(NP-OB1-RSP-1 " in psd.text and psd.message == "Relabel as NP-OB1"
     psd.press("W", "W", "W")
     assert "(NP-SBJ-RSP-1 " in psd.text
 
@@ -90,3 +92,22 @@ def test_ids_are_renumbered_after_a_join_and_a_split_as_one_step(psd):
     assert b"{ID:" not in document.to_bytes()
     psd.press("Ctrl+Z")
     assert document.to_bytes() == before
+
+
+def test_the_offers_and_hints_put_first_what_goes_with_the_category(psd):
+    psd.click("NP-OB1")
+    shown = [text for _, text in hints(psd.window.editor)]
+    assert {"SBJ", "next NP", "case N…"} <= set(shown) and "MAT" not in shown
+    assert complete_label(psd.session.vocabulary, "IP-", {})[0].name == "IP-MAT"
+    assert complete_label(psd.session.vocabulary, "NP-", {})[-1].name == "NP-MAT"
+
+
+def test_a_lemma_after_a_hash_is_hidden_corrected_and_merged(editor, tmp_path):
+    editor.open(tmp_path / "a.psd", "( (IP-MAT (N god-spel#god-spel) (VBD was#wesan) (RP up#up)) (ID a))")
+    assert editor.session.vocabulary.running_text("god-spel#god-spel was#wesan") == "god-spel was"
+    editor.press("Right", "Shift+F2")
+    editor.type("beon\n")
+    editor.press("F2")
+    editor.type("wes\n")
+    editor.press("_")
+    assert editor.tree.words == ["god-spel#god-spel", "wesup#beon+up"]
