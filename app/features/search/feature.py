@@ -23,15 +23,17 @@ def _find_like(editor: Editor) -> None:
 # fmt: off
 ACTIONS = [
     Action("search", "Review:search", "Search…", _show_search, ("Ctrl+F",),
-           "By words, or by a tgrep or Tregex pattern", icon="search", enabled=has_document),
+           "By words, a tgrep or Tregex pattern, or a CorpusSearch query", icon="search", enabled=has_document),
     Action("find_like", "Review:search", "Find more like this", _find_like, ("Ctrl+Shift+F",),
            "Search with a pattern made from the selection", enabled=has_document),
+    Action("run_query", "Review:search", "Run a CorpusSearch query…", lambda e: e.part(SearchPanel).choose_query(),
+           (), "Search by a .q or .c file", enabled=has_document),
     Action("next_result", "Review:search", "Next result", lambda e: step_through_results(e, 1), ("F3",),
            "In the search, problems or review panel", enabled=has_document),
     Action("previous_result", "Review:search", "Previous result", lambda e: step_through_results(e, -1),
            ("Shift+F3",), enabled=has_document),
     Action("rewrite", "Review:search", "Rewrite with a script…", lambda e: e.part(SearchPanel).rewrite(), (),
-           "Run Tsurgeon rules, and see each tree before and after", enabled=has_document),
+           "Run Tsurgeon rules or a revision query, and see each tree before and after", enabled=has_document),
 ]
 # fmt: on
 

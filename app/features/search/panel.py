@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QComboBox, QLineEdit
 from app.commands.editor import Editor
 from app.session.wording import count_of
 from app.views.results.panel import ResultsPanel
-from app.widgets import parts
+from app.widgets import dialogs, parts
 from app.widgets.prompt import Question
 from app.widgets.tables import WORDS, Column
 from parser_core.basics.errors import InputError
 from parser_core.corpus.sentence import Sentence
 from parser_core.edits.links import label_of
 from parser_core.project.file import Rule, add_rule, find_project
-from parser_core.search.queries import Language
+from parser_core.search.queries import Language, is_command_file, query_file
 from parser_core.worker.results import Hit, SentenceKey, tree_stamp
 from parser_core.worker.searching import Export, ExportKind, Search, Searched
 
@@ -27,11 +27,14 @@ _LANGUAGES: dict[Language, tuple[str, str]] = {
     "words": ("Words", "Words in a row, such as: out of"),
     "tgrep": ("tgrep", "A tgrep pattern, such as: /^NP/ < (PP < (IN < of))"),
     "tregex": ("Tregex", "A Tregex pattern, such as: @VP <# /^VB/=verb < @NP"),
+    "corpussearch": ("CorpusSearch", "A query file, or a query: node: IP* query: (IP* iDoms NEG)"),
 }
 _EXPORTS: dict[ExportKind, tuple[str, str]] = {
     "table": ("A table of the matches (CSV)…", "matches.csv"),
     "nodes": ("The matching nodes as trees…", "matches.mrg"),
     "sentences": ("Their whole sentences as trees…", "sentences.mrg"),
+    "output": ("CorpusSearch's output file…", "matches.out"),
+    "codings": ("The codings as a table (CSV)…", "codings.csv"),
 }
 
 
@@ -47,16 +50,21 @@ class SearchPanel(ResultsPanel):
         self.query = parts.named("Search for", QLineEdit(clearButtonEnabled=True))
         self.only_this_file = QCheckBox("This file only")
         self.problem = parts.Label(role="warning", wrap=True)
-        line = parts.row(self.mode, self.only_this_file, None, self.button("Search", self.start))
+        self.file_button = self.button("File…", self.choose_query, "Run a query file (.q or .c)")
+        line = parts.row(
+            self.mode, self.file_button, self.only_this_file, None, self.button("Search", self.start)
+        )
         self.controls.addLayout(parts.column(self.query, line, self.problem, margins=(10, 2, 10, 8)))
         self.count_button = self.button("Frequencies…", self.show_frequencies)
         self.export_button, menu = QPushButton("Export"), QMenu(self)
-        for kind, (title, _) in _EXPORTS.items():
-            menu.addAction(title, partial(editor.attempt, partial(self.export, kind)))
+        self._exports = {
+            kind: menu.addAction(title, partial(editor.attempt, partial(self.export, kind)))
+            for kind, (title, _) in _EXPORTS.items()
+        }
         self.export_button.setMenu(menu)
         self.rule_button = self.button("Save as rule…", self.save_rule)
         self.change_button = self.button("Change labels…", self.change_labels)
-        self.script_button = self.button("Rewrite…", self.rewrite, "Change the trees with a Tsurgeon script")
+        self.script_button = self.button("Rewrite…", self.rewrite, "Change the trees with a script or query")
         for button in (self.count_button, self.export_button, self.rule_button, self.change_button):
             self.footer.addWidget(button)
         self.footer.addWidget(self.script_button)
@@ -70,18 +78,38 @@ class SearchPanel(ResultsPanel):
 
     def _follow_mode(self) -> None:
         self.query.setPlaceholderText(_LANGUAGES[self.mode.currentData()][1])
+        self.file_button.setVisible(self.mode.currentData() == "corpussearch")
         self.problem.hide()
+
+    def choose_query(self) -> None:
+        def run(path: Path) -> None:
+            self.bring_forward()
+            self.mode.setCurrentIndex(self.mode.findData("corpussearch"))
+            folder = self.scope.folder
+            self.query.setText(
+                str(path.relative_to(folder) if folder and path.is_relative_to(folder) else path)
+            )
+            self.editor.attempt(self.start)
+
+        last = self._query_file()
+        start = last.parent if last else self.editor.settings.usual_folder()
+        dialogs.choose_path(self, "Run a query", run, "open", start, ["Queries (*.q *.c)", "All files (*)"])
+
+    def _query_file(self) -> Path | None:
+        path = query_file(self.query.text()) if self.mode.currentData() == "corpussearch" else None
+        return path and (self.scope.folder or Path()) / path
 
     def search_for(self, text: str, words: bool) -> None:
         """A pattern must read the same in tgrep and Tregex."""
-        if words or self.mode.currentData() == "words":
+        if words or self.mode.currentData() not in ("tgrep", "tregex"):
             self.mode.setCurrentIndex(self.mode.findData("words" if words else "tgrep"))
         self.query.setText(text)
         self.start()
 
     def start(self) -> None:
         sources = self.scope.sources(self.only_this_file.isChecked())
-        search = Search(sources, self.scope.names, self.query.text(), self.mode.currentData(), MOST_RESULTS)
+        text, language = self.query.text(), self.mode.currentData()
+        search = Search(sources, self.scope.names, text, language, MOST_RESULTS, self.scope.folder)
         self.editor.settings.set("search_by", search.language)
         self._clear()
         self.survey.run(search, self._add, partial(self._finish, search))
@@ -102,11 +130,12 @@ class SearchPanel(ResultsPanel):
         self.only_this_file.setVisible(self.scope.size > 1)
         has_rows = bool(self.model.rows) and not self.is_busy
         self.change_button.setEnabled(has_rows)
-        for button in (self.count_button, self.export_button):
-            button.setEnabled(has_rows and self._shown is not None)
-        self.rule_button.setEnabled(
-            bool(self._shown and self._shown[0].language != "words" and self.session.path)
-        )
+        language = self._shown[0].language if self._shown and not self.is_busy else None
+        self.count_button.setEnabled(has_rows and language is not None)
+        self.export_button.setEnabled(self.count_button.isEnabled() or language == "corpussearch")
+        self._exports["output"].setVisible(language == "corpussearch")
+        self._exports["codings"].setVisible(bool(self._shown and self._shown[1].has_codes))
+        self.rule_button.setEnabled(language in ("tgrep", "tregex") and self.session.path is not None)
 
     def cancel(self) -> None:
         super().cancel()
@@ -137,12 +166,16 @@ class SearchPanel(ResultsPanel):
 
         def write(path: Path) -> None:
             def finish(count: int) -> None:
-                self.say(f"Exported {count_of(count, *nouns)} to {path.name}.")
+                what = "the output" if kind == "output" else count_of(count, *nouns)
+                self.say(f"Exported {what} to {path.name}.")
 
             self.survey.run(Export(search, kind, path), lambda _: None, finish)
             self.say("Exporting…")
 
-        self.scope.export(self, "Export the matches", _EXPORTS[kind][1], write)
+        name = Path(_EXPORTS[kind][1])
+        name = name.with_stem(file.stem) if (file := self._query_file()) else name
+        name = name.with_suffix(".cod") if kind == "output" and self._exports["codings"].isVisible() else name
+        self.scope.export(self, "Export the matches", str(name), write)
 
     def change_labels(self) -> None:
         from app.features.search.bulk_dialog import BulkDialog
@@ -155,13 +188,20 @@ class SearchPanel(ResultsPanel):
     def rewrite(self) -> None:
         from app.features.search.script_dialog import ScriptDialog
 
-        is_tregex = self.is_shown and self.mode.currentData() == "tregex"
-        ScriptDialog(self.editor, self.query.text() if is_tregex else "").open()
+        language = self.mode.currentData() if self.is_shown else ""
+        text, file = self.query.text().strip(), self._query_file() if language else None
+        if text and not file and language == "corpussearch" and not is_command_file(text):
+            text = f"query: {text}"
+        start = {"tregex": text.replace("%", r"\%"), "corpussearch": "" if file else text}.get(language, "")
+        dialog = ScriptDialog(self.editor, start)
+        dialog.open()
+        if file:
+            dialog.load(file)
 
     def save_rule(self) -> None:
-        assert self._shown is not None and self._shown[0].language != "words"
+        assert self._shown is not None
         pattern, language, path = self._shown[0].text, self._shown[0].language, self.session.path
-        assert path is not None
+        assert path is not None and (language == "tgrep" or language == "tregex")
 
         def save(name: str) -> None:
             if not name.strip():
@@ -200,7 +240,12 @@ class SearchPanel(ResultsPanel):
             notes.insert(0, f"The first {len(self.model.rows):,} are listed.")
         if not end.matches and search.language == "words" and set(search.text) & set("<>/"):
             notes.append("To search with a pattern, choose tgrep or Tregex.")
-        found = f"{count_of(end.matches, 'match', 'matches')} in {count_of(end.sentences, 'sentence')}."
+        if end.changes_trees and end.matches:
+            notes.append(
+                f"Rewrite… shows the trees as this query {'codes' if end.has_codes else 'revises'} them."
+            )
+        nouns = ("hit",) if search.language == "corpussearch" else ("match", "matches")
+        found = f"{count_of(end.matches, *nouns)} in {count_of(end.sentences, 'sentence')}."
         self.say(" ".join([found if end.matches else "No matches.", *notes]), warning=bool(end.notes))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,4 +1,4 @@
-"""A Tsurgeon script, and each tree that it would change, before and after."""
+"""A Tsurgeon script or a CorpusSearch query, and each tree that it would change, before and after."""
 
 from pathlib import Path
 
@@ -18,13 +18,17 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
 from parser_core.corpus.sources import read_text
 from parser_core.formats.brackets.reader import parse_tree
+from parser_core.search.queries import is_command_file
 from parser_core.search.rewriting import broken_fixes, changes_in
 from parser_core.trees.tree import Tree
 from parser_core.worker.results import Rewriting
 from parser_core.worker.searching import Rewrite
 from parser_core.worker.survey import Summary
 
-_EXAMPLE = "A Tregex pattern, a blank line, then operations. For example:\n\nTO=to > @PP\n\nrelabel to IN"
+_EXAMPLE = (
+    "A Tregex pattern, a blank line, then operations:\n\nTO=to > @PP\n\nrelabel to IN\n\n"
+    "Or a CorpusSearch query that revises or codes:\n\nquery: (PP iDoms {1}NP)\nappend_label{1}: -OBL"
+)
 
 
 class ScriptDialog(BulkChange):
@@ -33,13 +37,14 @@ class ScriptDialog(BulkChange):
         columns = [WORDS, Column("Notes", lambda row: row.message, 170)]
         super().__init__(editor, "Rewrite with a script", (1180, 760), columns)
         self.survey, self._is_complete = Survey(self), False
+        self._path: Path | None = None  # of the file that was opened
         self.script = parts.named("Script", QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True))
         self.script.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.script.setPlainText(editor.settings.get("script", ""))
         self.script.moveCursor(QTextCursor.MoveOperation.End)
         if pattern not in self.script.toPlainText():
             self.script.selectAll()  # Replaced as an edit, so that Undo brings the last script back.
-            self.script.insertPlainText(pattern.replace("%", r"\%") + "\n\n")
+            self.script.insertPlainText(pattern + "\n\n")
         self.only_this_file = QCheckBox("This file only")
         self.preview_button = parts.button("Preview", self.preview, "Ctrl+Enter")
         self.problem, self.notes = (parts.Label(role="warning", wrap=True) for _ in range(2))
@@ -77,7 +82,9 @@ class ScriptDialog(BulkChange):
         if not was_busy:
             text, sources = self.script.toPlainText(), self.scope.sources(self.only_this_file.isChecked())
             self.editor.settings.set("script", text)
-            self.survey.run(Rewrite(sources, self.scope.names, text), self._add, self._finish)
+            path = self._path if is_command_file(text) else None
+            request = Rewrite(sources, self.scope.names, text, path, self.scope.folder)
+            self.survey.run(request, self._add, self._finish)
             self.count()
 
     def step_title(self) -> str:
@@ -162,24 +169,32 @@ class ScriptDialog(BulkChange):
             canvas.set_look(Look(changed=frozenset(spans), changed_tags=frozenset(words)))
             canvas.show_spans([*spans[:1], (row.span[0],) * 2] if row else [])
 
-    def _open(self) -> None:
-        def load(path: Path) -> None:
+    def load(self, path: Path) -> None:
+        """Undo brings the last script back."""
+
+        def read() -> None:
             text = read_text(path)
             self.script.selectAll()
             self.script.insertPlainText(text)
+            self.script.moveCursor(QTextCursor.MoveOperation.Start)
+            self._path = path
+            self.preview()
 
-        dialogs.choose_path(
-            self,
-            "Open a script",
-            lambda path: dialogs.guarded(self, "The script could not be opened.", lambda: load(path)),
-            start=self.editor.settings.usual_folder(),
-        )
+        dialogs.guarded(self, "The script could not be opened.", read)
+
+    def _open(self) -> None:
+        start = self._path.parent if self._path else self.editor.settings.usual_folder()
+        dialogs.choose_path(self, "Open a script", self.load, start=start)
 
     def _save(self) -> None:
         data = self.script.toPlainText().encode(errors="replace")
-        self.scope.export(
-            self, "Save the script", "rules.tsurgeon", lambda path: write_atomically(path, data)
+        name = "revision.q" if is_command_file(self.script.toPlainText()) else "rules.tsurgeon"
+        name = (
+            str(self._path)
+            if self._path and (self._path.suffix in (".q", ".c")) == name.endswith(".q")
+            else name
         )
+        self.scope.export(self, "Save the script", name, lambda path: write_atomically(path, data))
 
     def _leave(self) -> None:
         self.survey.stop()

@@ -34,6 +34,11 @@ class Scope:
     def names(self) -> list[str]:
         return [self._session.name_of(source) for source in range(self.size)]
 
+    @property
+    def folder(self) -> Path | None:
+        path = self._session.path
+        return self._session.folder or (path and path.parent)
+
     def export(self, parent: QWidget, title: str, name: str, write: Callable[[Path], object]) -> None:
         """Asks where to write a file, by default `name`. It cannot replace one that is being worked on."""
 
