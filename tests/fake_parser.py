@@ -17,6 +17,7 @@ from parser_core.edits.fixing import apply_fix
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.completion import Completion, Offer
 from parser_core.parsing.examples import Inventory
+from parser_core.parsing.label_confidence import LabelFigures
 from parser_core.parsing.parser import Analysis, Parser, word_leaf
 from parser_core.trees.fixes import Require, resolve, unmet
 from parser_core.trees.tree import Leaf, Tree, build_tree
@@ -57,6 +58,11 @@ class FakeAnalysis(Analysis):
 
     def _confidence(self, tree, fixes):
         return {span: 0.6 if "NP" in chain else 0.99 for span, chain in tree.chains().items()}
+
+    def label_confidence(self, tree, fixes=()):
+        """It doubts the tag of "loudly", and that a VP has no function tag."""
+        tags = {(at, leaf.tag): 0.3 for at, leaf in enumerate(tree.word_leaves()) if leaf.word == "loudly"}
+        return LabelFigures(tags, {each: 0.4 for each in tree.brackets() if each[2] == "VP" and tags})
 
     def _rank_labels(self, tree, span, fixes):
         return [(("NP",), 0.45), (("PP",), 0.42), (("S", "VP"), 0.1)]

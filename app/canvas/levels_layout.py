@@ -287,7 +287,8 @@ class LevelsLayout(Layout):
                     else (_THIN_ROW, _THIN_BAR)
                 )
                 y -= pitch
-                heights[tier] = y + (pitch - bar) // 2, y + (pitch - bar) // 2 + bar
+                top = y + (pitch - bar) // 2
+                heights[tier] = top + 0.5, top + bar - 0.5  # An outline is then one sharp pixel.
             self.bands.append(Band(level, y, bottom))
         pieces: dict[Box, Rect] = {}
         for box in (*line.starting, *line.continuing):

@@ -231,8 +231,8 @@ _SENTENCE = [
 ]
 
 _REVIEW = [
-    _on_tree("next_doubt", "Review", "Next doubtful bracket", review.next_doubt, ("D",),
-             "And every proposed empty element; the least likely first", icon="doubt"),
+    _on_tree("next_doubt", "Review", "Next doubtful place", review.next_doubt, ("D",),
+             "Brackets, tags, function tags and proposed empty elements; the least likely first", icon="doubt"),
     _on_document("sort_by_doubt", "Review", "Sort sentences by doubt", application.sort_by_doubt, ("Ctrl+D",),
                  checked=lambda e: e.session.order.by_doubt),
     _on_document("filter", "Review", "Show sentences by status…", application.ask_for_filter),
@@ -299,7 +299,7 @@ _VIEW = [
            checked=lambda e: e.settings.get("iobes", False)),
     Action("confidence", "View:show", "Confidence",
            partial(application.switch, setting="confidence", default=True, name="Confidence"), (),
-           "Mark the brackets that the parser doubts", checked=lambda e: e.settings.get("confidence", True)),
+           "Mark all that the parser doubts", checked=lambda e: e.settings.get("confidence", True)),
     *(
         Action(f"theme_{name}", "View/Theme", text, partial(application.set_theme, name=name),
                checked=partial(lambda name, e: e.settings.get("theme", "system") == name, name))

@@ -9,6 +9,7 @@ from app.canvas.look import DOUBTFUL_BELOW
 from app.commands import moving
 from app.commands.editor import Editor
 from app.processes.parser_client import State
+from app.session.selection import Selection
 from app.session.wording import percent
 from app.widgets.parts import as_sentence
 from app.widgets.prompt import Question
@@ -19,6 +20,7 @@ from parser_core.corpus.state.review import accepted_by, standing
 from parser_core.edits.fixing import Edit, in_step, lifted, losses
 from parser_core.parsing.route import advance, as_prediction, unchanged
 from parser_core.trees.fixes import Require, RequireEmpty, resolve
+from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import Address
 from parser_core.trees.wordless import name_wordless
 
@@ -123,17 +125,17 @@ def parse_afresh(editor: Editor) -> None:
 
 
 def next_doubt(editor: Editor) -> None:
-    """Goes round the doubtful brackets and empty elements, the least likely first."""
+    """Goes round the doubtful brackets, tags, function tags and empty elements, the least likely first."""
     editor.assistant.advice.want_assessment(lambda: editor.attempt(lambda: _go_to_doubt(editor)))
 
 
-def _doubts(editor: Editor) -> dict[Address, float]:
-    """Least likely first. Every proposed empty element is among them: it is there to be checked."""
+def _doubts(editor: Editor) -> dict[Address, tuple[float, str]]:
+    """Each one's chance and name, the least likely first. Every proposed empty element is there, to be checked."""
     session, advice = editor.session, editor.assistant.advice
     outline = session.selected().outline
     pinned = {fix.span for fix in session.fixes if isinstance(fix, Require | RequireEmpty)}
     found = {
-        outline.select_span(span).focus: share
+        (top := outline.select_span(span)).focus: (share, top.label)
         for span, share in advice.confidence.items()
         if span in outline.levels and span not in pinned and share < DOUBTFUL_BELOW
     }
@@ -142,8 +144,18 @@ def _doubts(editor: Editor) -> dict[Address, float]:
         if share is None or (subtree.position, subtree.position) in pinned:
             continue
         if session.is_predicted or share < DOUBTFUL_BELOW:
-            found[address] = share
+            found[address] = share, name_wordless(outline.nodes[address].node)
+    for address, share in advice.label_confidence().items():
+        if share < found.get(address, (DOUBTFUL_BELOW,))[0]:
+            found[address] = share, _name_label(outline.select(address))
     return dict(sorted(found.items(), key=lambda each: each[1]))
+
+
+def _name_label(selection: Selection) -> str:
+    if selection.is_word:
+        return f"the tag {selection.label}"
+    tags = split_label(selection.label).function_tags
+    return f"{'-'.join(tags) or 'no function tag'} on {category(selection.label)}"
 
 
 def _go_to_doubt(editor: Editor) -> None:
@@ -156,9 +168,9 @@ def _go_to_doubt(editor: Editor) -> None:
     going_round = advice.last_doubt == (session.index, selection.focus) and selection.focus in doubts
     place = (nodes.index(selection.focus) + 1) % len(nodes) if going_round else 0
     advice.last_doubt = (session.index, nodes[place])
-    session.select(selection := selection.outline.select(nodes[place]))
-    name = selection.label if selection.has_words else name_wordless(selection.place.node)
-    session.tell(f"Doubt {place + 1} of {len(nodes)}: {name}, {percent(doubts[nodes[place]])} likely.")
+    session.select(selection.outline.select(nodes[place]))
+    share, name = doubts[nodes[place]]
+    session.tell(f"Doubt {place + 1} of {len(nodes)}: {name}, {percent(share)} likely.")
 
 
 def _alternatives(editor: Editor) -> list[Suggestion]:

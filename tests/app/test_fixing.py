@@ -268,6 +268,23 @@ def test_a_fresh_parse_keeps_the_fixes_and_is_one_step(editor, tmp_path):
     assert editor.tree == fixed
 
 
+def test_the_key_for_doubts_visits_tags_and_function_tags_too(text, tmp_path):
+    text.open(tmp_path / "dog.txt", "A dog barked loudly\n")
+    text.session.go_to(0, span=(2, 4))
+    text.type("VP\n")
+    text.settle()
+    told = []
+    for _ in range(3):
+        text.press("D")
+        told.append((text.session.selection.span, text.message.split(": ")[1]))
+    assert told == [
+        ((3, 4), "the tag NN, 30% likely."),
+        ((2, 4), "no function tag on VP, 40% likely."),
+        ((0, 2), "NP, 60% likely."),
+    ]
+    assert sorted(text.canvas.look.label_confidence.values()) == [0.3, 0.4]
+
+
 def test_one_key_goes_round_the_doubtful_brackets(text):
     assert text.canvas.look.confidence[0, 2] < DOUBTFUL_BELOW
     visited = []
@@ -318,15 +335,13 @@ def test_the_list_sorts_by_doubt_and_the_keys_follow_it(editor, tmp_path):
     assert editor.session.index == 3
 
 
-def test_a_bracket_that_the_parser_removes_is_a_ghost_for_a_moment(launch, tmp_path):
-    editor = launch(real=True)
-    editor.open(tmp_path / "a.txt", "She watched the man with the ladder .\n")
-    editor.session.fix("Attach low", [Require(2, 7, "NP"), Require(2, 4, "NP")])
-    editor.settle()
-    before = set(editor.tree.brackets())
-    editor.session.fix("No PP", [Require(3, 5, "ADJP")])
-    shown = set(editor.tree.brackets())
-    editor.wait(lambda: not editor.window.editor.assistant.redecoder.is_busy)
-    ghosts = {name[:3] for name in editor.canvas.look.ghosts}
-    assert ghosts and ghosts <= (before | shown) - set(editor.tree.brackets())
-    editor.wait(lambda: not editor.canvas.look.ghosts)
+def test_a_bracket_that_the_parser_removes_is_a_ghost_for_a_moment(text):
+    settings = text.window.editor.settings
+    settings.set("redecode", False)
+    text.session.fix("Two brackets", [Require(5, 6, "ADVP", "PP")])
+    text.press("Ctrl+U")
+    settings.set("redecode", True)
+    text.session.fix("Another", [Require(2, 5, "VP")])
+    text.wait(lambda: text.canvas.look.ghosts)
+    assert [name[:3] for name in text.canvas.look.ghosts] == [(5, 6, "PP")] and "PP" not in text.text
+    text.wait(lambda: not text.canvas.look.ghosts)
