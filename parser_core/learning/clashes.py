@@ -1,17 +1,17 @@
 """Trees in two schemes among one project's. A parser that learns both at once does neither well."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from parser_core.trees.labels import category
 from parser_core.trees.tree import Tree
 
 _LEAST_WORDS = 6  # Headings and fragments differ from sentences in any scheme.
-_LEAST_TREES = 3
+_LEAST_TREES = 5
 _USUAL, _RARE = 0.4, 0.03  # shares of a group's trees that have a name
 _FOREIGN = 0.3  # the share of each group's labels and tags that the other must lack
-_ROUNDS, _NAMED = 3, 4
+_ROUNDS, _NAMED = 4, 4
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class _Group:
 
 
 def find_clash(trees: Sequence[Tree]) -> Clash | None:
-    """Parts the trees in two by their labels and tags, starting from the least usual tree."""
+    """Parts the trees in two by their labels and tags, starting from the least or the most usual."""
     names = {
         at: Counter(filter(None, [*(name for _, _, name in tree.brackets()), *map(category, tags)]))
         for at, tree in enumerate(trees)
@@ -54,7 +54,10 @@ def find_clash(trees: Sequence[Tree]) -> Clash | None:
         return None
     everything = _Group(list(names.values()))
     by_fit = sorted(names, key=lambda at: everything.fit(names[at]) / len(names[at]))
-    odd = set(by_fit[:_LEAST_TREES])
+    return _parted(names, set(by_fit[:_LEAST_TREES])) or _parted(names, set(by_fit[-_LEAST_TREES:]))
+
+
+def _parted(names: Mapping[int, Counter[str]], odd: set[int]) -> Clash | None:
     for _ in range(_ROUNDS):
         first, second = (
             _Group([its for at, its in names.items() if (at in odd) is side]) for side in (True, False)
