@@ -12,7 +12,7 @@ from parser_core.basics.processes import espalier_command
 
 Event = dict[str, Any]  # a line of `--progress json`, which is public
 
-_LAST_EVENTS = ("finished", "updated")
+_LAST_EVENTS = ("finished",)
 _KILLED = "Training was ended from outside. The system does that when memory runs out: close other programs."
 
 

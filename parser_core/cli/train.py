@@ -18,10 +18,9 @@ from parser_core.basics.errors import InputError
 from parser_core.cli.common import label_list, positive_integer, positive_number
 from parser_core.cli.installing import ensure_torch
 from parser_core.models.format import ARCHITECTURES
-from parser_core.training.data import read_data, read_sound_trees
+from parser_core.training.data import read_data
 from parser_core.training.inspection import describe_completion, describe_data, inspect_data
 from parser_core.training.job import Job, Source, read_job
-from parser_core.training.workspace import occupy
 
 Event = dict[str, Any]
 
@@ -58,12 +57,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--count-fixes", action="store_true", help="also compare the simulated annotator's fixes")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--check", action="store_true", default=False, help="only check the data")
-    mode(
-        "--update",
-        action="store_true",
-        default=False,
-        help="one quick update, as in learning while you annotate",
-    )
     mode(
         "--completion-only",
         action="store_true",
@@ -178,16 +171,6 @@ class _TextProgress:
         if event["stopped"]:
             print("Stopped early. The same command with --resume goes on.", file=sys.stderr)
 
-    def _on_updated(self, event: Event) -> None:
-        if event["after"] is None:
-            print("No update was written: there are too few new or held-out sentences.")
-        elif event["model"] is None:
-            print(f"No update was written: it did not clearly help, with held-out {_figures(event)}")
-        else:
-            print(f"{event['model']}: held-out {_figures(event)}")
-            if event["completion"]:
-                print(describe_completion(event["completion"]))
-
 
 def _print_event(event: Event) -> None:
     with contextlib.suppress(OSError):  # The window has gone, and the run still has its model to save.
@@ -243,20 +226,6 @@ def _train(job: Job, arguments: argparse.Namespace, report: Callable[[Event], No
         return train(job, listen, stop.is_set, began, arguments.completion_only)
 
 
-def _update(job: Job) -> Event:
-    from parser_core.training.learning import update_model
-
-    _use_cores()
-    start = job.starting_model()
-    if start is None:
-        raise InputError("an update needs a model to start from; name it with --from")
-    trees = read_sound_trees([source.path for source in job.sources])
-    with occupy(job):
-        return update_model(
-            start, trees, Path(job.output), job.ignore_labels, job.seed, workspace=job.workspace
-        )
-
-
 def run(arguments: argparse.Namespace) -> int:
     report = _print_event if arguments.progress == "json" else _TextProgress(arguments.check)
     try:
@@ -266,7 +235,7 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             ensure_torch("training")
             began = time.monotonic()
-            report(_update(job) if arguments.update else _train(job, arguments, report, began))
+            report(_train(job, arguments, report, began))
     except (InputError, OSError) as error:
         refusal = (
             InputError(error.strerror or str(error), error.filename) if isinstance(error, OSError) else error

@@ -21,7 +21,8 @@ TagRanking = Sequence[tuple[str, float]]  # a word's tags with their chances, li
 Brackets = dict[Span, Chain]  # with function tags
 
 _LONGEST_PHRASE = 12
-_RECENT = 50  # uses of a word or phrase that are heeded
+_RECENT = 5  # uses of a word or phrase that are heeded
+_FADING, _FADED = 100, 0.4  # Over about so many trees, a precedent's weight falls to this share.
 # In log-odds, fitted on masc-wide/dev: for a tag's share of a context's uses, and for a correction.
 _CONTEXT_WEIGHT = _CORRECTION_WEIGHT = 2.0
 _LEAST_CONSULTED = 0.25  # of a word's uses. A rarer tag is not worth reading its sentence again for.
@@ -30,7 +31,8 @@ _SURE = 0.9
 
 
 class _Precedent:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, number: int) -> None:
+        self.number = number  # in the order of accepting
         self.tree, self.forms = tree, without_lemmas(tree.words)
         self.tags = [without_indices(tag) for tag in tree.tags]
         self.brackets = {
@@ -85,11 +87,15 @@ class Precedents:
     def __len__(self) -> int:
         return len(self._accepted)
 
+    @property
+    def _latest(self) -> int:
+        return self._accepted[-1].number if self._accepted else 0
+
     def trees(self) -> list[Tree]:
         return [precedent.tree for precedent in self._accepted]
 
     def add(self, tree: Tree) -> None:
-        precedent = _Precedent(tree)
+        precedent = _Precedent(tree, self._latest + 1)
         if precedent.brackets:
             self._accepted.append(precedent)
             for key, span in _keys(precedent):
@@ -104,7 +110,7 @@ class Precedents:
                 self._uses[key] = [use for use in self._uses[key] if use.precedent is not gone]
 
     def recall(self, words: Sequence[str]) -> Recall:
-        return Recall(self._uses, without_lemmas(words))
+        return Recall(self._uses, without_lemmas(words), self._latest)
 
 
 def _keys(precedent: _Precedent) -> Iterator[tuple[Hashable, Span]]:
@@ -120,13 +126,18 @@ def _keys(precedent: _Precedent) -> Iterator[tuple[Hashable, Span]]:
 class Recall:
     """The precedents for one sentence. A fix always outweighs them."""
 
-    def __init__(self, uses: Mapping[Hashable, list[_Use]], forms: Sequence[str]) -> None:
+    def __init__(self, uses: Mapping[Hashable, list[_Use]], forms: Sequence[str], latest: int) -> None:
+        self._latest = latest
         self._uses, self._forms, self._folded = uses, forms, _folded(forms)
         twins = uses.get((None, tuple(forms)))
         self._twin = twins[-1].precedent if twins else None
 
     def _recent(self, key: Hashable) -> list[_Use]:
         return self._uses.get(key, [])[-_RECENT:]
+
+    def _weight(self, use: _Use) -> float:
+        """Sentences close by are more likely to use a word in the same way."""
+        return _FADED + (1 - _FADED) * math.exp((use.precedent.number - self._latest) / _FADING)
 
     def tags(
         self, rank: Callable[[int], TagRanking], consult: Callable[[list[str]], list[TagRanking]] | None
@@ -152,12 +163,15 @@ class Recall:
         scores = defaultdict(lambda: _log(0), {tag: _log(share) for tag, share in ranking})
         for context in contexts:
             for use in context:
-                scores[use.tag] += _CONTEXT_WEIGHT / (len(context) + 1)
+                scores[use.tag] += self._weight(use) * _CONTEXT_WEIGHT / (len(context) + 1)
         for tag, count in Counter(use.tag for use in uses).items():
             if consult and tag != own and count >= _LEAST_CONSULTED * len(uses):
                 # Where the model made the same choice before and was corrected, it is as wrong again.
-                then, lead = _opinion(next(use for use in reversed(uses) if use.tag == tag), consult)
-                scores[tag] += (then == own) * (_CORRECTION_WEIGHT + lead) * count / len(uses)
+                last = next(use for use in reversed(uses) if use.tag == tag)
+                then, lead = _opinion(last, consult)
+                scores[tag] += (
+                    (then == own) * (self._weight(last) * _CORRECTION_WEIGHT + lead) * count / len(uses)
+                )
         best = max(scores, key=scores.__getitem__)
         is_settled = chance < _SURE <= math.exp(scores[best]) / sum(map(math.exp, scores.values()))
         return best if best != own or is_settled else None

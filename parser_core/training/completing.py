@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -26,13 +25,11 @@ _JUDGED_WORDS = (200, 12_000)
 _JUDGED_WORDS_A_SECOND = 25  # of the whole time
 _JUDGING_SHARE, _MOST_JUDGING_SECONDS = 0.05, 30
 _PARSER_WEIGHTS = (0.3, 0.5, 0.15, 0.75, 1.0)  # The first of those that tie is taken.
-_MARGIN = 0.5  # standard errors
 
 
 @dataclass(frozen=True)
 class Outcome:
     completer: Completer  # the new one or, where that is worse, the old
-    is_clearly_better: bool
     figures: dict[str, Any]  # for the card and the report
 
 
@@ -73,12 +70,11 @@ def teach_completion(
     judge = _Judge(parser, gold, ignore_labels)
     new.settings["parser_weights"] = judge.best_parser_weights(new)
     after, before = judge.edits(new), judge.edits(start) if start else []
-    gains = [old.total - now.total for old, now in zip(before, after, strict=False)]
-    if start and sum(gains) < 0:
+    if start and sum(it.total for it in before) < sum(it.total for it in after):
         new, after, seen = start, before, 0
     figures = {"words_seen": seen, "dev_words": judge.words, "edits_per_100_words": judge.rates(after)}
     figures |= {"edits_before": judge.rates(before)} if start else {}
-    return Outcome(new, sum(gains) > _MARGIN * math.hypot(*gains), figures)
+    return Outcome(new, figures)
 
 
 class _Judge:

@@ -291,7 +291,7 @@ class _Run:
         """A run that was stopped keeps the starting model's, and trains it when it is resumed."""
         job = self.job
         if self.budget.stopped_at is not None or not self.budget.teaches_completion:
-            return Outcome(self.completer, False, {}) if self.completer else None
+            return Outcome(self.completer, {}) if self.completer else None
         plan = _plan(job, self.budget, self.report, stopped, job.epochs and _COMPLETION_EPOCHS * job.epochs)
         return teach_completion(
             parser, self.completer, self.data.whole_trees, self.dev, job.ignore_labels, plan

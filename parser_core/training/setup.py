@@ -13,7 +13,6 @@ from parser_core.gtn.scorers.scorer import Scorer
 from parser_core.models.architectures import load_network, network_class
 from parser_core.models.network import Network, NetworkOptions
 from parser_core.parsing.examples import Example
-from parser_core.parsing.parser import Parser
 from parser_core.training.job import Job
 from parser_core.training.new_labels import copy_nearest_weights
 
@@ -31,32 +30,30 @@ _NEW_WEIGHTS_RATE = 0.01
 Shapes = dict[str, torch.Size]
 
 
-def extend_model(
-    folder: Path, examples: Sequence[Example], parser: Parser | None = None
-) -> tuple[Network, Shapes]:
+def _extend_model(folder: Path, examples: Sequence[Example]) -> tuple[Network, Shapes]:
     """A model's network with outputs for all that is new in the examples, and its weights' former shapes."""
     network = load_network(folder)
     grown = network.extended(examples)
     if isinstance(grown, Scorer):
-        copy_nearest_weights(grown, parser or network.eval().parser(), examples)
+        copy_nearest_weights(grown, network.eval().parser(), examples)
     return grown, {name: weight.shape for name, weight in network.named_parameters()}
 
 
 def build_network(job: Job, start: Path | None, examples: Sequence[Example]) -> tuple[Network, Shapes]:
     if start:
-        network, shapes = extend_model(start, examples)
+        network, shapes = _extend_model(start, examples)
     else:
         architecture = job.architecture or "gtn"
         options = NetworkOptions(job.encoder, job.vectors, job.use_tags, job.hidden, job.encoder_layers)
         network, shapes = network_class(architecture).create(architecture, examples, options), {}
     if job.freeze_encoder:
-        freeze_encoder(network)
+        _freeze_encoder(network)
     elif job.frozen_layers:
         _freeze_lowest(network, job.frozen_layers)
     return network.to(training_device().device), shapes
 
 
-def freeze_encoder(network: Network) -> None:
+def _freeze_encoder(network: Network) -> None:
     for name, parameter in network.named_parameters():
         if name.startswith("encoder."):
             parameter.requires_grad_(False)

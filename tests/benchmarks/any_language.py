@@ -92,7 +92,9 @@ def together(start, trees, gold):
     trainer, began = Trainer(HeadsParser(start)), time.process_time()
     trainer.follow(trees)
     spent, parser = time.process_time() - began, HeadsParser(trainer.scorer)
-    print(f"  after {len(trees):,} trees together, in {spent:.0f} CPU s: {accuracy(parser, gold)}", flush=True)
+    print(
+        f"  after {len(trees):,} trees together, in {spent:.0f} CPU s: {accuracy(parser, gold)}", flush=True
+    )
     return trainer
 
 
@@ -137,7 +139,11 @@ def main(argv=None):
         model = (language == "Icelandic" and options.without_icelandic) or options.model or "multilingual"
         trees = [tree for tree in sentences(options, FILES[language].format(options.part)) if tree.brackets()]
         first, gold = trees[:LEARNT], [bare(tree) for tree in trees[LEARNT:][-SCORED:]]
-        print("{}: the targets are F1 {} and tags {}, and F1 55 after 20 trees".format(language, *TARGETS[language]))
+        print(
+            "{}: the targets are F1 {} and tags {}, and F1 55 after 20 trees".format(
+                language, *TARGETS[language]
+            )
+        )
         learner = load_parser(model)
         if learner.start.encoder:
             remember_vectors(learner)

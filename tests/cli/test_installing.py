@@ -36,7 +36,7 @@ def test_only_training_and_the_other_parsers_need_torch(tmp_path, monkeypatch):
         *("export one.mrg -o b.conllu", "diff one.mrg one.mrg", "info --model lc-generative"),
         "train a.mrg -o model --check",
     ]
-    needy = ["train a.mrg -o model", "train a.mrg -o model --update", "parse one.mrg --model lc-generative"]
+    needy = ["train a.mrg -o model", "parse one.mrg --model lc-generative"]
     monkeypatch.setenv("PYTHONPATH", str(Path(cli.__file__).parents[2]))
     monkeypatch.delenv("ESPALIER_INSTALL_TORCH", raising=False)
     command = [sys.executable, "-c", WITHOUT_TORCH, json.dumps(free + needy)]

@@ -33,13 +33,6 @@ def test_the_check_trains_nothing(capsys, tmp_path):
     assert len(list(tmp_path.iterdir())) == 1
 
 
-def test_an_update_is_written_where_it_helps(capsys, tmp_path):
-    write_renamed(tmp_path / "train.mrg", 110, PP="PLACE")
-    write_model(tmp_path / "start", "gtn-window")
-    assert main(["train", "train.mrg", "--update", "--from", "start", "-o", "model"]) == 0
-    assert capsys.readouterr().out.startswith("model: held-out F1")
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -91,7 +91,12 @@ def test_the_guard_goes_back_from_heads_that_have_become_worse(restored, monkeyp
 
 
 def test_the_guard_wants_clear_evidence():
-    assert [guard.verdict(it) for it in ([9], [3, -2] * 10, [2] * 7, [1, -2] * 10)] == ["open", "open", "worse", "sound"]
+    assert [guard.verdict(it) for it in ([9], [3, -2] * 10, [2] * 7, [1, -2] * 10)] == [
+        "open",
+        "open",
+        "worse",
+        "sound",
+    ]
 
 
 def test_rolling_back_returns_to_the_earlier_heads(restored):
@@ -100,7 +105,10 @@ def test_rolling_back_returns_to_the_earlier_heads(restored):
     restored.follow([*TREES[:9], historical("goat", "goat", "-g")])
     assert restored.heads() != before
     restored.roll_back()
-    assert restored.heads() == before and restored.follow([*TREES[:9], historical("goat", "goat", "-g")]).learnt == 0
+    assert (
+        restored.heads() == before
+        and restored.follow([*TREES[:9], historical("goat", "goat", "-g")]).learnt == 0
+    )
 
 
 def test_the_heads_compute_the_same_in_numpy_and_in_torch(restored):

@@ -8,8 +8,6 @@ from parser_core import InputError, load_parser
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.models import format as model_format
 from parser_core.training.job import Job, Source
-from parser_core.training.learning import update_model
-from parser_core.training.learnt_models import is_held_out
 from parser_core.training.loop import train
 from tests.completion import grammar
 from tests.completion.grammar import MODEL, complete_trees, sentence, skeleton, without_empty_elements
@@ -73,16 +71,3 @@ def test_a_stopped_run_keeps_the_completion_that_it_began_with(tmp_path):
     job, answers = job_on(tmp_path, complete_trees(30), start_from=str(MODEL)), iter([False])
     assert train(job, stopped=lambda: next(answers, True))["stopped"]
     assert stored(job.output) == stored(MODEL)
-
-
-def test_an_update_that_only_completes_better_is_taken(tmp_path):
-    patterns = [
-        grammar.CONTROL.replace("*PRO*", "*"),
-        grammar.QUESTION,
-        grammar.CONTROL.replace("*PRO*", "*"),
-    ]
-    accepted = complete_trees(200, patterns)
-    assert sum(map(is_held_out, accepted)) >= 8
-    result = update_model(MODEL, accepted, tmp_path / "update")
-    assert result["model"] and result["completion"]["edits_before"]["empty_elements"] > 0
-    assert completed(result["model"], sentence(patterns[0])) == sentence(patterns[0])
