@@ -12,7 +12,6 @@ from parser_core.basics.processes import espalier_command
 
 Event = dict[str, Any]  # a line of `--progress json`, which is public
 
-_LAST_EVENTS = ("finished",)
 _KILLED = "Training was ended from outside. The system does that when memory runs out: close other programs."
 
 
@@ -48,7 +47,7 @@ class TrainingProcess(ChildProcess):
             self.failed.emit(f"Training could not be started: {self.last_words}")
         elif self._last.get("event") == "error":
             self.failed.emit(self._last["message"])
-        elif self._last.get("event") in _LAST_EVENTS or (self._last and not (crashed or code)):
+        elif self._last.get("event") == "finished" or (self._last and not (crashed or code)):
             self.succeeded.emit(self._last)
         elif crashed:
             self.failed.emit(_KILLED)

@@ -75,7 +75,7 @@ def _try_commands(executable: Path, home: Path, environment: dict[str, str]) -> 
     (home / "trees.mrg").write_text(practice_trees(30), "utf-8")
     expect(VERSION, "--version")
     for model in model_format.available_models():
-        if model.embedded and model.name != model_format.MULTILINGUAL:  # That would download its encoder.
+        if model.embedded and model.name not in model_format.STARTS:
             expect(" café)", "parse", "text.txt", "--model", model.name)
     (home / "older.txt").write_text("我们今天在学校学习中文。", "gb18030")
     expect(" 学校)", "parse", "older.txt", "--model", model_format.DEFAULT_MODEL)

@@ -87,14 +87,19 @@ def chosen_setup(arguments: argparse.Namespace, source: Path, complete: bool = F
     )
 
 
-def open_parser(setup: Setup) -> Parser:
+def open_parser(setup: Setup, learns: bool = False) -> Parser:
     from parser_core.cli.installing import ensure_torch
     from parser_core.models.architectures import load_parser_alone
-    from parser_core.models.format import lacks_torch
+    from parser_core.models.format import STARTS, lacks_torch
 
+    if setup.model in STARTS and not learns and not Path(setup.model).is_dir():
+        cause = f"this start has learnt no trees; run espalier train TREES --from {setup.model} -o MODEL"
+        raise InputError(cause, setup.model)
     if lacks_torch(setup.model):
         ensure_torch(f"the model {setup.model}")
     parser = load_parser_alone(setup.model)
+    if learns and parser.trains:
+        ensure_torch("learning")
     if setup.complete and parser.completer is None:
         cause = (
             "this model has not learnt empty elements; train it on trees that have them, or choose another"

@@ -27,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--complete", action="store_true", help="count tags, function tags and empty elements too"
     )
+    parser.add_argument("--learn", action="store_true", help="learn each finished tree before the next")
     parser.add_argument("--repair", action="store_true", help="treat the first tree as loaded from a file")
     parser.add_argument("--draft", type=Path, metavar="FILE", help="start from these trees, not the model's")
 
@@ -35,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     pairs = read_pairs(arguments, arguments.draft, ScoringRules(), for_model=True)
     if problem := next((pair.problem for pair in pairs if pair.problem), None):
         raise problem
-    parser = open_parser(chosen_setup(arguments, arguments.gold))
+    parser = open_parser(chosen_setup(arguments, arguments.gold), arguments.learn)
     mode: Mode = "repair" if arguments.repair else "decode"
     helped = alone = Effort()
     left = CompletionEdits()
@@ -49,6 +50,8 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             helped += simulate_sentence(*task)
         alone += simulate_sentence(analysis, gold, arguments.order, "off", start, arguments.ignore_labels)
+        if arguments.learn:
+            parser.learn(gold)
     saved, breaking = (
         percent(alone.fixes - helped.fixes, alone.fixes),
         percent(helped.breaking, helped.redecodes),

@@ -9,7 +9,7 @@ from parser_core.trees.lemmas import split_lemma
 from parser_core.trees.tree import unescape_word
 
 CAPITALS_CLASSES = 4
-_LEMMATIZED, _TELLING_WORDS = 0.75, 4
+_LEMMATIZED, _TELLING_WORDS = 0.8, 4
 
 _QUOTES = str.maketrans("“”„«»‘’‚`", '"""""\'\'\'\'')
 

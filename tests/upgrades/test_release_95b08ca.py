@@ -18,7 +18,6 @@ from parser_core.corpus.storage.recovery import recoverable
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.models import library
 from parser_core.project.file import find_project
-from parser_core.training.learnt_models import read_lineage
 from parser_core.trees.fixes import Forbid, Require, RequireFunctionTags, RequireTag, empty_pins
 from parser_core.trees.wordless import NodeName
 from tests.corpus.bracket_samples import FIXTURES, change
@@ -152,8 +151,7 @@ def test_models_parse_as_they_did(stored):
         assert (
             str(load_parser(library.folder_for(name)).analyze(["the", "goat", "slept", "."]).decode()) == tree
         )
-    lineage = read_lineage(library.folder_for("tiny-learnt-1"))
-    assert (lineage.number, len(lineage.learnt)) == (1, 68)
+    assert not load_parser(library.folder_for("tiny-learnt-1")).reads_forms  # It may have learnt lemmas.
 
 
 def test_the_unfinished_run_resumes(stored):
