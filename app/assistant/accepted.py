@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
+from app.processes.parser_client import State
 from app.processes.survey import Survey
 from app.session.session import Session
 from parser_core.corpus.accepted import accepted_text
@@ -63,7 +64,8 @@ class AcceptedTrees(QObject):
 
     def _come_back(self, state: Qt.ApplicationState) -> None:
         """A git pull may have happened meanwhile."""
-        if state == Qt.ApplicationState.ApplicationActive and not self.survey.is_busy:
+        is_closed = self._session.client.state is State.STOPPED
+        if state == Qt.ApplicationState.ApplicationActive and not (is_closed or self.survey.is_busy):
             self.look_again()
 
     @staticmethod

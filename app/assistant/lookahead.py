@@ -122,7 +122,6 @@ class Lookahead(QObject):
     def expect_better(self) -> None:
         """The parser has learnt something, which whatever is asked from now on will show."""
         self._fresh, self._renewed_ahead = set(), _AHEAD_WHILE_LEARNING
-        self._asker.drop()
         self._work()
 
     def _arrive(self) -> None:
@@ -207,6 +206,7 @@ class Lookahead(QObject):
 
     def _ask(self, document: Document, index: int, request: Parse | Assess) -> None:
         session, sentence, setup = self._session, document[index], self._session.client.setup
+        fresh = self._fresh  # If the parser learns meanwhile, the answer is outdated as it comes.
 
         def take(reply: Assessment | Failure) -> None:
             if index < len(document) and document[index] == sentence and session.client.setup == setup:
@@ -214,6 +214,8 @@ class Lookahead(QObject):
                 self._unsorted += 1
                 if isinstance(request, Parse):
                     self._take_tree(document, index, request, reply)
+                    if fresh is not None:
+                        fresh.add((index, tuple(request.words)))
             self._has_just_arrived = False
             self._work()
 
@@ -234,8 +236,6 @@ class Lookahead(QObject):
         except InputError as error:
             self._refused[old.words] = str(error)
             self._session.options_changed.emit()
-        if self._fresh is not None:
-            self._fresh.add((index, tuple(request.words)))
         if self.is_parsing_all:
             self._done += 1
             self.progress.emit(min(self._done, self._total), self._total)

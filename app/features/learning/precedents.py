@@ -23,6 +23,7 @@ class Precedents(QObject):
         self._asker = Asker(editor.session.client, self)
         self._given = Counter[str]()
         self._owed: list[tuple[str, bool]] = []  # a tree's text, and whether it is to be added
+        editor.closing.connect(self._accepted.survey.stop)
         self._accepted.changed.connect(self.follow)
         self._session.client.state_changed.connect(self._start_again)
 
