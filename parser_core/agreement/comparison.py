@@ -21,10 +21,12 @@ from parser_core.corpus.state.record import BLANK, SentenceState
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.scanner import describe_damage
+from parser_core.project.file import find_project
 from parser_core.search.files import Stored, stored_trees
 from parser_core.trees.diff import changed_spans
 from parser_core.trees.labels import split_trace
 from parser_core.trees.scoring import Score, score_sentence
+from parser_core.trees.scoring_rules import COLLINS, ScoringRules
 from parser_core.trees.tree import Leaf, Span, Tree, unescape_word
 from parser_core.trees.wordless import empty_leaves, shape_of
 
@@ -57,6 +59,7 @@ class Disagreement(NamedTuple):
 class Comparison:
     score: Score = field(default_factory=Score)
     lengths: tuple[int, int] = (0, 0)
+    rules: ScoringRules = COLLINS
     same_order: bool = True
     disagreements: list[Disagreement] = field(default_factory=list)
     different_words: list[int] = field(default_factory=list)
@@ -104,7 +107,7 @@ class Comparison:
         }
 
     def count(self, first: Tree, second: Tree) -> None:
-        self.score += score_sentence(first, second)
+        self.score += score_sentence(first, second, rules=self.rules)
         empties = [Counter(_empty_elements(tree)) for tree in (first, second)]
         self.shared_empty_elements += (empties[0] & empties[1]).total()
         self.all_empty_elements += empties[0].total() + empties[1].total()
@@ -151,7 +154,7 @@ def compare(first: PathName, second: PathName, everything: bool = False) -> Comp
     nothing but finished trees, and so have both if neither has accepted any. All differences are listed.
     """
     sides = [_read(first), _read(second)]
-    comparison = Comparison(lengths=(len(sides[0]), len(sides[1])))
+    comparison = Comparison(lengths=(len(sides[0]), len(sides[1])), rules=find_project(first).scoring_rules)
     states = [_states(side) for side in sides]
     accepted = [{at for at, state in own.items() if state.status is Status.ACCEPTED} for own in states]
     for counts, own, positions in zip(comparison.annotators, states, accepted, strict=True):

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 
@@ -20,7 +19,7 @@ from parser_core.parsing.parser import Parser
 from parser_core.project.file import find_project
 from parser_core.trees.completion_scores import EmptyScore, score_empty_elements
 from parser_core.trees.scoring import Score, score_sentence, without_repeats
-from parser_core.trees.scoring_rules import COLLINS, ScoringRules, read_parameters
+from parser_core.trees.scoring_rules import ScoringRules, read_parameters
 from parser_core.trees.tree import Tree
 from parser_core.trees.wordless import empty_leaves
 
@@ -43,8 +42,7 @@ def _rules(arguments: argparse.Namespace) -> ScoringRules:
     if arguments.parameters:
         with blaming(arguments.parameters):
             return read_parameters(read_text(arguments.parameters))
-    punctuation = find_project(arguments.gold).scheme_settings.get("punctuation")
-    return COLLINS if punctuation is None else replace(COLLINS, deleted=frozenset({"TOP", *punctuation}))
+    return find_project(arguments.gold).scoring_rules
 
 
 def run(arguments: argparse.Namespace) -> int:

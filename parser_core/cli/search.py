@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from parser_core.basics.spreadsheets import csv_text
 from parser_core.cli.outputs import write_stream
-from parser_core.corpus.reading import warn_of_damage
+from parser_core.corpus.reading import treebank_files, warn_of_damage
 from parser_core.formats.brackets.scanner import describe_damage
 from parser_core.search.files import Stored, search, stored_trees
 from parser_core.search.queries import commands_of, read_query
@@ -83,6 +84,15 @@ def corpussearch_lines(
     _tell(writer.remarks)
 
 
+def _shared_names(paths: list[Path]) -> dict[Path, str]:
+    """A table names no folders, except those below the common one where two files have the same name."""
+    files = {file: file.absolute() for path in paths for file in treebank_files(path)}
+    if len({file.name for file in files}) == len(files):
+        return {file: file.name for file in files}
+    common = os.path.commonpath([file.parent for file in files.values()])
+    return {file: whole.relative_to(common).as_posix() for file, whole in files.items()}
+
+
 def _lines(arguments: argparse.Namespace) -> Iterator[str]:
     if arguments.language == "corpussearch" and not (
         arguments.count or arguments.json or arguments.frequencies
@@ -97,7 +107,8 @@ def _lines(arguments: argparse.Namespace) -> Iterator[str]:
     if arguments.count:
         yield str(sum(found.count for _, found in results))
     elif arguments.csv or arguments.frequencies:
-        named = (((str(stored.path), stored.number), found) for stored, found in results)
+        names = _shared_names(arguments.files)
+        named = (((names[stored.path], stored.number), found) for stored, found in results)
         feature = arguments.frequencies
         yield from _csv_lines(
             [(feature, "count"), *frequencies(named, feature)] if feature else match_table(query, named)

@@ -7,13 +7,14 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
 from parser_core.trees.scheme import FAMILIES, Names, Scheme
+from parser_core.trees.scoring_rules import COLLINS, ScoringRules
 from parser_core.upgrades import versions
 
 PROJECT_FILE = "espalier.toml"
@@ -62,6 +63,12 @@ class Project:
     edition: str | None = None
     model: str | None = None  # a model's name, or its folder
     start: str | None = None  # what the window's learning starts from
+
+    @property
+    def scoring_rules(self) -> ScoringRules:
+        """Only punctuation that the file lists counts, so that figures do not depend on a guess."""
+        punctuation = self.scheme_settings.get("punctuation")
+        return COLLINS if punctuation is None else replace(COLLINS, deleted=frozenset({"TOP", *punctuation}))
 
 
 def find_project(treebank: str | os.PathLike[str]) -> Project:

@@ -40,10 +40,12 @@ def test_sentences_that_cannot_be_scored_are_named_and_the_rest_are_scored(evalu
     assert "parsed.mrg, line 3" in error and error.count("\n") == 2
 
 
-def test_the_projects_punctuation_is_left_out(evaluate, tmp_path):
+def test_the_projects_punctuation_is_left_out(evaluate, tmp_path, capsys):
     assert evaluate(GOLD, PARSED)[1]["matched"] == 1
     (tmp_path / "espalier.toml").write_text('punctuation = ["PU"]')
     assert evaluate(GOLD, PARSED)[1]["matched"] == 2
+    main(["diff", str(tmp_path / "gold.mrg"), str(tmp_path / "parsed.mrg"), "--json"])
+    assert json.loads(capsys.readouterr().out)["f1"] == 66.67
     assert evaluate(GOLD, GOLD.replace("(PU !)", ""))[1]["f1"] == 100
 
 

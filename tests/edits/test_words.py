@@ -27,10 +27,17 @@ def test_merging_across_brackets_keeps_the_trace():
     assert "(VP (VBD was_painted) (VP (NP (-NONE- *-1))))" in str(edit.tree)
 
 
-@pytest.mark.parametrize("text", ["", " ", "0", "*T*-1", "a\x00"])
+@pytest.mark.parametrize("text", ["", " ", "*T*-1", "a\x00"])
 def test_a_word_stays_a_word(text):
     with pytest.raises(InputError):
-        correct_word(HISTORICAL, [], 3, text) if text != "0" else correct_word(HISTORICAL, [], 1, text)
+        correct_word(HISTORICAL, [], 3, text)
+
+
+def test_a_word_becomes_zero_only_where_that_is_no_empty_element():
+    tree = parse_tree("(IP (N nil) (VB go))")
+    assert correct_word(tree, [], 0, "0").tree.words == ["0", "go"]
+    with pytest.raises(InputError):
+        correct_word(tree, [], 1, "0")
 
 
 def test_what_was_retyped_becomes_fixes():

@@ -19,3 +19,9 @@ def test_an_export_names_no_folder(tmp_path, capsys, format):
     assert out.count("fell") >= 2 and "secret" not in out and tmp_path.name not in out
     if format == "conll2012":
         assert "(pears); part 000" in out and "(pears); part 001" in out
+
+
+def test_a_table_of_matches_names_no_folder(tmp_path, capsys):
+    (tmp_path / "pears.mrg").write_text("(S (NP (NNS Pears)) (VP (VBD fell)))\n")
+    assert main(["search", "NP", str(tmp_path), "--csv"]) == 0
+    assert capsys.readouterr().out.splitlines()[1].startswith("pears.mrg,")
