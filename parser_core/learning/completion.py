@@ -36,7 +36,7 @@ class _HeadsReading(Reading):
     def tags(self) -> Floats:
         ids = self._scorer.inventory.tag_ids
         shares = self._choose("tag", self._skeleton.words(self.row.draft.words))
-        return shares[:, [ids.get(tag, 0) for tag in self._vocabulary.tags]]
+        return shares[:, [ids.get(tag, 0) for tag in self._vocabulary.tags] or [0]]
 
     def function_sets(self, brackets: Sequence[Node]) -> Floats:
         return self._choose("function", self._skeleton.brackets(brackets))

@@ -14,6 +14,7 @@ from parser_core.gtn.lattice import Scores, log_sum
 from parser_core.gtn.layout import NO_TAG, Indices
 from parser_core.gtn.parser import GtnParser
 from parser_core.gtn.revision.candidates import ruled_out_by
+from parser_core.gtn.revision.scope import Scope
 from parser_core.learning import clues
 from parser_core.learning.bracketings import bracket_chances
 from parser_core.learning.heads import Heads, K
@@ -21,12 +22,12 @@ from parser_core.learning.lessons import Names, suffix_places
 from parser_core.learning.vectors import FrozenEncoder, word_vectors
 from parser_core.models.format import HEADS
 from parser_core.parsing.parser import finished_tree
-from parser_core.trees.fixes import Fix, Forbid, Require, holds
-from parser_core.trees.tree import Tree
+from parser_core.trees.fixes import Fix, Forbid, Require, broken_by, holds
+from parser_core.trees.tree import Chain, Span, Tree
 
 _MOST_SPANS = 20_000  # at a time, to bound the memory that a very long sentence takes
 _DECIDED = 60.0  # a log-weight that outweighs any of the heads'
-K.update(trust=0.5, temp=1.0, keep=0.5)
+K.update(trust=0.5, temp=1.0, keep=0.5, mode=1)
 
 
 def softmax(scores: Scores) -> Scores:
@@ -131,28 +132,48 @@ class HeadsAnalysis(GtnAnalysis):
         summary: Scores = self._view_with(tags).reading.summary
         return summary
 
-    def _view(self, fixes: Iterable[Fix]) -> View:
+    def _view(self, fixes: Iterable[Fix], previous: Mapping[Span, Chain] | None = None) -> View:
         fixes = list(fixes)
-        view, chains = super()._view(fixes), self.scorer.inventory.chains
-        if not any(isinstance(fix, Require | Forbid) for fix in fixes):
+        view, inventory = super()._view(fixes), self.scorer.inventory
+        if not (previous or any(isinstance(fix, Require | Forbid) for fix in fixes)):
             return view
         weights = self.scorer.span_weights(view.reading, 0)
+        for (start, end), chain in (previous or {}).items():
+            weights[start, end - 1, inventory.nearest_chain(chain)] += K["keep"]
         weights[ruled_out_by(fixes, len(weights))] -= _DECIDED
         for fix in fixes:
             if isinstance(fix, Require):
                 weights[fix.start, fix.end - 1] += _DECIDED
             elif isinstance(fix, Forbid) and fix.labels:
-                weights[fix.start, fix.end - 1, [not fix.allows(chain) for chain in chains]] -= _DECIDED
+                weights[fix.start, fix.end - 1, [not fix.allows(it) for it in inventory.chains]] -= _DECIDED
         return view._replace(beliefs=_beliefs(weights))
 
     def _decode(self, fixes: list[Fix], previous: Tree | None) -> Tree:
-        if self.scorer.inventory.is_blank:  # Anything but a flat tree would only have to be undone.
-            (unknown,), whole = self.scorer.inventory.chains, (0, len(self.words))
-            root = (
-                {whole: unknown}
-                if all(holds(it, {whole: unknown}, ()) for it in fixes if isinstance(it, Forbid))
-                else {}
-            )
-            pinned = {fix.span: fix.categories or unknown for fix in fixes if isinstance(fix, Require)}
-            return finished_tree(self._view_with(self._fixed_tags(fixes)).leaves, root | pinned, fixes)
-        return super()._decode(fixes, previous if K["keep"] > 0.7 else None)
+        if self.scorer.inventory.is_blank:
+            return self._flat(fixes, previous)
+        if K["mode"] == 2:
+            return super()._decode(fixes, previous)
+        scope = Scope(previous, fixes) if previous else None
+        parser, (_, leaves, reading, beliefs) = self._parser, self._view(fixes, scope and scope.previous)
+        ascent = parser.ascent(reading, 0, beliefs, fixes)
+        if scope and K["mode"]:
+            ascent.narrow(scope.settled(), scope.enclosures())
+        (chains,) = parser.ascend(reading, [ascent])
+        chains = scope.completed(chains) if scope and K["mode"] else chains
+        return finished_tree(leaves, parser.with_function_tags(reading, [chains])[0], fixes)
+
+    def _flat(self, fixes: list[Fix], previous: Tree | None) -> Tree:
+        """Before anything is learnt, any bracket that is not the annotator's would only have to be undone."""
+        (unknown,), leaves = self.scorer.inventory.chains, self._view_with(self._fixed_tags(fixes)).leaves
+        chains = previous.chains() if previous else {(0, len(leaves)): unknown}
+        gone = {
+            *broken_by(fixes, chains),
+            *(fix.span for fix in fixes if isinstance(fix, Forbid) and not holds(fix, chains, ())),
+        }
+        kept = {span: chain for span, chain in chains.items() if span not in gone}
+        pinned = {
+            fix.span: fix.categories or kept.get(fix.span, unknown)
+            for fix in fixes
+            if isinstance(fix, Require)
+        }
+        return finished_tree(leaves, kept | pinned, fixes)
