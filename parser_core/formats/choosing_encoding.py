@@ -48,7 +48,7 @@ def is_utf8(data: bytes) -> bool:
     if _first_invalid(data, "utf-8") is None:
         return True
     words = _words(data)
-    return 2 * _count_not_ascii(words.decode(errors="ignore").encode()) >= _count_not_ascii(words)
+    return 2 * _count_not_ascii(words.decode(errors="ignore").encode()) > _count_not_ascii(words)
 
 
 def _candidates(sample: bytes) -> dict[str, float]:
@@ -106,7 +106,8 @@ def encoding_of(data: bytes, named: str | None = None) -> Encoding:
     # Whoever names UTF-8 for a file that nearly is asks for its stray bytes as Western letters.
     is_sure = named is not None and encoding_name(named) == encoding.name == "utf-8" and is_utf8(data)
     notice = f"{_byte_at(data, stray)} is not {encoding.name.upper()}, and is shown as a Western letter"
-    return replace(encoding, notice=notice, is_sure=is_sure)
+    rivals = [name for name in _candidates(_words(data)) if name != encoding.name]
+    return replace(encoding, notice=notice, is_sure=is_sure, rivals=tuple(rivals))
 
 
 def preview(data: bytes, name: str) -> str:

@@ -103,6 +103,15 @@ def test_a_long_english_text_with_two_accents_is_western(tmp_path):
     assert StoredDocument.open(path)[0].words == ("Iván", "met", "María", ".")
 
 
+@pytest.mark.parametrize("words", ["我们 学习", "学校梨"])
+def test_state_is_found_without_the_name_of_a_file_that_is_half_utf8_by_chance(tmp_path, words):
+    (path := tmp_path / "a.mrg").write_bytes(trees(words).encode("gb18030"))
+    document = StoredDocument.open(path, encoding="gb18030")
+    change(document, 0, status=Status.ACCEPTED)
+    document.save()
+    assert StoredDocument.open(path)[0].status is Status.ACCEPTED
+
+
 def test_naming_utf8_reads_its_stray_bytes_as_western_letters(tmp_path):
     (path := tmp_path / "a.txt").write_bytes("The café près ".encode() + "is naïve".encode("cp1252"))
     assert StoredDocument.open(path, encoding="utf-8")[0].words == ("The", "café", "près", "is", "naïve")
