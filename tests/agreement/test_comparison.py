@@ -1,14 +1,17 @@
+import json
+
 import pytest
 
 from parser_core.agreement.adjudication import Adjudication
 from parser_core.agreement.comparison import compare
 from parser_core.agreement.saving import save_adjudicated
 from parser_core.basics.errors import InputError
+from parser_core.cli import main
 from parser_core.corpus.reading import read_trees
 from parser_core.corpus.sentence import Status
 from parser_core.corpus.storage.stored import StoredDocument
 from tests.agreement.test_adjudication import FIRST, SECOND
-from tests.corpus.bracket_samples import change
+from tests.corpus.bracket_samples import change, line
 from tests.edits.editing_examples import ATTACHMENT, GAPPED, PASSIVE, RELATIVE
 
 
@@ -67,3 +70,24 @@ def test_a_folder_is_adjudicated_file_by_file(tmp_path):
     assert not compare(tmp_path / "b", tmp_path / "c").disagreements
     assert read_trees(tmp_path / "c" / "2.mrg") == [RELATIVE, GAPPED]
     assert StoredDocument.open(tmp_path / "c" / "1.mrg")[0].annotator == "Lead"
+
+
+def test_agreement_counts_only_what_both_accepted(tmp_path, capsys):
+    def compared(*options):
+        main(["diff", str(first.path), str(second.path), "--json", *options])
+        report = json.loads(capsys.readouterr().out)
+        return report["compared"], report["left_out"], report["tags"] == 100, report["differing"]
+
+    (tmp_path / "a.mrg").write_text(line("a") + line("b") + line("c"))
+    (tmp_path / "b.mrg").write_text(line("a") + line("b") + line("c").replace("VBD", "VBN"))
+    first, second = (StoredDocument.open(tmp_path / name) for name in ("a.mrg", "b.mrg"))
+    assert compared() == (3, 0, False, [3])
+    for document, accepted, expected in (
+        (first, (0, 1), (2, 1, True, [3])),
+        (second, (1, 2), (1, 2, True, [3])),
+    ):
+        for at in accepted:
+            change(document, at, status=Status.ACCEPTED)
+        document.save()
+        assert compared() == expected
+    assert compared("--all") == (3, 0, False, [3])

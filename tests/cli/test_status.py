@@ -41,3 +41,16 @@ def test_notices_go_to_standard_error_and_a_missing_file_is_bad_input(tmp_path, 
     out, err = capsys.readouterr()
     assert json.loads(out)["counts"]["accepted"] == 5 and "merge conflict" in err
     assert main(["status", str(tmp_path / "none.mrg")]) == 2
+
+
+def test_review_is_counted_within_the_statuses(capsys):
+    assert main(["status", str(FIXTURES / "state-v3"), "--json"]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["counts"]["accepted"], report["review"]) == (1, {"reviewed": 1, "sent back": 1})
+    assert (report["annotators"], report["reviewers"], report["words"]["reviewed"]) == (
+        {"Ann": 1},
+        {"Bo": 1},
+        4,
+    )
+    assert main(["status", str(FIXTURES / "state-v3")]) == 0
+    assert "sentence 2: sent back to Ann by Bo: Bo: Subject? / Ann: Yes" in capsys.readouterr().out

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from app.canvas.look import Look, Mark
 from app.commands import viewing
 from app.commands.editor import Editor
-from app.features.comparison.result_window import ResultWindow, side_canvas
+from app.features.comparison.result_window import ResultWindow, match_zoom, side_canvas
 from app.processes.asker import Asker
 from app.session.language import ENGLISH_MODELS
 from app.session.vocabulary import Vocabulary
@@ -134,6 +134,13 @@ class AdjudicationView(QWidget):
         self.sentences.rows_model.set_rows(rows)
         self.sentences.make_current(0)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        QTimer.singleShot(0, self, self._fit_sides)  # The canvases have no size yet when this is first shown.
+
+    def _fit_sides(self) -> None:
+        match_zoom(self.canvases[:2])
+        self._show_difference()
+
     def case_of(self, disagreement: Disagreement) -> Adjudication:
         assert self.proceedings
         return self.proceedings.case_of(disagreement)
@@ -245,6 +252,7 @@ class AdjudicationView(QWidget):
             canvas.set_tree(tree)
         self.differences.rows_model.set_rows(list(range(case.count)))
         self._show_sides(disagreement)
+        match_zoom(self.canvases[:2])
         self.differences.make_current(
             self._first_difference(case, self._examples.get(disagreement.pair.first))
         )

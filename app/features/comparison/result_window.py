@@ -13,18 +13,27 @@ from app.session.session import Session
 from app.views.editor_window import EditorWindow
 from app.views.preview import Preview
 from app.widgets import dialogs
-from app.widgets.parts import Label, page, pane, row
+from app.widgets.parts import Label, column, page, pane
 from parser_core.corpus.sentence import Sentence, Status, shown_tree
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.trees.tree import Span
 
-_SIDES_HEIGHT = 210
+_SIDES_SHARE = 0.5  # of the window's height
 
 
 def side_canvas(session: Session, name: str) -> Preview:
     canvas = Preview(session, name)
     canvas.placeholder = "No such sentence on this side."
     return canvas
+
+
+def match_zoom(canvases: Sequence[Preview]) -> None:
+    """So that each word stands above itself."""
+    for canvas in canvases:
+        canvas.fit(whole=False)
+    zoom = min((canvas.zoom for canvas in canvases if canvas.tree_layout), default=1)
+    for canvas in canvases:
+        canvas.set_zoom(zoom)
 
 
 def _actions(main: Editor) -> list[Action]:
@@ -68,7 +77,7 @@ class ResultWindow(EditorWindow):
         self.setWindowTitle("Edit the result")
         self.titles = [Label(role="title").clipped() for _ in "AB"]
         self.sides = [side_canvas(self.session, name) for name in "AB"]
-        both = row(*map(pane, self.titles, self.sides), margins=(10, 0, 10, 6))
+        both = column(*map(pane, self.titles, self.sides), spacing=0, margins=(10, 0, 10, 2))
         dock = self.editor.add_panel(
             "sides", "Annotators", page(both), Qt.DockWidgetArea.TopDockWidgetArea, shown=True
         )
@@ -80,7 +89,7 @@ class ResultWindow(EditorWindow):
         self.closed.connect(main.session.options_changed)  # The view and the theme are shared.
         dialogs.size_within_screen(self, dialogs.ROOMY)
         dialogs.fill_a_small_screen(self)
-        self.resizeDocks([dock], [_SIDES_HEIGHT], Qt.Orientation.Vertical)
+        self.resizeDocks([dock], [round(self.height() * _SIDES_SHARE)], Qt.Orientation.Vertical)
         self._apply_theme()
 
     def edit(self, sentences: Sequence[Sentence], selected: Span | None) -> None:
@@ -94,6 +103,7 @@ class ResultWindow(EditorWindow):
         self.session.open(document)
         self.editor.tell("Enter accepts the result as it stands. Ctrl+S goes back with your edits.")
         dialogs.present(self)
+        match_zoom(self.sides)
         self.session.go_to(0, span=selected)
         self.canvas.setFocus()
 

@@ -165,6 +165,7 @@ class Ledger:
             # A record keeps nothing from which its words could be guessed one by one.
             comments = tuple(each for each in gone.state.comments if each.id not in self.discarded)
             state = gone.state._replace(comments=comments, notice="", words=digest_in(gone.state.words))
+            state = state if in_conflict else state._replace(offsets="")
             is_discarded = bool(gone.state.comments) and not comments
             if id(gone) not in returned and not is_discarded and (state.holds_work or in_conflict):
                 found.append(gone._replace(state=state, before=bisect_left(slots, gone.before)))

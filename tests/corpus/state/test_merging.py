@@ -204,3 +204,18 @@ def test_a_conflict_in_version_1_is_read_with_a_notice(tmp_path, line_end):
         for number in (1, 3, 10, 17, 20)
     }
     assert len(document.notices) == 1 and "merge conflict" in document.notices[0]
+
+
+@needs_git
+def test_two_clones_that_both_upgrade_keep_what_each_took_back(tmp_path):
+    path = shutil.copytree(FIXTURES / "state-v2", tmp_path / "clone") / "trees.mrg"
+    conflicts = merge(
+        path,
+        lambda document: change(document, 0, status=Status.IN_PROGRESS, fixes=()),
+        lambda document: change(document, 1, status=Status.UNTOUCHED),
+    )
+    assert conflicts == ["trees.mrg.espalier"]
+    assert [(s.status, bool(s.fixes), s.comment, s.notice) for s in StoredDocument.open(path)] == [
+        (Status.IN_PROGRESS, False, "0", ""),
+        (Status.UNTOUCHED, True, "1", ""),
+    ]

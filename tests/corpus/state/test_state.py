@@ -159,3 +159,16 @@ def test_a_damaged_state_file_is_reported_and_kept(tmp_path, damage):
     document.save()
     assert (tmp_path / "trees.mrg.espalier.damaged").read_text() == damage
     assert not StoredDocument.open(document.path).notices
+
+
+def test_version_3_is_read_and_written_back_as_it_is(tmp_path):
+    path = shutil.copytree(FIXTURES / "state-v3", tmp_path / "copy") / "trees.mrg"
+    document = StoredDocument.open(path)
+    reviewed, sent_back = document
+    assert (reviewed.annotator, reviewed.reviewer, sent_back.sent_back_by) == ("Ann", "Bo", "Bo")
+    assert sent_back.comments[0].bracket == NodeName(0, 2, "NP") and sent_back.comments[1].answers == "a"
+    assert (
+        document.offsets()[0] == "0-3 4-5 6-10 10-11" and document.gone()[0].state.comments[0].text == "Gone"
+    )
+    document.save()
+    assert state_path(path).read_bytes() == (FIXTURES / "state-v3" / "trees.mrg.espalier").read_bytes()

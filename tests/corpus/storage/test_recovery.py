@@ -157,3 +157,10 @@ def test_version_1_is_read_and_a_newer_version_is_left_alone():
     (item,) = recoverable()
     first, second = StoredDocument.recover(item)
     assert (first.words[1], second.comment) == ("edited", "check") and newer.exists()
+
+
+def test_version_3_is_read():
+    shutil.copytree(FIXTURES / "recovery-v3", recovery_folder() / "old")
+    document = StoredDocument.recover(*recoverable())
+    assert (document[0].reviewer, document[1].comment) == ("", "Subject? / Yes / half a thou")
+    assert document[0].words[1] == "edited" and not document.gone()

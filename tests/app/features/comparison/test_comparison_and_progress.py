@@ -1,17 +1,20 @@
 import csv
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from app.features.comparison.comparison_window import ComparisonWindow
 from app.features.comparison.conflict_window import ConflictWindow
 from app.features.progress.dialog import ProgressDialog
 from parser_core.agreement.adjudication import NEITHER
+from parser_core.corpus.comments import Comment
+from parser_core.corpus.sentence import Status
 from parser_core.corpus.storage.recovery import recoverable
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.conflicts import conflict_in
-from tests.corpus.bracket_samples import FIXTURES
+from parser_core.trees.wordless import NodeName
+from tests.corpus.bracket_samples import FIXTURES, change
 
 SAME = "# checked\n( (S (NNS Lambs)\n     (VBD slept)))\n"
 FIRST = "( (S (PP (DT The) (NN gate)) (VP (VBD swung)) (. .)))\n"
@@ -158,3 +161,56 @@ def test_only_the_disputed_empty_element_is_marked_and_editing_starts_at_it(edit
     assert {canvas.options.view for canvas in (*view.canvases, editor.canvas)} == {"outline"}
     editor.press("E")
     assert view.result_window.session.selection.span == (2, 2)
+
+
+def test_examples_and_comments_of_what_both_accepted(editor, comparison, tmp_path):
+    said = Comment("a", "Is it a PP?", "Ann", bracket=NodeName(0, 2, "PP"))
+    for field, name, text in zip(comparison.paths, ("Ann", "Bo"), (FIRST, SECOND), strict=True):
+        (tmp_path / f"{name}.mrg").write_text(
+            text.replace("gate", "door") + EXTRA.replace("NNS", name) + text
+        )
+        document = StoredDocument.open(tmp_path / f"{name}.mrg")
+        for at in (1, 2):
+            change(document, at, status=Status.ACCEPTED, annotator=name)
+        change(document, 2, comments=(said,) if name == "Ann" else (Comment("b", "Odd", "Bo"),))
+        document.save()
+        field.setText(str(document.path))
+    comparison.compare()
+    editor.wait(lambda: not comparison.survey.is_busy)
+    assert "2 sentences compared; 3 with differences; 1 left out" in comparison.counts.text()
+    assert [(row["a"], row["b"], row["count"]) for row in comparison.confusions.rows] == [
+        ("PP", "ADVP", 1),
+        ("VP", "ADJP", 1),
+    ]
+    comparison.tabs.setCurrentIndex(0)
+    comparison.confusions_view.make_current(1)
+    comparison.confusions_view.setFocus()
+    editor.press("Return")
+    view = comparison.adjudication
+    assert view.isVisible() and [each.number for each in view.sentences.rows_model.rows] == [2]
+    assert view.differences.currentIndex().row() == 1
+    assert [card.shown.subject for card in view.comments.cards] == ["A: PP “The gate”", "B: The sentence"]
+    first, second = (
+        canvas.geometry().translated(canvas.parent().mapTo(view, QPoint())) for canvas in view.canvases[:2]
+    )
+    assert first.bottom() < second.top() and first.width() == second.width() > 0.95 * view.width()
+    editor.press("Shift+B")
+    assert comparison.save(tmp_path / "c.mrg")
+    kept = StoredDocument.open(tmp_path / "c.mrg")[2].comments
+    assert [(each.text, each.bracket) for each in kept] == [
+        ("Is it a PP?", NodeName(0, 2, "ADVP")),
+        ("Odd", None),
+    ]
+
+
+def test_choices_in_a_merge_conflict_are_listed_for_recovery(editor, tmp_path):
+    editor.open(tmp_path / "merged.mrg", (FIXTURES / "merged" / "markers-in-a-tree.mrg").read_text())
+    editor.window.editor.actions.run("settle_conflict")
+    editor.dialog(ConflictWindow).adjudication.choose(1)
+    editor.dialog(ConflictWindow).reject()
+    editor.wait(lambda: not editor.window.findChild(ConflictWindow))
+    editor.open(tmp_path / "other.mrg", FIRST)
+    editor.window.editor.actions.run("recover")
+    assert "merge conflict in merged.mrg" in editor.dialog().text()
+    editor.dialog().defaultButton().click()
+    assert editor.dialog(ConflictWindow).adjudication.case.choices == {0: 1}
