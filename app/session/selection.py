@@ -10,7 +10,7 @@ from parser_core.basics.errors import InputError
 from parser_core.trees.labels import category
 from parser_core.trees.levels import span_levels
 from parser_core.trees.tree import METADATA, Address, Leaf, Located, Span, Tree
-from parser_core.trees.wordless import Wordless, shape_of, wordless_subtrees
+from parser_core.trees.wordless import Wordless, label_of, shape_of, wordless_subtrees
 
 
 class Outline:
@@ -72,10 +72,6 @@ class Outline:
         return self.select_span(min(spans)) if spans else None
 
 
-def _label(place: Located) -> str:
-    return place.node.label if isinstance(place.node, Tree) else place.node.tag
-
-
 def _shared(first: Address, second: Address) -> Address:
     while not _inside(second, first):
         first = first[:-1]
@@ -129,7 +125,7 @@ class Selection:
 
     @property
     def label(self) -> str:
-        return _label(self.place)
+        return label_of(self.place.node)
 
     @property
     def level(self) -> int:
@@ -183,7 +179,10 @@ class Selection:
         if self.is_bracket and (brackets := outline.brackets_at((start, end))):
             best = min(
                 brackets,
-                key=lambda at: (category(_label(at)) != category(self.label), at.address != self.focus),
+                key=lambda at: (
+                    category(label_of(at.node)) != category(self.label),
+                    at.address != self.focus,
+                ),
             )
             return outline.select(best.address)
         ends = [outline.words[start].address, outline.words[end - 1].address]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 
 from app.processes.parser_client import ParserClient, State
 from app.session.cursor import Cursor
@@ -15,6 +15,7 @@ from app.session.selection import Selection
 from app.session.settings import IN_ENGLISH, Settings
 from app.session.vocabulary import KINDS, Vocabulary
 from app.session.wording import name_fix
+from app.widgets.parts import delay
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.corpus.collection import Corpus
@@ -60,8 +61,7 @@ class Session(Cursor):
         self.is_waived = False  # whether the user wants the English model on it all the same
         self._projects_model: str | None = None
         self._last_told = ("", False)
-        self._remembering = QTimer(self, singleShot=True, interval=1000)
-        self._remembering.timeout.connect(self.remember_place)
+        self._remembering = delay(self, 1000, self.remember_place)
         self.sentence_changed.connect(self._remembering.start)
         self.saved.connect(self.remember_place)
         self.saved.connect(self.follow_project)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from app.commands.editor import Editor
 from app.session.history import Change
-from app.widgets.parts import Label, button, column, is_left, named, page, row
+from app.widgets.parts import Label, button, column, delay, is_left, named, page, row, utf16_length
 from app.widgets.theme import current_theme
 from parser_core.basics.errors import InputError
 from parser_core.corpus.sentence import Sentence
@@ -48,19 +48,14 @@ def partner_of(text: str, offset: int) -> int | None:
     return None
 
 
-def _units(text: str) -> int:
-    """Qt counts a character beyond the basic plane as two."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
 class _Highlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         theme = current_theme()
         for found in _MARKUP.finditer(text) if len(text) < 2000 else ():
-            start = _units(text[: found.start()])
+            start = utf16_length(text[: found.start()])
             self.setFormat(start, 1, QColor(theme.muted))
             if found[1]:
-                self.setFormat(start + 1, _units(found[1]), QColor(theme.accent))
+                self.setFormat(start + 1, utf16_length(found[1]), QColor(theme.accent))
 
 
 class BracketPanel(QWidget):
@@ -94,10 +89,8 @@ class BracketPanel(QWidget):
         self.text_box.textChanged.connect(self._check)
         self.text_box.cursorPositionChanged.connect(self._mark)
         # After a fix the text waits a moment, so that the tree and its re-decode are painted first.
-        self._catching_up = QTimer(self, singleShot=True, interval=_LAG_MS)
-        self._catching_up.timeout.connect(self._show_sentence)
-        self._recording = QTimer(self, singleShot=True, interval=_RECORDING_MS)
-        self._recording.timeout.connect(self._record_typing)
+        self._catching_up = delay(self, _LAG_MS, self._show_sentence)
+        self._recording = delay(self, _RECORDING_MS, self._record_typing)
         self._session.sentence_changed.connect(self._show_sentence)
         for signal in (self._session.tree_changed, self._session.selection_changed):
             signal.connect(self._catching_up.start)
@@ -195,7 +188,7 @@ class BracketPanel(QWidget):
             if at is not None and (partner := partner_of(text, at)) is not None:
                 marks = [(at, theme.changed, theme.text), (partner, theme.changed, theme.text), *marks]
         self.text_box.setExtraSelections(
-            [self._marked(_units(text[: max(at, 0)]), *colours) for at, *colours in marks]
+            [self._marked(utf16_length(text[: max(at, 0)]), *colours) for at, *colours in marks]
             or self._show_selection(text)
         )
 
@@ -211,12 +204,12 @@ class BracketPanel(QWidget):
         if len(openers) != len(bracketed) or selection.focus not in bracketed:
             return []
         start = openers[bracketed.index(selection.focus)]
-        mark = self._marked(_units(text[:start]), current_theme().wash)
+        mark = self._marked(utf16_length(text[:start]), current_theme().wash)
         cursor, bar = mark.cursor, self.text_box.verticalScrollBar()
         if not 0 <= cursor.blockNumber() - bar.value() < bar.pageStep():
             bar.setValue(cursor.blockNumber() - 2)
         cursor.setPosition(
-            _units(text[: (partner_of(text, start) or start) + 1]), QTextCursor.MoveMode.KeepAnchor
+            utf16_length(text[: (partner_of(text, start) or start) + 1]), QTextCursor.MoveMode.KeepAnchor
         )
         mark.cursor = cursor
         return [mark]
@@ -263,7 +256,7 @@ class BracketPanel(QWidget):
             self._editor.canvas.setFocus()
         elif self._error:
             cursor = self.text_box.textCursor()
-            cursor.setPosition(_units(self._text()[: self._error.offset]))
+            cursor.setPosition(utf16_length(self._text()[: self._error.offset]))
             self.text_box.setTextCursor(cursor)
 
     def revert(self) -> None:

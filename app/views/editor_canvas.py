@@ -4,7 +4,7 @@ import html
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
@@ -19,6 +19,7 @@ from app.session.wording import name_fix, percent
 from app.views.context_menu import show_context_menu
 from app.views.gestures import Gestures
 from app.widgets.keyboard import latin_key
+from app.widgets.parts import delay
 from parser_core.trees.fixes import Forbid, Require, RequireEmpty, RequireTag
 from parser_core.trees.labels import category
 from parser_core.trees.tree import Address
@@ -38,8 +39,7 @@ class EditorCanvas(TreeCanvas):
         self._shown: object = None
         self._had_tree = False
         self._ghosts: tuple[NodeName, ...] = ()
-        self._fading = QTimer(self, singleShot=True)
-        self._fading.timeout.connect(self._fade_ghosts)
+        self._fading = delay(self, 0, self._fade_ghosts)
         editor.assistant.redecoder.removed.connect(self._show_ghosts)
         for leaving in (self._session.sentence_changed, self._session.tree_changed):
             leaving.connect(self._drop_ghosts)

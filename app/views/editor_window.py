@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -18,7 +18,7 @@ from app.views.hints import HintBar
 from app.views.notices import Notices
 from app.views.sentence_list import SentenceList
 from app.views.status_bar import StatusBar
-from app.widgets.parts import column, page
+from app.widgets.parts import column, delay, page
 
 _LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 _COLUMN_WIDTH = 320  # Unless it is set, the column widens with each tab.
@@ -62,8 +62,7 @@ class EditorWindow(QMainWindow):
         self.resizeDocks([editor.panels["sentences"]], [_COLUMN_WIDTH], Qt.Orientation.Horizontal)
         self.setCorner(Qt.Corner.BottomLeftCorner, _LEFT)
         # Suggestions would flicker if it left each time that the selection passed over a word.
-        self._lingering = QTimer(self, singleShot=True, interval=_LINGERING_MS)
-        self._lingering.timeout.connect(self._put_suggestions_away)
+        self._lingering = delay(self, _LINGERING_MS, self._put_suggestions_away)
         editor.assistant.advice.changed.connect(self._follow_advice)
         self.session.document_changed.connect(self._follow_document)
 
@@ -103,8 +102,7 @@ class EditorWindow(QMainWindow):
 
     def _connect(self) -> None:
         session, editor = self.session, self.editor
-        self._refreshing = QTimer(self, singleShot=True)
-        self._refreshing.timeout.connect(self._refresh)
+        self._refreshing = delay(self, 0, self._refresh)
         # Keys that are waiting must find their actions enabled, so this cannot wait for the timer.
         for signal in (session.sentence_changed, session.tree_changed):
             signal.connect(editor.actions.refresh)

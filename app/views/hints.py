@@ -1,10 +1,10 @@
 """Under the canvas: what the keys would do to the present selection."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from app.canvas.ink import font, measure, pen
+from app.canvas.ink import draw_rounded, draw_text, measure, pen
 from app.commands.editor import Editor
 from app.commands.labels import common_function_tag, suffix_kind
 from app.widgets.theme import current_theme
@@ -155,17 +155,14 @@ class HintBar(QWidget):
 
     @staticmethod
     def _paint_hint(painter: QPainter, x: float, hint: tuple[str, str]) -> None:
-        theme, cap = (
-            current_theme(),
-            QRectF(round(x) + 0.5, 6.5, round(max(measure(hint[0], "tag") + 10, 18)), 18),
-        )
-        painter.setFont(font("tag"))
-        painter.setPen(pen(theme.border))
-        painter.setBrush(QColor(theme.canvas))
-        painter.drawRoundedRect(cap, 4, 4)
-        painter.setPen(QColor(theme.text))
-        painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, hint[0])
-        painter.setPen(QColor(theme.muted))
-        painter.drawText(
-            QRectF(cap.right() + 5, cap.top(), 400, cap.height()), Qt.AlignmentFlag.AlignVCenter, hint[1]
+        theme, (key, meaning) = current_theme(), hint
+        cap = QRectF(round(x) + 0.5, 6.5, round(max(measure(key, "tag") + 10, 18)), 18)
+        draw_rounded(painter, cap, theme.canvas, pen(theme.border))
+        draw_text(painter, cap, key, "tag", theme.text)
+        draw_text(
+            painter,
+            QRectF(cap.right() + 4, cap.top(), measure(meaning, "tag") + 2, 18),
+            meaning,
+            "tag",
+            theme.muted,
         )

@@ -13,12 +13,10 @@ from PySide6.QtCore import (
     QRectF,
     QSize,
     Qt,
-    QTimer,
 )
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QComboBox,
     QHeaderView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -31,7 +29,7 @@ from app.commands import moving
 from app.commands.editor import Editor
 from app.session.order import FILTERS
 from app.session.session import Session
-from app.widgets.parts import column, named, row
+from app.widgets.parts import column, combo, delay, named, row
 from app.widgets.rows import ROOT, Index, direction_of, is_cut, keep_in_view, paint_current, paint_text
 from app.widgets.theme import current_theme
 from parser_core.corpus.comments import open_threads
@@ -242,20 +240,16 @@ class SentenceList(QWidget):
         self._delegate = _SentenceDelegate(session, self.view)
         self.view.setItemDelegate(self._delegate)
         self.view.horizontalHeader().sectionResized.connect(self._write_out)
-        self.filter, self.sorting = QComboBox(), QComboBox()
-        for name, text in FILTERS.items():
-            self.filter.addItem(text, str(name))
-        self.sorting.addItems(["In order", "By doubt"])
+        self.filter = combo("Show", {str(name): text for name, text in FILTERS.items()})
+        self.sorting = combo("Sort", {False: "In order", True: "By doubt"})
         for box in (self.filter, self.sorting):
             box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             box.activated.connect(self._arrange)
         choices = row(self.filter, self.sorting, spacing=6, margins=(8, 6, 8, 6))
         self.setLayout(column(self.files, choices, self.view, grows=self.view, spacing=0))
         self.files.hide()
-        self._rewriting = QTimer(self, singleShot=True, interval=200)  # An edit may have changed the words.
-        self._rewriting.timeout.connect(self._write_out)
-        self._counting = QTimer(self, singleShot=True, interval=30)
-        self._counting.timeout.connect(self._count_next_file)
+        self._rewriting = delay(self, 200, self._write_out)  # An edit may have changed the words.
+        self._counting = delay(self, 30, self._count_next_file)
         self.files.verticalScrollBar().valueChanged.connect(self._count_next_file)
         self.view.pressed.connect(self._go_to_row)
         self.files.pressed.connect(self._go_to_file)

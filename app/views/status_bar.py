@@ -1,12 +1,11 @@
 """The last message, the document's progress, the zoom and the parser's state."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from app.canvas.tree_canvas import TreeCanvas
 from app.processes.parser_client import State
 from app.session.session import Session
-from app.widgets.parts import Label, capitalised
+from app.widgets.parts import Label, capitalised, delay
 
 _MESSAGE_MS = 12000
 
@@ -15,39 +14,28 @@ class StatusBar(QStatusBar):
     def __init__(self, session: Session, canvas: TreeCanvas) -> None:
         super().__init__()
         self._session = session
-        self.message, self.warning = Label(), Label(role="warning")
+        self.message = Label()
         self.progress, self.zoom, self.parser = (Label(role="muted") for _ in range(3))
         self.setSizeGripEnabled(False)
-        for label in (self.message, self.warning):
-            self.addWidget(label.clipped(), 1)
+        self.addWidget(self.message.clipped(), 1)
         for label in (self.progress, self.parser, self.zoom):
             self.addPermanentWidget(label)
-        self._fading = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
-        self._fading.timeout.connect(self._fade)
+        self._fading = delay(self, _MESSAGE_MS, self.message.clear)
         # Counting a large document's statuses is too slow to do on the way to a repaint.
-        self._counting = QTimer(self, singleShot=True, interval=150)
-        self._counting.timeout.connect(self._count)
+        self._counting = delay(self, 150, self._count)
         session.told.connect(self._show)
         session.options_changed.connect(self._show_parser)
         for signal in (session.document_changed, session.tree_changed):
             signal.connect(self._counting.start)
-        canvas.zoom_changed.connect(self._show_zoom)
-        self._fade()
+        canvas.zoom_changed.connect(lambda zoom: self.zoom.setText(f"{zoom:.0%}"))
 
     @property
     def text(self) -> str:
-        return self.warning.text() or self.message.text()
+        return self.message.text()
 
     def _show(self, message: str, warning: bool) -> None:
-        self.message.setText("" if warning else message)
-        self.warning.setText(f"⚠ {capitalised(message)}" if warning else "")
-        self.message.setVisible(not warning)
-        self.warning.setVisible(warning)
-        if message:
-            self._fading.start()
-
-    def _fade(self) -> None:
-        self._show("", False)
+        self.message.say(f"⚠ {capitalised(message)}" if warning else message, warning, otherwise="")
+        self._fading.start()
 
     def _count(self) -> None:
         document = self._session.document
@@ -57,9 +45,6 @@ class StatusBar(QStatusBar):
         progress = document.progress()
         flagged = f", {progress.flagged:,} flagged" if progress.flagged else ""
         self.progress.setText(f"{progress.accepted:,} of {progress.total:,} accepted{flagged}")
-
-    def _show_zoom(self, zoom: float) -> None:
-        self.zoom.setText(f"{zoom:.0%}")
 
     def _show_parser(self) -> None:
         client = self._session.client

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QHeaderView,
     QMessageBox,
+    QPushButton,
     QToolButton,
     QTreeView,
     QWidget,
@@ -57,6 +58,13 @@ class Dialog(QDialog):
         box = QDialogButtonBox(leave)
         box.rejected.connect(self.reject)
         return box
+
+    def confirming(self, verb: str) -> tuple[QDialogButtonBox, QPushButton]:
+        """A box with Cancel and a default button, and that button."""
+        box = self.button_box(QDialogButtonBox.StandardButton.Cancel)
+        confirm = box.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        confirm.setDefault(True)
+        return box, confirm
 
 
 def ask(

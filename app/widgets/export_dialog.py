@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from app.widgets.dialogs import Dialog
-from app.widgets.parts import Label
+from app.widgets.parts import Label, combo
 from parser_core.corpus.state.review import Progress
 from parser_core.formats.table import BRACKETS, WRITTEN
 
@@ -22,26 +22,20 @@ class ExportDialog(Dialog):
         self, parent: QWidget, progress: Progress, on_chosen: Callable[[str, str, bool, bool], object]
     ) -> None:
         super().__init__(parent, "Export", 460, 0)
-        self.formats = QComboBox()
-        for key, format in WRITTEN.items():
-            self.formats.addItem(format.title, key)
-        self.styles = QComboBox()
-        for style, name in _STYLES.items():
-            self.styles.addItem(name, style)
+        self.formats = combo("Format", {key: format.title for key, format in WRITTEN.items()})
+        self.styles = combo("Layout", _STYLES)
         self.accepted_only = QCheckBox(
             f"&Accepted sentences only ({progress.accepted:,} of {progress.total:,})"
         )
         self.accepted_only.setEnabled(progress.accepted > 0)
         self.strip = QCheckBox("&Drop empty elements, function tags and indices")
-        buttons = self.button_box(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Export…", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons, _ = self.confirming("Export…")
         form = QFormLayout(self)
         form.setContentsMargins(18, 16, 18, 14)
         form.setVerticalSpacing(12)
         form.addRow("&Format", self.formats)
         form.addRow("&Layout", self.styles)
-        self.note = Label("", "muted")
-        self.note.setWordWrap(True)
+        self.note = Label(role="muted", wrap=True)
         self.note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.note.setMinimumHeight(4 * self.note.fontMetrics().lineSpacing())
         for widget in (self.accepted_only, self.strip, self.note, buttons):

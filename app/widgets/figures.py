@@ -2,28 +2,20 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
-from app.widgets.parts import Label
+from app.widgets.parts import Label, column, row
 
 
 class Figures(QWidget):
     def __init__(self, titles: Sequence[str]) -> None:
         super().__init__()
-        self.values = [Label("–") for _ in titles]
-        grid = QGridLayout(self)
-        grid.setContentsMargins(2, 4, 2, 6)
-        grid.setVerticalSpacing(0)
-        large = QFont(self.font())
-        large.setPointSizeF(large.pointSizeF() * 2)
-        large.setWeight(QFont.Weight.DemiBold)
-        for column, (title, value) in enumerate(zip(titles, self.values, strict=True)):
-            value.setFont(large)
+        self.values = [Label("–", "title", scale=2) for _ in titles]
+        figures = row(margins=(2, 4, 2, 6))
+        for title, value in zip(titles, self.values, strict=True):
             value.setAccessibleDescription(title)
-            grid.addWidget(value, 0, column)
-            grid.addWidget(Label(title, "muted"), 1, column)
-            grid.setColumnStretch(column, 1)
+            figures.addLayout(column(value, Label(title, "muted"), spacing=0), 1)
+        self.setLayout(figures)
 
     def show_values(self, values: Sequence[str]) -> None:
         for label, value in zip(self.values, values, strict=True):

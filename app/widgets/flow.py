@@ -1,5 +1,8 @@
 """A row of widgets that wraps, for panels that may be narrow."""
 
+from collections.abc import Iterator
+from functools import reduce
+
 from PySide6.QtCore import QRect, QSize
 from PySide6.QtWidgets import QLayout, QLayoutItem
 
@@ -28,40 +31,23 @@ class Flow(QLayout):
         return True
 
     def heightForWidth(self, width: int) -> int:
-        return max(sum(_height(line) + _GAP for line in self._lines(width)) - _GAP, 0)
+        return max((place.bottom() + 1 for _, place in self._places(width)), default=0)
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()
 
     def minimumSize(self) -> QSize:
-        width = max((item.sizeHint().width() for item in self._items), default=0)
-        return QSize(width, _height(self._items))
+        return reduce(QSize.expandedTo, (item.sizeHint() for item in self._items), QSize(0, 0))
 
     def setGeometry(self, area: QRect) -> None:
         super().setGeometry(area)
-        y = area.top()
-        for line in self._lines(area.width()):
-            x = area.left()
-            for item in line:
-                width = item.sizeHint().width()
-                item.setGeometry(QRect(x, y, width, _height(line)))
-                x += width + _GAP
-            y += _height(line) + _GAP
+        for item, place in self._places(area.width()):
+            item.setGeometry(place.translated(area.topLeft()))
 
-    def _lines(self, width: int) -> list[list[QLayoutItem]]:
-        lines: list[list[QLayoutItem]] = []
-        for item in self._items:
-            if item.isEmpty():
-                continue
-            if not lines or _width([*lines[-1], item]) > width:
-                lines.append([])
-            lines[-1].append(item)
-        return lines
-
-
-def _width(line: list[QLayoutItem]) -> int:
-    return sum(item.sizeHint().width() + _GAP for item in line) - _GAP
-
-
-def _height(line: list[QLayoutItem]) -> int:
-    return max((item.sizeHint().height() for item in line), default=0)
+    def _places(self, width: int) -> Iterator[tuple[QLayoutItem, QRect]]:
+        x, y, height = 0, 0, self.minimumSize().height()
+        for item in (item for item in self._items if not item.isEmpty()):
+            if x and x + item.sizeHint().width() > width:
+                x, y = 0, y + height + _GAP
+            yield item, QRect(x, y, item.sizeHint().width(), height)
+            x += item.sizeHint().width() + _GAP

@@ -1,12 +1,13 @@
 """The small parts that panels and dialogs are built from."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QHeaderView,
     QLabel,
     QLayout,
@@ -35,9 +36,9 @@ class Label(QLabel):
             font.setPointSizeF(font.pointSizeF() * scale)
             self.setFont(font)
 
-    def say(self, message: str, warning: bool = False) -> None:
+    def say(self, message: str, warning: bool = False, otherwise: str = "muted") -> None:
         self.setText(message)
-        self.setProperty("role", "warning" if warning else "muted")
+        self.setProperty("role", "warning" if warning else otherwise)
         self.style().polish(self)
 
     def complain(self, refusal: str) -> None:
@@ -71,6 +72,26 @@ def named(name: str, widget: _Widget) -> _Widget:
     """For screen readers."""
     widget.setAccessibleName(name)
     return widget
+
+
+def combo(name: str, options: Mapping[Any, str]) -> QComboBox:
+    """`options` takes each value to its text."""
+    box = named(name, QComboBox())
+    for value, text in options.items():
+        box.addItem(text, value)
+    return box
+
+
+def delay(owner: QObject, milliseconds: int, then: Callable[[], object]) -> QTimer:
+    """Starting it again while it runs puts `then` off."""
+    timer = QTimer(owner, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(then)
+    return timer
+
+
+def utf16_length(text: str) -> int:
+    """Qt counts a character beyond the basic plane as two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def button(text: str, on_click: Callable[[], object], tip: str = "", focus: bool = True) -> QPushButton:

@@ -133,19 +133,7 @@ def paint_in_context(painter: QPainter, area: QRect, row: Result, aligned: bool 
     paint_text(painter, area.adjusted(indent, 0, 0, 0), right, theme.muted)
 
 
-class _ContextDelegate(QStyledItemDelegate):
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if is_cut(option):
-            return
-        model = index.model()
-        assert isinstance(model, RowsModel)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, QColor(current_theme().wash))
-        painter.setFont(option.font)
-        paint_in_context(painter, option.rect.adjusted(6, 0, -6, 0), model.rows[index.row()])
-
-
-class _PlainDelegate(QStyledItemDelegate):
+class _CellDelegate(QStyledItemDelegate):
     """A faint selection, so that the words column stays readable, and no focus frame round one cell."""
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
@@ -159,7 +147,12 @@ class _PlainDelegate(QStyledItemDelegate):
             return
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(current_theme().wash))
-        super().paint(painter, option, index)
+        model = index.model()
+        if isinstance(model, RowsModel) and model.columns[index.column()] is WORDS:
+            painter.setFont(option.font)
+            paint_in_context(painter, option.rect.adjusted(6, 0, -6, 0), model.rows[index.row()])
+        else:
+            super().paint(painter, option, index)
 
 
 class RowsView(QTableView):
@@ -168,7 +161,7 @@ class RowsView(QTableView):
         self.rows_model = model
         self.setModel(model)
         self.setAccessibleName(name)
-        self.setItemDelegate(_PlainDelegate(self))
+        self.setItemDelegate(_CellDelegate(self))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setStyleSheet("QTableView::item { padding: 0 7px; }")
@@ -182,8 +175,6 @@ class RowsView(QTableView):
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         for number, column in enumerate(model.columns):
-            if column is WORDS:
-                self.setItemDelegateForColumn(number, _ContextDelegate(self))
             if column.width:
                 header.resizeSection(number, column.width)
             else:

@@ -7,7 +7,7 @@ from app.commands.editor import Editor
 from app.session.wording import count_of
 from app.views.results.panel import ResultsPanel
 from app.views.results.scope import sound_text
-from app.widgets.parts import capitalised
+from app.widgets.parts import capitalised, delay
 from app.widgets.tables import WORDS, Column
 from parser_core.project.file import add_name, find_project
 from parser_core.worker.results import Finding
@@ -29,8 +29,7 @@ class ProblemsPanel(ResultsPanel):
         self._needs_all, self._halted = True, False
         self._edited: set[tuple[int, int]] = set()
         self._notes: list[str] = []
-        self._waiting = QTimer(self, singleShot=True, interval=200)
-        self._waiting.timeout.connect(lambda: editor.attempt(self._catch_up))
+        self._waiting = delay(self, 200, lambda: editor.attempt(self._catch_up))
         self.allow_button = self.button("Add name to project", self.allow_name)
         self.footer.addWidget(self.allow_button)
         self.footer.addWidget(self.button("Check again", self.start))

@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialogButtonBox, QSplitter
 
 from app.assistant.changes import empty_element_changes
 from app.assistant.suggestions import describe_proposal
@@ -49,24 +48,15 @@ class ProposalsDialog(Dialog):
         self.view = RowsView(self.model, "Proposals")
         self.canvas = Preview(editor.session, "The sentence with its proposals")
         self.summary = Label(role="muted", wrap=True)
-        buttons = self.button_box(QDialogButtonBox.StandardButton.Cancel)
-        self.add_button = buttons.addButton("Add", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.add_button.setDefault(True)
-        self._lay_out(buttons)
+        buttons, self.add_button = self.confirming("Add")
+        halves = parts.split(Qt.Orientation.Vertical, self.view, self.canvas, 2)
+        self.fill(halves, parts.row(self.summary, *self.model.tick_buttons(), buttons, grows=self.summary))
         buttons.accepted.connect(lambda: editor.attempt(self._add))
         self.finished.connect(self._parser.drop)
         self.model.dataChanged.connect(self._count)
         self.view.selectionModel().currentRowChanged.connect(self._show_tree)
         self.view.setFocus()
         self._ask()
-
-    def _lay_out(self, buttons: QDialogButtonBox) -> None:
-        halves = QSplitter(Qt.Orientation.Vertical)
-        halves.addWidget(self.view)
-        halves.addWidget(self.canvas)
-        halves.setSizes([200, 400])
-        ticks = self.model.tick_buttons()
-        self.fill(halves, parts.row(self.summary, *ticks, buttons, grows=self.summary))
 
     def _ask(self) -> None:
         while not self._parser.awaited and self._read < len(self._document):

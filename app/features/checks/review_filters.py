@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
-from app.widgets.parts import named, row
+from app.widgets.parts import combo, row
 from parser_core.worker.results import LikelyError
 
 _KINDS = {
@@ -21,10 +21,7 @@ _KINDS = {
 class ReviewFilters(QWidget):
     def __init__(self, on_change: Callable[[], object]) -> None:
         super().__init__()
-        self.kind, self.label = named("Kind", QComboBox()), named("Label", QComboBox())
-        for kind, text in _KINDS.items():
-            self.kind.addItem(text, kind)
-        self.label.addItem("All labels", "")
+        self.kind, self.label = combo("Kind", _KINDS), combo("Label", {"": "All labels"})
         self.setLayout(row(self.kind, self.label, None, margins=(10, 2, 10, 8)))
         for box in (self.kind, self.label):
             box.currentIndexChanged.connect(lambda: on_change())

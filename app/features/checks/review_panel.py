@@ -17,6 +17,7 @@ from app.processes.asker import Asker
 from app.processes.parser_client import State
 from app.session.wording import count_of
 from app.views.results.panel import ResultsPanel
+from app.widgets.parts import delay
 from app.widgets.tables import WORDS, Column
 from parser_core.basics.errors import InputError
 from parser_core.checks.review import Suspicion, merged
@@ -49,8 +50,7 @@ class ReviewPanel(ResultsPanel):
         self._found: list[LikelyError] = []  # The list shows the best of them that pass the filters.
         self._dropped: set[LikelyError] = set()
         self._notes: list[str] = []
-        self._listing = QTimer(self, singleShot=True, interval=700)
-        self._listing.timeout.connect(self._list)
+        self._listing = delay(self, 700, self._list)
         self.filters = ReviewFilters(self._list)
         self.controls.addWidget(self.filters)
         self.take_button, self.leave_button = self.button("Take", self.take), self.button("Leave", self.leave)

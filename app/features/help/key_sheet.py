@@ -1,17 +1,12 @@
 """The key sheet: every action with its keys, which can be changed there."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QKeySequenceEdit,
-    QLineEdit,
-    QTreeWidget,
-    QTreeWidgetItem,
-)
+from PySide6.QtWidgets import QKeySequenceEdit, QLineEdit, QTreeWidgetItem
 
 from app.commands.action_set import MENUS
 from app.commands.editor import Editor
 from app.widgets.dialogs import Dialog
-from app.widgets.parts import Label, button, row
+from app.widgets.parts import Label, button, row, table
 from parser_core.basics.errors import InputError
 
 _ADVICE = "To change a key, choose its action and press Enter or double-click, then press the new key."
@@ -22,13 +17,7 @@ class KeySheet(Dialog):
         super().__init__(editor.window, "Keys", 1000, 620)
         self._editor, self._actions = editor, editor.actions
         self.search = QLineEdit(placeholderText="Search actions and keys", clearButtonEnabled=True)
-        self.tree = QTreeWidget()
-        self.tree.setRootIsDecorated(False)
-        self.tree.setAlternatingRowColors(True)
-        self.tree.setHeaderLabels(["Action", "Keys", "What it does"])
-        self.tree.setStyleSheet("QTreeView::item { padding: 2px 4px; }")
-        self.tree.setColumnWidth(0, 290)
-        self.tree.setColumnWidth(1, 170)
+        self.tree = table("Keys", ["Action", "Keys", "What it does"], stretched=2)
         self.recorder = QKeySequenceEdit(maximumSequenceLength=1)
         self.recorder.hide()
         self.message = Label(_ADVICE, "muted", wrap=True)

@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
-    QDialogButtonBox,
     QGridLayout,
     QLineEdit,
     QPushButton,
@@ -63,9 +62,7 @@ class StartDialog(dialogs.Dialog):
             QRadioButton("&None"),
         )
         self._must_download = cache.lacks_encoder(MULTILINGUAL)
-        buttons = self.button_box(QDialogButtonBox.StandardButton.Cancel)
-        self.start_button = buttons.addButton("Start", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.start_button.setDefault(True)
+        buttons, self.start_button = self.confirming("Start")
         self.fill(Label(_INTRODUCTION, wrap=True), self._build_grid(), None, self.problem, buttons)
         self.problem.hide()
         buttons.accepted.connect(partial(self._attempt, self._check))

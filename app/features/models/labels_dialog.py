@@ -1,7 +1,7 @@
 """Model > Labels: which of the model's labels the project uses."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialogButtonBox, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidgetItem
 
 from app.commands.editor import Editor
 from app.widgets.dialogs import Dialog
@@ -23,8 +23,7 @@ class LabelsDialog(Dialog):
             )
         self.problem = Label(role="warning", wrap=True)
         self.problem.hide()
-        buttons = self.button_box(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Save", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons, _ = self.confirming("Save")
         buttons.accepted.connect(self._save)
         about = "The parser never proposes a label that is switched off. Your own trees keep theirs."
         kept = Label(f"Kept for the whole project in {project.path}", "muted", wrap=True)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QTabWidget, QWidge
 from app.assistant.accepted import AcceptedTrees
 from app.commands.editor import Editor
 from app.session.wording import count_of
-from app.widgets import dialogs
+from app.views.results.scope import Scope
 from app.widgets.dialogs import Dialog
 from app.widgets.figures import Figures
 from app.widgets.parts import Label, column, named, page
@@ -187,11 +187,7 @@ class ProgressDialog(Dialog):
         model, name = tables[self.tabs.currentIndex()]
 
         def export(path: Path) -> None:
-            if dialogs.guarded(
-                self, "The table could not be exported.", lambda: write_csv(path, model.table())
-            ):
-                self._editor.tell(f"Exported {path.name}.")
+            write_csv(path, model.table())
+            self._editor.tell(f"Exported {path.name}.")
 
-        dialogs.choose_path(
-            self, "Export CSV", export, "save", self._editor.settings.usual_folder() / name, ["CSV (*.csv)"]
-        )
+        Scope(self._editor).export(self, "Export CSV", name, export)

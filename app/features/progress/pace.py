@@ -3,11 +3,12 @@
 import logging
 from datetime import datetime
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from app.assistant.accepted import AcceptedTrees
 from app.commands.editor import Editor
 from app.session.history import Change, Step
+from app.widgets.parts import delay
 from parser_core.basics.errors import InputError
 from parser_core.corpus.activity import Activity
 from parser_core.corpus.effort import Effort, record_effort
@@ -27,8 +28,7 @@ class PaceRecorder(QObject):
         super().__init__(editor.window)
         self.activity, self._session = Activity(), editor.session
         self._accepted: set[tuple[str, int, tuple[str, ...]]] = set()
-        self._saving = QTimer(self, singleShot=True, interval=15_000)
-        self._saving.timeout.connect(self._save)
+        self._saving = delay(self, 15_000, self._save)
         self._session.edited.connect(self._count)
         self._session.selection_changed.connect(self._record)
         self._session.sentence_changed.connect(self._record)

@@ -7,7 +7,6 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QDialogButtonBox
 
 from app.commands.editor import Editor
 from app.session.history import Change
@@ -42,9 +41,7 @@ class BulkChange(Dialog):
         self.model = RowsModel([place, *columns], self, ticked=True)
         self.view = RowsView(self.model, "Preview")
         self.summary = parts.Label(role="muted", wrap=True)
-        self.buttons = self.button_box(QDialogButtonBox.StandardButton.Cancel)
-        self.apply_button = self.buttons.addButton("Change", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.apply_button.setDefault(True)
+        self.buttons, self.apply_button = self.confirming("Change")
         self.ticks = self.model.tick_buttons()
         space = QShortcut(Qt.Key.Key_Space, self.view, context=Qt.ShortcutContext.WidgetShortcut)
         space.activated.connect(self._switch_current)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from app.commands.editor import Editor
 from app.features.search.bulk_change import BulkChange
 from app.session.wording import count_of
-from app.widgets.parts import named, row
+from app.widgets.parts import combo, named, row
 from app.widgets.tables import WORDS, Column
 from parser_core.basics.errors import InputError
 from parser_core.search.relabelling import LabelChange
@@ -31,9 +31,7 @@ class BulkDialog(BulkChange):
         super().__init__(editor, "Change labels", (960, 540), columns)
         self._change: LabelChange | None = None
         self.model.set_rows(list(results))
-        self.operation = named("Change", QComboBox())
-        for kind, text in _KINDS.items():
-            self.operation.addItem(text, kind)
+        self.operation = combo("Change", _KINDS)
         self.name = named("Label or function tag", QLineEdit())
         self.name.setMaximumWidth(200)
         top = row(self.operation, self.name, None, *self.ticks)

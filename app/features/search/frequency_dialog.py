@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QComboBox, QDialogButtonBox
+from PySide6.QtWidgets import QDialogButtonBox
 
 from app.commands.editor import Editor
 from app.processes.survey import Survey
@@ -21,12 +21,9 @@ class FrequencyDialog(dialogs.Dialog):
         super().__init__(editor.window, "Frequencies", 620, 560)
         self._editor, self._search, self._total = editor, search, 0
         self.survey = Survey(self)
-        self.node, self.feature = parts.named("Count", QComboBox()), parts.named("By", QComboBox())
-        self.node.addItem("the matches", "")
-        for name in names:
-            self.node.addItem(f"the nodes named {name}", name)
+        self.node = parts.combo("Count", {"": "the matches"} | {it: f"the nodes named {it}" for it in names})
         self.node.setCurrentIndex(len(names))
-        self.feature.addItems(FEATURES)
+        self.feature = parts.combo("By", {name: name for name in FEATURES})
         self.feature.setCurrentText("words")
         columns = [
             Column("Value", lambda row: row[0]),

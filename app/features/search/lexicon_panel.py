@@ -1,6 +1,6 @@
 """Every form with its tag, lemma and count, beside the examples of those that are selected."""
 
-from PySide6.QtCore import QItemSelectionModel, QSize, Qt, QTimer
+from PySide6.QtCore import QItemSelectionModel, QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit
 
 from app.commands.action_table import has_document
@@ -10,6 +10,7 @@ from app.processes.survey import Survey
 from app.session.wording import count_of
 from app.views.results.panel import ResultsPanel
 from app.widgets import parts
+from app.widgets.parts import delay
 from app.widgets.tables import WORDS, Column, RowsModel, RowsView
 from parser_core.trees.lemmas import Entry
 from parser_core.worker.lexicon import CountEntries, FindUses
@@ -48,8 +49,7 @@ class LexiconPanel(ResultsPanel):
         self.footer.addWidget(self.change_button)
         self.footer.addWidget(self.button("Count again", self.start))
         self.setFocusProxy(self.filter)
-        self._finding = QTimer(self, singleShot=True, interval=120)
-        self._finding.timeout.connect(lambda: editor.attempt(self._find_examples))
+        self._finding = delay(self, 120, lambda: editor.attempt(self._find_examples))
         self.table.selectionModel().selectionChanged.connect(lambda: self._finding.start())
         self.filter.textChanged.connect(self._list)
         self.filter.returnPressed.connect(self._choose_first)

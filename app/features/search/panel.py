@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QComboBox, QLineEdit, QMenu, QPushButton
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QMenu, QPushButton
 
 from app.commands.editor import Editor
 from app.session.wording import count_of
@@ -44,9 +44,7 @@ class SearchPanel(ResultsPanel):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor, "Search results", [Column("Label", lambda row: row.label, 120), WORDS])
         self._shown: tuple[Search, Searched] | None = None  # the finished search whose results are on show
-        self.mode = parts.named("Search by", QComboBox())
-        for language, (name, _) in _LANGUAGES.items():
-            self.mode.addItem(name, language)
+        self.mode = parts.combo("Search by", {language: name for language, (name, _) in _LANGUAGES.items()})
         self.query = parts.named("Search for", QLineEdit(clearButtonEnabled=True))
         self.only_this_file = QCheckBox("This file only")
         self.problem = parts.Label(role="warning", wrap=True)
@@ -147,7 +145,7 @@ class SearchPanel(ResultsPanel):
         self.say("Nothing was exported." if self._shown else "The search was not made.")
         if column:
             self.query.setFocus()
-            self.query.setSelection(len(self.query.text()[: column - 1].encode("utf-16-le")) // 2, 1)
+            self.query.setSelection(parts.utf16_length(self.query.text()[: column - 1]), 1)
 
     def _repeated(self) -> Search:
         """The search on show, over the trees as they are now."""

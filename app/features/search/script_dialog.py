@@ -152,7 +152,7 @@ class ScriptDialog(BulkChange):
         self.script.setFocus()
         if column:
             cursor = self.script.textCursor()
-            cursor.setPosition(len(self.script.toPlainText()[: column - 1].encode("utf-16-le")) // 2)
+            cursor.setPosition(parts.utf16_length(self.script.toPlainText()[: column - 1]))
             cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, QTextCursor.MoveMode.KeepAnchor)
             self.script.setTextCursor(cursor)
 
