@@ -13,6 +13,7 @@ from parser_core.edits.draft import Gap, Node
 from parser_core.learning import clues
 from parser_core.learning.heads import K
 from parser_core.learning.scorer import HeadsAnalysis, softmax
+from parser_core.parsing.completion import Completion
 from parser_core.parsing.parser import Analysis, Parser
 
 K.update(vt=0.6, vf=0.25)
@@ -36,7 +37,7 @@ class _HeadsReading(Reading):
     def tags(self) -> Floats:
         ids = self._scorer.inventory.tag_ids
         shares = self._choose("tag", self._skeleton.words(self.row.draft.words))
-        return shares[:, [ids.get(tag, 0) for tag in self._vocabulary.tags] or [0]]
+        return shares[:, [ids.get(tag, 0) for tag in self._vocabulary.tags]]
 
     def function_sets(self, brackets: Sequence[Node]) -> Floats:
         return self._choose("function", self._skeleton.brackets(brackets))
@@ -52,12 +53,16 @@ class _HeadsReading(Reading):
         return scores
 
 
-class HeadsCompletion(LearntCompletion):
-    def __init__(self, parser: Parser, analysis: Analysis) -> None:
-        assert isinstance(analysis, HeadsAnalysis)
+class _HeadsCompletion(LearntCompletion):
+    def __init__(self, analysis: HeadsAnalysis) -> None:
         votes = {"tags": K["vt"], "function_tags": K["vf"]}
         super().__init__(analysis.scorer.names.vocabulary, votes, analysis.scorer.inventory, analysis)
         self._read = analysis
 
     def _reading(self, row: Row, settled_labels: Iterable[Node]) -> Reading:
         return _HeadsReading(self._read, row, settled_labels)
+
+
+def completion_of(parser: Parser, analysis: Analysis) -> Completion:
+    assert isinstance(analysis, HeadsAnalysis)
+    return Completion() if parser.is_blank else _HeadsCompletion(analysis)

@@ -11,7 +11,7 @@ from parser_core.encoder.onnx_layers import Stored
 from parser_core.gtn.lattice import Lattice
 from parser_core.gtn.parser import GtnParser
 from parser_core.learning import storing
-from parser_core.learning.completion import HeadsCompletion
+from parser_core.learning.completion import completion_of
 from parser_core.learning.scorer import HeadsAnalysis, HeadsScorer
 from parser_core.parsing.examples import Inventory
 from parser_core.parsing.parser import Parser
@@ -36,7 +36,7 @@ class HeadsParser(GtnParser):
 
     def __init__(self, start: HeadsScorer) -> None:
         super().__init__(start)
-        self.completer, self.reads_forms = HeadsCompletion, True
+        self.completer, self.reads_forms = completion_of, True
         self.start = start
         self._trainer: Trainer | None = None
 
