@@ -78,8 +78,10 @@ class AcceptedTrees(QObject):
                 self._session.tell(f"Not learnt from: {new.problem}", warning=True)
         self._closed = {file: new or self._closed[file] for file, new in found.items()}
         opened = {document.path.resolve() for document in self._open if document.path}
-        lists = [each.texts for file, each in self._closed.items() if file not in opened]
-        counts = Counter(text for texts in (*lists, *self._open.values()) for text in texts if text)
+        counts = Counter(
+            text for file, each in self._closed.items() if file not in opened for text in each.texts
+        )
+        counts.update(text for texts in self._open.values() for text in texts if text)
         self.texts = Counter({text: counts[text] for text in (*self.texts, *counts) if text in counts})
         self.is_complete = True
         self.changed.emit()

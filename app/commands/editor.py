@@ -132,7 +132,8 @@ class Editor(QObject):
 
     def add_banner(self) -> Banner:
         """One more at the top, for a notice that must outlast the others."""
-        layout = self.window.centralWidget().layout()
+        centre = self.window.centralWidget()
+        layout = centre and centre.layout()
         assert isinstance(layout, QBoxLayout)
         layout.insertWidget(0, banner := Banner(self.attempt, self.canvas))
         return banner

@@ -1,5 +1,6 @@
 """Asks before the multilingual encoder is downloaded, shows how far that is, and then starts the parser again."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -15,8 +16,8 @@ from app.widgets import dialogs
 from app.widgets.parts import as_sentence
 from parser_core.encoder import cache
 from parser_core.models.format import EMBEDDED, MULTILINGUAL, SCRATCH
-from parser_core.worker.learning import Advanced, FetchEncoder
-from parser_core.worker.protocol import Failure
+from parser_core.worker.learning import FetchEncoder
+from parser_core.worker.protocol import Advanced, Failure
 
 
 class EncoderFetcher(QObject):
@@ -50,7 +51,7 @@ class EncoderFetcher(QObject):
         def fetch(folder: Path | None = None) -> None:
             editor.attempt(partial(with_torch, editor, "Learning", partial(self.start, folder)))
 
-        buttons = {
+        buttons: dict[str, Callable[[], object]] = {
             "Download": fetch,
             "From a folder…": partial(dialogs.choose_path, editor.window, "The encoder's folder", fetch, "folder"),
             "Do without…": partial(

@@ -209,7 +209,7 @@ class Session(Cursor):
         self.vocabulary.use_project(self.project)
         setup = self.settings.parser_setup()
         setup = setup.in_project(self.project) if self.project else setup
-        named = self.project and self.settings.model_in(self.project)
+        named = self.settings.model_in(self.project) if self.project else None
         model = self.client.model if named == self._projects_model else named or setup.model
         self._projects_model = named
         self.client.set_up(replace(setup, model=model))

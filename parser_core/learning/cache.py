@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,15 @@ from parser_core.basics.saving import remove_abandoned_writes, write_atomically
 FORMAT_VERSION = 1  # It is in the files' names: another version's are not read, and all is learnt anew.
 _KEPT_PROJECTS = 20
 Part = Literal["heads", "state"]  # what parsing needs, and what further learning needs
+
+
+class Learnt(NamedTuple):
+    """How things stand after an update."""
+
+    heads: int  # a checksum of those that are stored
+    can_roll_back: bool
+    notice: str = ""
+    clash: tuple[str, Sequence[int]] | None = None  # what it is, and the positions of the odd trees
 
 
 class LearntCache(NamedTuple):

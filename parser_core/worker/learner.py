@@ -10,12 +10,12 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.interruption import give_way, interrupted_by, is_interrupted
 from parser_core.encoder.fetching import fetch_encoder
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.learning.cache import LearntCache
+from parser_core.learning.cache import Learnt, LearntCache
 from parser_core.learning.clashes import find_clash
 from parser_core.learning.trainer import Trainer
 from parser_core.parsing.parser import Parser
 from parser_core.trees.tree import Tree
-from parser_core.worker.learning import Advanced, Learnt
+from parser_core.worker.protocol import Advanced
 
 _REPORT_SECONDS = 0.2
 _TREES_BETWEEN_STATES = 5  # The state is large, and after a restart so few are soon learnt again.

@@ -12,9 +12,9 @@ from parser_core.corpus.accepted import accepted_text, files_with_state, take_in
 from parser_core.corpus.storage.on_disk import stamp
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.learning.cache import LearntCache
+from parser_core.learning.cache import Learnt, LearntCache
 from parser_core.worker.parsing import ModelInfo, Worker
-from parser_core.worker.protocol import Interim, Request
+from parser_core.worker.protocol import Request
 from parser_core.worker.survey import Surveyor
 
 if TYPE_CHECKING:
@@ -95,19 +95,6 @@ class Adopt(Request[Worker, ModelInfo]):
 
 
 # Of the learner's process. Each request says all that it needs, so a restarted process has to be told nothing.
-
-
-@dataclass(frozen=True)
-class Advanced(Interim):
-    done: float
-    total: float
-
-
-class Learnt(NamedTuple):
-    heads: int  # a checksum of those that are stored
-    can_roll_back: bool
-    notice: str = ""
-    clash: tuple[str, Sequence[int]] | None = None  # what it is, and the positions of the odd trees
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,12 @@ class Interim:
     """A reply that more replies to the same request will follow."""
 
 
+@dataclass(frozen=True)
+class Advanced(Interim):
+    done: float
+    total: float
+
+
 def encode(message: object) -> bytes:
     return base64.b64encode(pickle.dumps(message)) + b"\n"
 

@@ -14,10 +14,10 @@ from app.processes.parser_client import State
 from app.session.settings import LEARNING
 from parser_core.basics import torch_setup
 from parser_core.basics.errors import InputError
-from parser_core.learning.cache import LearntCache
-from parser_core.worker.learning import Adopt, Advanced, Follow, Learnt, RollBack, SaveModel, TidyUp
+from parser_core.learning.cache import Learnt, LearntCache
+from parser_core.worker.learning import Adopt, Follow, RollBack, SaveModel, TidyUp
 from parser_core.worker.parsing import ModelInfo
-from parser_core.worker.protocol import Failure
+from parser_core.worker.protocol import Advanced, Failure
 
 _PAUSE_MS = 3000  # after an update, before the slow work that can wait
 

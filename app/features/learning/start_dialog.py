@@ -147,7 +147,7 @@ class StartDialog(dialogs.Dialog):
 
     def _take_what_is_open(self) -> None:
         session, document = self._session, self._session.document
-        if document is None or not session.foreign_language:
+        if document is None or not session.is_foreign:
             return
         if session.vocabulary.trees and document.path and not document.is_modified:
             self.trees.setText(str(session.folder or document.path))
