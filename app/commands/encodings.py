@@ -1,14 +1,18 @@
 """Showing which encoding a file was read in, and what its words would be in the others."""
 
+import contextlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from app.commands.editor import Editor
+from app.widgets.banner import Banner
+from app.widgets.parts import capitalised
 from app.widgets.prompt import Choice, Question, matching
+from parser_core.basics.errors import InputError
 from parser_core.corpus.sources import read_bytes
 from parser_core.formats.choosing_encoding import encoding_of, preview
-from parser_core.formats.encoding import TITLES, Encoding, encoding_name
+from parser_core.formats.encoding import TITLES, encoding_name
 
 Reopen = Callable[[str | None], object]  # in the named encoding; None leaves the choice to Espalier
 
@@ -36,13 +40,17 @@ def ask_for_encoding(editor: Editor, file: Path | None, reopen: Reopen) -> None:
     editor.ask(Question(title, answer, choices=choices, width=680), at_selection=False)
 
 
-def encoding_buttons(
-    editor: Editor, file: Path, encoding: Encoding, reopen: Reopen
-) -> dict[str, Callable[[], object]]:
-    """For the banner: the encoding that was taken and its nearest rivals, each by how it reads."""
-    data = read_bytes(file)
-    buttons: dict[str, Callable[[], object]] = {
-        f"{name}: {preview(data, name)[:_BUTTON_LENGTH].strip()}".replace("&", "&&"): partial(reopen, name)
-        for name in (encoding.name, *encoding.rivals[:_RIVALS_SHOWN])
-    }
-    return buttons | {"Other…": partial(ask_for_encoding, editor, file, reopen)}
+def show_encoding(editor: Editor, banner: Banner, reopen: Reopen) -> None:
+    """The encoding that was taken and its nearest rivals, each on a button that shows how it reads."""
+    banner.clear()
+    if (document := editor.session.document) is None or not (encoding := document.read_as).notice:
+        return
+    buttons: dict[str, Callable[[], object]] = {}
+    with contextlib.suppress(InputError):  # The file of a recovered document may be gone.
+        if file := document.source_path:
+            data = read_bytes(file)
+            for name in (encoding.name, *encoding.rivals[:_RIVALS_SHOWN]):
+                words = preview(data, name)[:_BUTTON_LENGTH].strip().replace("&", "&&")
+                buttons[f"{name}: {words}"] = partial(reopen, name)
+            buttons["Other…"] = partial(ask_for_encoding, editor, file, reopen)
+    banner.say(f"{capitalised(encoding.notice)}.", buttons)

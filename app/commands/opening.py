@@ -10,11 +10,10 @@ from PySide6.QtWidgets import QApplication
 
 from app.commands import recovering, saving
 from app.commands.editor import Editor, Options
-from app.commands.encodings import ask_for_encoding, encoding_buttons
+from app.commands.encodings import ask_for_encoding
 from app.session.session import Session
 from app.session.wording import count_of
 from app.widgets import dialogs
-from app.widgets.parts import capitalised
 from app.widgets.prompt import Choice
 from parser_core.basics.errors import InputError
 from parser_core.corpus.collection import Corpus
@@ -23,7 +22,7 @@ from parser_core.formats.encoding import UnknownEncodingError
 from parser_core.formats.table import BRACKETS, IMPORTED_ENDINGS
 from parser_core.formats.text.raw_text import EndlessSentenceError
 
-_SUFFIXES = sorted({*BRACKETS.endings, *IMPORTED_ENDINGS, ".txt"})
+_SUFFIXES = sorted({*BRACKETS.endings, *IMPORTED_ENDINGS, ".txt", ".out", ".cod"})
 _FILTERS = (f"Treebanks and text (*{' *'.join(_SUFFIXES)})", "All files (*)")
 _REFUSAL = "This could not be opened."
 
@@ -70,11 +69,9 @@ def _open_as(editor: Editor, paths: Sequence[Path], tokenized: bool, encoding: s
         try:
             _open(editor.session, paths, tokenized, encoding)
         except UnknownEncodingError as error:
-            file, reopen = (
-                Path(error.path) if error.path else None,
-                partial(_open_as, editor, paths, tokenized),
-            )
-            answers = {"Name an encoding…": partial(ask_for_encoding, editor, file, reopen), "Cancel": None}
+            file = Path(error.path) if error.path else None
+            again = partial(_open_as, editor, paths, tokenized)
+            answers = {"Name an encoding…": partial(ask_for_encoding, editor, file, again), "Cancel": None}
             dialogs.ask(editor.window, _REFUSAL, str(error), answers)
         else:
             editor.settings.remember_encoding(paths[0], encoding)
@@ -144,14 +141,14 @@ def reload(editor: Editor) -> None:
     open_paths(editor, [_opened_path(editor.session)], editor.session.tokenized)
 
 
-def _reopen(editor: Editor, encoding: str | None) -> None:
+def reopen(editor: Editor, encoding: str | None) -> None:
     _open_as(editor, [_opened_path(editor.session)], editor.session.tokenized, encoding)
 
 
 def reopen_in_encoding(editor: Editor) -> None:
     _opened_path(editor.session)
     document = editor.session.require_document()
-    ask_for_encoding(editor, document.path or document.source_path, partial(_reopen, editor))
+    ask_for_encoding(editor, document.path or document.source_path, partial(reopen, editor))
 
 
 def _open(session: Session, paths: Sequence[Path], tokenized: bool, encoding: str | None) -> None:
@@ -178,9 +175,8 @@ def greet_document(editor: Editor) -> None:
     editor.banner.clear()
     if (document := editor.session.document) is None:
         return
-    about_encoding = [f"{capitalised(notice)}."] if (notice := document.read_as.notice) else []
-    if about_encoding or document.notices:
-        editor.banner.say(lambda: " ".join(about_encoding + document.notices), _way_out(editor, document))
+    if document.notices:
+        editor.banner.say(lambda: " ".join(document.notices), _way_out(editor, document))
     editor.tell(f"{document.name}: {count_of(len(document), 'sentence')}.")
     if not document.lock():
         dialogs.ask(
@@ -195,8 +191,6 @@ def _way_out(editor: Editor, document: StoredDocument) -> dict[str, Callable[[],
     damaged = (document[at].damage for at in range(len(document)) if document.is_damaged(at))
     if any(damage and damage.conflict for damage in damaged):
         return {"Adjudicate the merge conflict…": partial(editor.actions.run, "settle_conflict")}
-    if document.read_as.notice and (file := document.source_path) and file.is_file():
-        return encoding_buttons(editor, file, document.read_as, partial(_reopen, editor))
     return {}
 
 

@@ -43,7 +43,13 @@ class EditorWindow(QMainWindow):
             HintBar(self.editor),
             Notices(self.editor),
         )
-        banners = (self.editor.installing, self.editor.banner, self.notices.language, self.notices.parsing)
+        banners = (
+            self.editor.installing,
+            self.editor.banner,
+            self.notices.encoding,
+            self.notices.language,
+            self.notices.parsing,
+        )
         above = (*banners, self.header, self.notices.sentence)
         self.setCentralWidget(page(column(*above, self.canvas, self.hints, grows=self.canvas, spacing=0)))
 

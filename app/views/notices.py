@@ -1,4 +1,4 @@
-"""The banners above the canvas: about the model, the language, the sentence, and parsing before a save."""
+"""The banners above the canvas: about the model, the language, the encoding, the sentence and a save."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 
 from app.commands import application, opening
 from app.commands.editor import Editor
+from app.commands.encodings import show_encoding
 from app.processes.parser_client import State
 from app.session.models import switch_model
 from app.widgets.banner import Banner
@@ -17,7 +18,9 @@ class Notices(QObject):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._editor, session = editor, editor.session
-        self.sentence, self.parsing, self.language = (Banner(editor.attempt, editor.canvas) for _ in range(3))
+        self.sentence, self.parsing, self.language, self.encoding = (
+            Banner(editor.attempt, editor.canvas) for _ in range(4)
+        )
         self._foreign: object = None
         self._has_offered_encoder = False
         session.document_changed.connect(self._check_language)
@@ -45,6 +48,7 @@ class Notices(QObject):
 
     def _greet_document(self) -> None:
         opening.greet_document(self._editor)
+        show_encoding(self._editor, self.encoding, partial(opening.reopen, self._editor))
         if self._editor.banner.isHidden():
             self._check_model()
 

@@ -11,7 +11,7 @@ from parser_core.trees.tree import unescape_word
 CAPITALS_CLASSES = 4
 _LEMMATIZED, _TELLING_WORDS = 0.8, 4
 
-_QUOTES = str.maketrans("“”„«»‘’‚`", '"""""\'\'\'\'')
+_QUOTES = str.maketrans("“”„«»‘’‚`´ʼ", '"' * 5 + "'" * 6)
 
 
 def without_lemmas(words: Sequence[str]) -> list[str]:
