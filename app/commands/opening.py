@@ -120,7 +120,11 @@ def open_sample(editor: Editor) -> None:
         )
         editor.banner.say(
             lambda: "" if sample.path else greeting,
-            {"Open a file…": partial(choose, editor), "Show the keys": partial(editor.actions.run, "keys")},
+            {
+                "Open a file…": partial(choose, editor),
+                "Start a project in another language…": partial(editor.actions.run, "start_project"),
+                "Show the keys": partial(editor.actions.run, "keys"),
+            },
         )
 
     saving.replace_with(editor, load)

@@ -148,7 +148,8 @@ class EditorCanvas(TreeCanvas):
         if sentence is None:
             return (
                 f"Open a treebank or a text file ({key('open')}), drop one here,\n"
-                f"or paste some text ({key('paste')})."
+                f"or paste some text ({key('paste')}).\n\n"
+                f"Not English? Start a project in another language ({key('start_project')})."
             )
         if sentence.damage:
             return (

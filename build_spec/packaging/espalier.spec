@@ -21,9 +21,9 @@ needed = distributions.runtime_distributions()
 distributions.require_cpu_torch(needed["torch"])
 
 analysis = Analysis(
-    [str(ROOT / "build_spec" / "entry.py")],
+    [str(Path(SPECPATH, "entry.py"))],
     pathex=[str(ROOT)],
-    hookspath=[str(ROOT / "build_spec" / "hooks")],
+    hookspath=[str(Path(SPECPATH, "hooks"))],
     hiddenimports=sorted(
         {f"parser_core.cli.{command}" for command in cli.COMMANDS}
         | {architecture.module for architecture in model_format.ARCHITECTURES.values()}

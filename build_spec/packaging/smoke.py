@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -17,7 +18,10 @@ import psutil
 from build_spec.packaging.desktop import WINDOW_EXECUTABLE
 from parser_core.basics.errors import InputError
 from parser_core.basics.processes import CONSOLE_EXECUTABLE
+from parser_core.corpus.accepted import take_in
+from parser_core.encoder.cache import FOLDER_VARIABLE
 from parser_core.models import format as model_format
+from parser_core.project.file import PROJECT_FILE, Project, write_settings
 from parser_core.version import VERSION
 
 PATIENCE = 600  # seconds
@@ -82,21 +86,46 @@ def _try_commands(executable: Path, home: Path, environment: dict[str, str]) -> 
     expect("60", "search", "/^NP/", "trees.mrg", "--count")
     expect("", "train.py", "trees.mrg", "-o", "model", "--arch", "gtn-window", "--epochs", "1")
     expect("gtn-window", "info", "--model", "model")
+    expect("", "train", "trees.mrg", "-o", "learnt", "--from", model_format.MULTILINGUAL, "--epochs", "1")
+    expect(" café)", "parse", "text.txt", "--model", "learnt")
+
+
+def _try_window(
+    command: list[Path], environment: dict[str, str], what: str, sign: Callable[[], object]
+) -> None:
+    print(f"Trying the window, until {what}", file=sys.stderr)
+    window = subprocess.Popen(command, env=environment)
+    try:
+        wait_for(what, sign, window)
+    finally:
+        end(window)
+
+
+def _start_project(home: Path) -> Path:
+    (project := home / "project").mkdir()
+    (home / "few.mrg").write_text(practice_trees(2), "utf-8")
+    write_settings(Project(project / PROJECT_FILE), start=model_format.MULTILINGUAL)
+    return take_in([home / "few.mrg"], project)[0]
 
 
 def try_bundle(folder: Path) -> None:
+    from tests.tiny import write_encoder  # It stands in for the multilingual encoder, which is a download.
+
     ending = ".exe" if sys.platform == "win32" else ""
-    with tempfile.TemporaryDirectory(prefix="espalier é ", ignore_cleanup_errors=True) as home:
-        environment = os.environ | {"ESPALIER_HOME": home, "HF_HUB_OFFLINE": "1"}
+    with tempfile.TemporaryDirectory(prefix="espalier é ", ignore_cleanup_errors=True) as name:
+        home, window = Path(name), folder.absolute() / f"{WINDOW_EXECUTABLE}{ending}"
+        environment = os.environ | {"ESPALIER_HOME": name, "HF_HUB_OFFLINE": "1"}
+        environment[FOLDER_VARIABLE] = str(write_encoder(home / "encoder"))
         if sys.platform == "linux" and "DISPLAY" not in environment:
             environment["QT_QPA_PLATFORM"] = "offscreen"
-        _try_commands(folder.absolute() / f"{CONSOLE_EXECUTABLE}{ending}", Path(home), environment)
-        print("Trying the window", file=sys.stderr)
-        window = subprocess.Popen([folder.absolute() / f"{WINDOW_EXECUTABLE}{ending}"], env=environment)
-        try:
-            wait_for("the parser", lambda: log_holds(Path(home, "logs", "espalier.log"), MODEL_READY), window)
-        finally:
-            end(window)
+        _try_commands(folder.absolute() / f"{CONSOLE_EXECUTABLE}{ending}", home, environment)
+        is_ready = partial(log_holds, home / "logs" / "espalier.log", MODEL_READY)
+        _try_window([window], environment, "the parser is ready", is_ready)
+
+        def has_learnt() -> bool:
+            return is_ready() and any(home.glob("cache/learnt/*/state-*"))
+
+        _try_window([window, _start_project(home)], environment, "it has learnt", has_learnt)
 
 
 if __name__ == "__main__":
