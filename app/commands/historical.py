@@ -1,11 +1,12 @@
 """Lemmas, and the ID and CODE notes of the historical treebanks."""
 
-from app.commands import words
+from app.commands import ids, words
 from app.commands.editor import Editor
 from app.widgets.prompt import Question
 from parser_core.basics.errors import InputError
 from parser_core.edits import historical as edits
 from parser_core.edits.losses import quote
+from parser_core.trees.ids import id_of
 from parser_core.trees.lemmas import split_lemma, stored_lemma
 from parser_core.trees.tree import Leaf, is_note
 
@@ -79,14 +80,12 @@ def ask_to_insert_code(editor: Editor) -> None:
 
 def ask_for_id(editor: Editor) -> None:
     session = editor.session
-    address = edits.id_address(session.tree)
-    note = None if address is None else session.tree.at(address)
-    present = note.text if isinstance(note, Leaf) else ""
+    present = id_of(session.tree)
 
     def correct(text: str) -> None:
         name = text.strip()
         edit = edits.set_id(session.tree, session.fixes, name)
-        if name != present and (owner := words.sentence_with_id(editor, name)) is not None:
+        if name != present and (owner := ids.sentence_with_id(session, name)) is not None:
             raise InputError(f"Sentence {owner + 1:,} already has the ID {name}.")
         session.edit("Set the ID", edit)
 

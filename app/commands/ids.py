@@ -3,15 +3,27 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from app.commands.editor import Editor
 from app.session.history import Change
 from app.session.session import Session
 from app.session.wording import count_of
 from parser_core.basics.errors import InputError
+from parser_core.corpus.document import Document
 from parser_core.trees.ids import id_of, renumbered, with_id, without_former_ids
 
 _ID = re.compile(r"\(ID\s+([^\s()]+)|\{ID:([^\s()]+)\}")
+
+
+def _ids_in(document: Document) -> Iterator[tuple[str, int]]:
+    """Each sentence's own, and those that it keeps from before a merge."""
+    for index in filterfalse(document.needs_parse, range(len(document))):
+        yield from ((own or former, index) for own, former in _ID.findall(document.bracket_text(index)))
+
+
+def sentence_with_id(session: Session, wanted: str) -> int | None:
+    return next((index for name, index in _ids_in(session.require_document()) if name == wanted), None)
 
 
 def _ids(session: Session) -> Iterator[tuple[str, int, int]]:
@@ -22,11 +34,7 @@ def _ids(session: Session) -> Iterator[tuple[str, int, int]]:
             document = corpus.opened.get(file) or corpus.read(file) if corpus else session.require_document()
         except InputError:
             continue
-        for index in range(len(document)):
-            if not document.needs_parse(index):
-                yield from (
-                    (own or former, file, index) for own, former in _ID.findall(document.bracket_text(index))
-                )
+        yield from ((name, file, index) for name, index in _ids_in(document))
 
 
 def find_id(session: Session, typed: str) -> tuple[int, int] | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from app.commands import empty_elements
+from app.commands import empty_elements, ids
 from app.commands.editor import Editor
 from app.commands.review import current_sentence
 from app.session.history import Change
@@ -49,7 +49,7 @@ def ask_to_split(editor: Editor) -> None:
     def split(text: str) -> None:
         parts = [part for part in text.split(" ") if part]
         if lemma and parts:
-            parts[0] += f"-{lemma}"
+            parts[0] += session.vocabulary.lemma_mark + lemma
         session.edit("Split a word", word_edits.split_word(session.tree, session.fixes, position, parts))
 
     title = f"Split {quote([form])}: put spaces between its parts" + "; the first keeps the lemma" * bool(
@@ -98,15 +98,6 @@ def _replace(
             editor.assistant.redecoder.follow(step, unchanged(sentence), "fresh", offset)
 
 
-def sentence_with_id(editor: Editor, name: str) -> int | None:
-    """The sentence that has this ID, or keeps it from before a merge."""
-    document = editor.session.require_document()
-    likely = (at for at in range(len(document)) if name in document.bracket_text(at))
-    return next(
-        (at for at in likely if (tree := document[at].tree) and name in sentence_edits.ids_of(tree)), None
-    )
-
-
 def split_sentence(editor: Editor) -> None:
     session, sentence = editor.session, current_sentence(editor)
     position = session.selected_words().span[0]
@@ -120,7 +111,7 @@ def split_sentence(editor: Editor) -> None:
         _replace(editor, "Split the sentence", [sentence], halves, ())
         return
     first, second = sentence_edits.split_sentence(
-        session.tree, session.fixes, position, lambda name: sentence_with_id(editor, name) is not None
+        session.tree, session.fixes, position, lambda name: ids.sentence_with_id(session, name) is not None
     )
     left, right = split_at(sentence.comments, position)
     rest = Sentence.of(second.tree, origin=sentence.origin, comments=right, annotator=sentence.annotator)

@@ -1,16 +1,14 @@
 """What the Penn bracketing guidelines (Bies and others, 1995) ask of a complete tree."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
-from typing import Generic, TypeVar
+from collections.abc import Iterator
 
 from parser_core.checks.problem import Problem
 from parser_core.edits.links import label_of, links, split_trace
 from parser_core.edits.losses import describe
 from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import Address, Leaf, Located, Tree
-from parser_core.trees.wordless import name_wordless
+from parser_core.trees.wordless import empty_leaves, name_wordless
 
 _WH_PHRASE = re.compile(r"WH(NP|PP|ADVP|ADJP)")
 _CLAUSES = frozenset({"S", "SQ", "SINV"})
@@ -20,46 +18,11 @@ _PASSIVE_AUXILIARIES = frozenset(
 )
 # These stand after "be" without being passive: "they are gone".
 _NOT_PASSIVE = frozenset({"gone", "been", "got", "come", "done", "finished"})
-_MOST_LACKING = 5  # trees with none that need some, for each tree that has some
-
-Key = TypeVar("Key")
 
 
-class GuidelineChecker(Generic[Key]):
-    """Checks a corpus in one pass. A file of skeletons is not told of every empty element that it lacks."""
-
-    def __init__(self) -> None:
-        self._complete: Counter[Hashable] = Counter()  # each file's trees that have empty elements
-        self._lacking: dict[Hashable, list[tuple[Key, list[Problem]]]] = defaultdict(list)
-
-    def add(self, file: Hashable, key: Key, tree: Tree) -> list[Problem]:
-        """The problems of a tree that has empty elements. Those of the others wait for `held_back`."""
-        problems = guideline_problems(tree)
-        if _has_empty_elements(tree):
-            self._complete[file] += 1
-            return problems
-        if problems:
-            self._lacking[file].append((key, problems))
-        return []
-
-    def held_back(self) -> list[tuple[Key, Problem]]:
-        found = [each for file, trees in self._lacking.items() if self._is_complete(file) for each in trees]
-        return [(key, problem) for key, problems in found for problem in problems]
-
-    def check(self, file: Hashable, tree: Tree) -> list[Problem]:
-        """The problems of one tree, such as one just edited, judged by its file as it was added."""
-        return guideline_problems(tree) if self._is_complete(file) or _has_empty_elements(tree) else []
-
-    def _is_complete(self, file: Hashable) -> bool:
-        return self._complete[file] * _MOST_LACKING >= max(len(self._lacking.get(file, ())), 1)
-
-
-def _has_empty_elements(tree: Tree) -> bool:
+def has_empty_elements(tree: Tree) -> bool:
     """Whether the tree has any of the Penn kind. The historical treebanks' follow other guidelines."""
-    return any(
-        _has_empty_elements(child) if isinstance(child, Tree) else child.tag == "-NONE-"
-        for child in tree.children
-    )
+    return any(leaf.tag == "-NONE-" for leaf in empty_leaves(tree))
 
 
 def guideline_problems(tree: Tree) -> list[Problem]:
@@ -143,10 +106,7 @@ def _is_passive(tree: Tree, address: Address) -> bool:
 def _has_object_trace(node: Tree) -> bool:
     """It may lie deeper: in a stranded preposition's phrase, or as the subject of a complement."""
     return any(
-        _has_object_trace(child)
-        if isinstance(child, Tree)
-        else child.tag == "-NONE-" and split_trace(child.text)[0] not in ("0", "*U*")
-        for child in node.children
+        it.tag == "-NONE-" and split_trace(it.text)[0] not in ("0", "*U*") for it in empty_leaves(node)
     )
 
 

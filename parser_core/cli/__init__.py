@@ -36,7 +36,7 @@ COMMANDS = {
     "worker": "serve the window's requests on standard input (internal)",
     "learner": "train for the window, on standard input (internal)",
 }
-_READING_NO_TREES = ("info", "survey", "worker", "learner")
+_SERVING = ("survey", "worker", "learner")
 _ALLOCATOR_FAILED = re.compile(
     r"(?:can(?:no|')t|failed to) allocate|not enough memory|out of memory|bad.alloc|failed to map segment",
     re.IGNORECASE,
@@ -60,10 +60,11 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
         # Only the chosen command is imported, so that none pays for another's libraries.
         if argv and argv[0] == name:
-            module = importlib.import_module(f"{__name__}.{name}")
-            module.configure(command)
-            command.set_defaults(run=module.run, encoding=None)
-            if name not in _READING_NO_TREES:
+            module = importlib.import_module(f"{__name__}.{'serving' if name in _SERVING else name}")
+            command.set_defaults(run=module.run, command=name, encoding=None)
+            if name not in _SERVING:
+                module.configure(command)
+            if name not in ("info", *_SERVING):
                 command.add_argument(
                     "--encoding", metavar="NAME", help="of the input, such as latin-1 or gb18030"
                 )
@@ -92,7 +93,7 @@ def main(argv: Sequence[str]) -> int:
     try:
         arguments = _parse(argv)
         with warnings.catch_warnings(), reading_as(arguments.encoding):
-            warnings.showwarning = tell
+            warnings.showwarning = tell  # type: ignore[assignment]
             for kind in (DamageWarning, KeptWarning):  # PYTHONWARNINGS must not hide these.
                 warnings.simplefilter("always", kind)
             outcome: int = arguments.run(arguments)

@@ -2,12 +2,11 @@
 
 import argparse
 import json
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from parser_core.basics.errors import InputError
-from parser_core.checks.report import Warnings
+from parser_core.checks.checker import Checker
 from parser_core.corpus.reading import scan_trees
 from parser_core.formats.brackets.reader import TOO_DEEP
 from parser_core.formats.brackets.scanner import Damage
@@ -22,53 +21,43 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-@dataclass
-class _FileReport:
-    trees: int = 0
-    word_count: int = 0
-    words: list[list[str]] = field(default_factory=list)
-    damage: list[Damage] = field(default_factory=list)
-
-
-def _read(path: Path, keep_words: bool, warnings: Warnings) -> dict[Path, _FileReport]:
-    reports: dict[Path, _FileReport] = {}
+def _report(path: Path, checker: Checker, keep_words: bool) -> dict[str, Any]:
+    files: list[dict[str, Any]] = []
+    lines: list[list[int]] = []  # of each file's sentences
+    all_words, damaged = [], []
     for file, line, item in scan_trees(path):
-        report = reports.setdefault(file, _FileReport())
+        if not files or files[-1]["file"] != str(file):
+            files.append({"file": str(file), "trees": 0, "word_count": 0, "damaged_at_lines": []})
+            lines.append([])
+        lines[-1].append(line)
         if isinstance(item, Damage):
-            report.damage.append(item)
+            files[-1]["damaged_at_lines"].append(item.line)
+            damaged.append((file, item))
             continue
         words = [part for word in item.words for part in word.split(" ")]
-        report.trees += 1
-        warnings.add(file, line, report.trees + len(report.damage), item)
-        report.word_count += len(words)
-        if keep_words:
-            report.words.append(words)
-    if not any(report.trees for report in reports.values()):
-        for file, report in reports.items():
-            if report.damage[0].too_deep:
-                raise InputError(TOO_DEEP, file, report.damage[0].line)
-    return reports
-
-
-def _as_json(reports: dict[Path, _FileReport]) -> dict[str, Any]:
-    damaged = [(file, damage) for file, report in reports.items() for damage in report.damage]
+        files[-1]["trees"] += 1
+        files[-1]["word_count"] += len(words)
+        all_words += [words] * keep_words
+        checker.add((len(files) - 1, len(lines[-1]) - 1), item)
+    trees = sum(file["trees"] for file in files)
+    if not trees and (deep := next(((file, it.line) for file, it in damaged if it.too_deep), None)):
+        raise InputError(TOO_DEEP, *deep)
+    warnings = [
+        (files[file]["file"], lines[file][at], at + 1, problem.kind, problem.message)
+        for (file, at), problem in checker.problems()
+    ]
+    faults = [(str(fault.path), fault.line, None, "project", fault.cause) for fault in checker.faults]
+    fields = ("file", "line", "sentence", "kind", "message")
     return {
-        "trees": sum(report.trees for report in reports.values()),
-        "word_count": sum(report.word_count for report in reports.values()),
-        "words": [words for report in reports.values() for words in report.words],
+        "trees": trees,
+        "word_count": sum(file["word_count"] for file in files),
+        "words": all_words,
         "damaged_at_lines": [damage.line for _, damage in damaged],
         "damage": [
             {"file": str(file), "line": damage.line, "cause": damage.cause} for file, damage in damaged
         ],
-        "files": [
-            {
-                "file": str(file),
-                "trees": report.trees,
-                "word_count": report.word_count,
-                "damaged_at_lines": [damage.line for damage in report.damage],
-            }
-            for file, report in reports.items()
-        ],
+        "files": files,
+        "warnings": [dict(zip(fields, warning, strict=True)) for warning in (*faults, *warnings)],
     }
 
 
@@ -77,9 +66,8 @@ def _count(number: int, thing: str) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    warnings = Warnings(arguments.input, arguments.model, arguments.guidelines)
-    result = _as_json(_read(arguments.input, arguments.json, warnings))
-    result["warnings"] = warnings.report()
+    checker = Checker(arguments.input, arguments.model, arguments.guidelines)
+    result = _report(arguments.input, checker, arguments.json)
     if arguments.json:
         print(json.dumps(result))
     else:

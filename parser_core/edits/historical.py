@@ -69,18 +69,11 @@ def insert_code(tree: Tree, fixes: Sequence[Fix], before: Address, text: str) ->
     return finished(after, fixes, (), before)
 
 
-def id_address(tree: Tree) -> Address | None:
-    return next(
-        (at.address for at in tree.locate() if isinstance(at.node, Leaf) and at.node.tag == "ID"), None
-    )
-
-
 def set_id(tree: Tree, fixes: Sequence[Fix], text: str) -> Edit:
     """A sentence without an ID gets one at the end of its wrapper."""
-    if (address := id_address(tree)) is not None:
-        return correct_note(tree, fixes, address, text)
     after = with_id(tree, _one_word(text, "the text of ID"))
-    return finished(after, fixes, (), (len(after.children) - 1,))
+    address = next(at.address for at in after.locate() if isinstance(at.node, Leaf) and at.node.tag == "ID")
+    return finished(after, fixes, (), address)
 
 
 def _note(tag: str, text: str) -> Leaf:

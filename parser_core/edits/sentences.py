@@ -88,13 +88,6 @@ def merge_sentences(
     return finished(merged, kept, [*notices, *lifted])
 
 
-def ids_of(tree: Tree) -> set[str]:
-    """Its own ID, and those of the sentences that were merged into it."""
-    leaves = [place.node for place in tree.locate() if isinstance(place.node, Leaf)]
-    former = (FORMER_ID.fullmatch(leaf.text) for leaf in leaves if leaf.tag == "CODE")
-    return {leaf.text for leaf in leaves if leaf.tag == "ID"} | {found[1] for found in former if found}
-
-
 def _cut(places: dict[Address, Located], address: Address, position: int) -> tuple[Tree, Tree]:
     node = places[address].node
     assert isinstance(node, Tree)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import importlib
 import sys
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,7 +16,6 @@ from parser_core.basics.errors import InputError
 from parser_core.models import format as model_format
 from parser_core.models.format import ARCHITECTURES
 from parser_core.parsing.examples import Inventory
-from parser_core.upgrades import versions
 
 if TYPE_CHECKING:
     from parser_core.models.network import Network
@@ -59,17 +57,9 @@ def save_model(
 
     files = {model_format.weights_file(number): save(part) for number, part in enumerate(in_parts(stored), 1)}
     files |= {name: text.encode() for name, text in texts.items()}
-    manifest = {
-        "format_version": versions.MODEL.number,
-        "architecture": architecture,
-        "inventory": inventory.to_json(),
-        "settings": {**settings, _READS_FORMS: True},
-        "checksums": {name: zlib.crc32(data) for name, data in files.items()},
-    }
-    files |= {
-        model_format.MANIFEST: model_format.json_bytes(manifest),
-        model_format.CARD: model_format.json_bytes(card),
-    }
+    settings = {**settings, _READS_FORMS: True}
+    manifest = {"architecture": architecture, "inventory": inventory.to_json(), "settings": settings}
+    files = model_format.with_manifest(files, manifest) | {model_format.CARD: model_format.json_bytes(card)}
     model_format.write_folder(folder, files, keep=keep)
 
 
@@ -79,14 +69,12 @@ def _load(folder: Path, for_training: bool) -> Any:
 
     manifest = model_format.read_manifest(folder)
     name = manifest["architecture"]
-    if name not in ARCHITECTURES:
-        raise InputError(f"the model's architecture, {name}, needs a newer Espalier", folder)
     files = model_format.read_files(folder)
     runtime = None if for_training else ARCHITECTURES[name].runtime
     build: Any = importlib.import_module(runtime).load_parser if runtime else network_class(name)
     completion = {name: files.pop(name) for name in model_format.COMPLETION_FILES if name in files}
     try:
-        stored = {}
+        stored: dict[str, Any] = {}
         for file in list(filter(model_format.holds_weights, files)):
             stored |= load(files.pop(file))
         texts = {file: data.decode() for file, data in files.items()}

@@ -186,9 +186,11 @@ def read_card(folder: Path) -> dict[str, Any]:
 
 
 def read_files(folder: Path) -> dict[str, bytes]:
-    """The weights and the architecture's text files, each checked against its checksum."""
-    files = {}
-    for name, checksum in read_manifest(folder)["checksums"].items():
+    """The weights and text files. It refuses a model that is damaged or too new, as far as that shows unloaded."""
+    files, manifest = {}, read_manifest(folder)
+    if (architecture := manifest["architecture"]) not in ARCHITECTURES:
+        raise InputError(f"the model's architecture, {architecture}, needs a newer Espalier", folder)
+    for name, checksum in manifest["checksums"].items():
         if not (folder / name).is_file():
             raise damaged(folder, f"{name} is missing")
         files[name] = (folder / name).read_bytes()
@@ -247,13 +249,18 @@ def write_folder(folder: Path, files: Mapping[str, bytes], keep: bool = True) ->
         shutil.rmtree(staging, ignore_errors=True)
 
 
+def with_manifest(files: Mapping[str, bytes], manifest: Mapping[str, Any]) -> dict[str, bytes]:
+    checksums = {name: zlib.crc32(data) for name, data in files.items()}
+    return {
+        **files,
+        MANIFEST: json_bytes({**manifest, "format_version": versions.MODEL.number, "checksums": checksums}),
+    }
+
+
 def with_completion(folder: Path, completion: Mapping[str, bytes]) -> dict[str, bytes]:
     """A model's manifest and the files that it lists, with these completion files in place of its own."""
     files = {name: data for name, data in read_files(folder).items() if name not in COMPLETION_FILES}
-    files |= completion
-    checksums = {name: zlib.crc32(data) for name, data in files.items()}
-    manifest = read_manifest(folder) | {"format_version": versions.MODEL.number, "checksums": checksums}
-    return files | {MANIFEST: json_bytes(manifest)}
+    return with_manifest({**files, **completion}, read_manifest(folder))
 
 
 def shared_files(folder: Path) -> dict[str, bytes]:

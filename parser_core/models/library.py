@@ -13,7 +13,6 @@ from parser_core.basics import folders
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import atomic_writer
 from parser_core.models import format as model_format
-from parser_core.models.format import ARCHITECTURES
 
 ARCHIVE_SUFFIX = ".espalier-model"
 MAX_MODEL_BYTES = 4 * 1024**3
@@ -51,9 +50,7 @@ def unused_name(wish: str) -> str:
 
 def check_model(folder: Path) -> None:
     """Refuses a model that is damaged or too new, as far as that shows without loading it."""
-    architecture = model_format.read_card(folder)["architecture"]
-    if not isinstance(architecture, str) or architecture not in ARCHITECTURES:
-        raise InputError(f"the model's architecture, {architecture}, needs a newer Espalier", folder)
+    model_format.read_card(folder)
     model_format.read_files(folder)
 
 
@@ -70,7 +67,6 @@ def delete_model(folder: Path) -> None:
 
 
 def export_model(folder: Path, archive: Path) -> None:
-    check_model(folder)
     with atomic_writer(archive) as file, zipfile.ZipFile(file, "w") as packed:
         for name, data in model_format.shared_files(folder).items():
             # Deflating the weights takes seconds and saves little.

@@ -16,7 +16,11 @@ _NUMBER = re.compile(r"[0-9]+")
 
 
 def id_of(tree: Tree) -> str:
-    return next((child.text for child in tree.children if isinstance(child, Leaf) and child.tag == "ID"), "")
+    """It stands in the wrapper or, in some corpora, inside the sentence."""
+    for child in reversed(tree.children):
+        if name := id_of(child) if isinstance(child, Tree) else child.text * (child.tag == "ID"):
+            return name
+    return ""
 
 
 def new_id(file: str, number: int) -> str:
@@ -24,10 +28,22 @@ def new_id(file: str, number: int) -> str:
 
 
 def with_id(tree: Tree, name: str) -> Tree:
-    """In a wrapper, whose last child is the ID if it had none."""
-    root, note = tree if tree.is_wrapper else Tree("", (tree,)), Leaf("ID", name)
-    children = [note if isinstance(child, Leaf) and child.tag == "ID" else child for child in root.children]
-    return Tree(root.label, tuple(children if id_of(root) else [*children, note]))
+    """A tree that has none gets it at the end of its wrapper."""
+    if id_of(tree):
+        return _renamed(tree, name)
+    return (
+        Tree(tree.label, (*tree.children, Leaf("ID", name)))
+        if tree.is_wrapper
+        else Tree("", (tree, Leaf("ID", name)))
+    )
+
+
+def _renamed(tree: Tree, name: str) -> Tree:
+    children = (
+        _renamed(it, name) if isinstance(it, Tree) else Leaf("ID", name) if it.tag == "ID" else it
+        for it in tree.children
+    )
+    return Tree(tree.label, tuple(children))
 
 
 def without_former_ids(tree: Tree) -> Tree:

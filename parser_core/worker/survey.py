@@ -8,18 +8,17 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from parser_core.agreement.comparison import Disagreement, compare
 from parser_core.basics.errors import InputError
+from parser_core.checks.checker import Checker
 from parser_core.checks.consistency import Concordance
-from parser_core.checks.guidelines import GuidelineChecker
 from parser_core.checks.problem import Problem
-from parser_core.checks.problems import Checker
 from parser_core.checks.review import inconsistency
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.project.file import PROJECT_FILE, Project, find_project
 from parser_core.search.files import stored_trees
 from parser_core.search.queries import read_query
 from parser_core.trees.tree import Tree
@@ -44,8 +43,7 @@ class Summary(NamedTuple):
 
 class Surveyor:
     def __init__(self, send: Callable[[Results], None]) -> None:
-        self.checker: Checker[SentenceKey] | None = None
-        self.guidelines = GuidelineChecker[SentenceKey]()
+        self.checker: Checker | None = None
         self._send = send
         self._rows: list[Result] = []
         self._sent_at = self._done = 0.0
@@ -109,22 +107,14 @@ class Check(Request[Surveyor, Summary]):
 
     def answer(self, surveyor: Surveyor) -> Summary:
         notes: list[str] = []
-        project = Project(Path(PROJECT_FILE))
-        try:
-            project = find_project(self.treebank) if self.treebank else project
-        except InputError as error:
-            notes.append(str(error))
-        checker = surveyor.checker = Checker[SentenceKey](project, self.model)
-        guidelines = surveyor.guidelines = GuidelineChecker[SentenceKey]()
+        checker = surveyor.checker = Checker(self.treebank, self.model)
         texts = {}
-        for place, text in surveyor.texts(self.sources, notes):
-            texts[place], tree = text, parse_tree(text)
-            surveyor.add_problems(
-                tree, place, checker.add(place, tree) + guidelines.add(place[0], place, tree)
-            )
-        for place, problem in checker.late_problems() + guidelines.held_back():
-            surveyor.add_problems(parse_tree(texts[place]), place, [problem])
-        return surveyor.finish(Summary([*notes, *map(str, checker.bad_rules)]))
+        for key, text in surveyor.texts(self.sources, notes):
+            texts[key] = text
+            checker.add(key, parse_tree(text))
+        for key, found in groupby(checker.problems(), lambda each: each[0]):
+            surveyor.add_problems(parse_tree(texts[key]), key, [problem for _, problem in found])
+        return surveyor.finish(Summary([*notes, *map(str, checker.faults)]))
 
 
 @dataclass(frozen=True)
@@ -138,8 +128,7 @@ class Recheck(Request[Surveyor, Summary]):
             raise InputError("the corpus has not been checked yet")
         for place, text in self.texts.items():
             tree = parse_tree(text)
-            problems = surveyor.checker.check(tree) + surveyor.guidelines.check(place[0], tree)
-            surveyor.add_problems(tree, place, problems)
+            surveyor.add_problems(tree, place, surveyor.checker.check(place[0], tree))
         return surveyor.finish(Summary())
 
 

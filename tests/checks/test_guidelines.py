@@ -1,6 +1,7 @@
 import pytest
 
-from parser_core.checks.guidelines import GuidelineChecker, guideline_problems
+from parser_core.checks.checker import Checker
+from parser_core.checks.guidelines import guideline_problems
 from parser_core.corpus.reading import read_trees
 from parser_core.formats.brackets.reader import parse_tree
 from tests.edits.editing_examples import HISTORICAL
@@ -37,11 +38,15 @@ def test_each_breach_of_the_guidelines_is_found(text, kinds):
     assert [problem.kind for problem in guideline_problems(parse_tree(text))] == kinds
 
 
+KINDS = ("no-trace", "no-subject", "no-passive-trace", "trace-category")
+
+
 def reported(files):
-    checker, found = GuidelineChecker(), []
-    for name, trees in files.items():
-        found += [name for tree in trees for _ in checker.add(name, name, tree)]
-    return found + [name for name, _ in checker.held_back()], checker
+    checker = Checker(None)
+    for file, trees in enumerate(files.values()):
+        for at, tree in enumerate(trees):
+            checker.add((file, at), tree)
+    return [list(files)[file] for (file, _), it in checker.problems() if it.kind in KINDS], checker
 
 
 def test_only_files_that_write_empty_elements_are_told_of_missing_ones():
@@ -53,7 +58,7 @@ def test_only_files_that_write_empty_elements_are_told_of_missing_ones():
     }
     found, checker = reported(files)
     assert found == ["complete"]
-    assert [name for name in files if checker.check(name, SKELETON)] == ["complete"]
+    assert [name for file, name in enumerate(files) if checker.check(file, SKELETON)] == ["complete"]
 
 
 def test_a_corrected_treebank_gets_few_warnings(shared):

@@ -1,20 +1,24 @@
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
-from parser_core.checks.problems import Checker, structure_problems
+from parser_core.checks.checker import Checker
+from parser_core.checks.problems import structure_problems
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.project.file import Project, Rule
+from parser_core.project.file import Rule, find_project, write_settings
 from tests.edits.editing_examples import GAPPED, HISTORICAL, PASSIVE
 
 ODD = parse_tree("(S (NPP-SBX (DT a) (NNX b)) (VP (VBD c) (DT d)))")
 
 
-def messages(trees, closed=False, rules=(), **settings):
-    checker = Checker(Project(Path("espalier.toml"), settings, closed, rules=rules))
-    found = [problem for at, tree in enumerate(trees) for problem in checker.add(at, tree)]
-    found += [problem for _, problem in checker.late_problems()]
-    return [problem.message for problem in found] + [error.cause for error in checker.bad_rules]
+def messages(trees, rules=(), **settings):
+    with TemporaryDirectory() as folder:
+        write_settings(find_project(folder), rules={rule.name: rule.pattern for rule in rules}, **settings)
+        checker = Checker(Path(folder), guidelines=False)
+    for at, tree in enumerate(trees):
+        checker.add((0, at), tree)
+    return [problem.message for _, problem in checker.problems()] + [error.cause for error in checker.faults]
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,10 @@ import pytest
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.historical import correct_form, correct_lemma, insert_code, set_id, toggle_extensions
-from parser_core.edits.sentences import ids_of, split_sentence
+from parser_core.edits.sentences import split_sentence
 from parser_core.edits.words import merge_words
 from parser_core.formats.brackets.reader import parse_tree
+from parser_core.trees.ids import id_of
 from parser_core.trees.lemmas import split_lemma
 
 TREE = parse_tree("( (IP-MAT (NP (N-N hest$-hestur) (D-N $inn-hinn)) (VBDI hljóp-hlaupa)) (ID SAGA.1))")
@@ -16,7 +17,7 @@ def test_merged_words_keep_their_lemmas_apart_from_their_forms():
 
 def test_a_second_split_makes_an_id_of_its_own():
     first, last = (half.tree for half in split_sentence(TREE, [], 2))
-    trees = [*(half.tree for half in split_sentence(first, [], 1, lambda name: name in ids_of(last))), last]
+    trees = [*(half.tree for half in split_sentence(first, [], 1, lambda name: name == id_of(last))), last]
     assert [tree.children[-1].text for tree in trees] == ["SAGA.1", "SAGA.1b2", "SAGA.1b"]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from parser_core import InputError, load_parser
 from parser_core.basics import disk
-from parser_core.cli.worker import open_model
+from parser_core.cli.serving import open_model
 from parser_core.learning.cache import LearntCache
 from parser_core.worker.learner import Learner
 from parser_core.worker.learning import Follow, RollBack, SaveModel, TidyUp

@@ -6,7 +6,7 @@ import pytest
 from parser_core import Require
 from parser_core.basics.interruption import Interrupted, give_way
 from parser_core.basics.limits import MAX_DEPTH
-from parser_core.cli.worker import open_model
+from parser_core.cli.serving import open_model
 from parser_core.corpus.sentence import Sentence
 from parser_core.edits.fixing import add_fixes
 from parser_core.formats.brackets.reader import parse_tree
