@@ -53,6 +53,7 @@ _COMMENT = re.compile(
     r"(?P<kept>(?i:begin_remark\b.*?end_remark)|corpus_\w+:[^\n]*|\\.)|(?<!\|)//[^\n]*|(?<![^\s)}])/\*.*?(?:\*/|\Z)",
     re.DOTALL,
 )
+_LIKE_A_DEFINITION = re.compile(r"\$?[a-z]+[_A-Z][a-z]\w+")
 _COMMAND = r"([A-Za-z_]+)\s*(?:\{([^{}]*)\})?\s*:"
 _FILE_NAME = r"[^\n]*?\.def(?!\S)|\S+"
 _LIST_VALUE = rf"(?![\w-]+\s*:\s){LIST}"
@@ -258,6 +259,9 @@ class _FileReader(FormulaReader):
                 if named.isdisjoint(self.flags.get(flag, ())):
                     raise self.fault(f"no node of the query has the flag {{{flag}}}", revision.offset)
         ignored = commands.labels("ignore_nodes")
+        for argument in {it.name: it for call in calls for it in call.nodes}.values():
+            for name in filter(_LIKE_A_DEFINITION.fullmatch, alternatives(argument.labels.text)):
+                self.warnings.append((argument.offset, f"{name} is not defined, so it is taken for a word"))
         for call in calls:
             if (target := call.target) and call.function.skips_ignored and not target.is_negated:
                 parts = [re.sub(r"\\(.)|\*", r"\1", part) for part in alternatives(target.labels.text)]

@@ -14,7 +14,7 @@ from parser_core.search.scanner import Scanner
 
 # A list has no spaces, but may go on in the next line after a bar.
 LIST = r"(?:\\\S|\s+\|\s*|\|[ \t]*\n\s*|[^\s()])+"
-_PREFIXES = re.compile(r"(?:!\s*|\[\d+\](?=[^*.|])|\[\d+\](?=\.?\*$|\*[^|])|\{\d+\}(?=.))*")
+_PREFIXES = re.compile(r"(?:!\s*|\[\d+\](?=[^|])|\{\d+\}(?=.))*")
 _FUNCTION = r"([A-Za-z]+)(?:\s*([<>]))?(?=[\s\d()]|$)"
 _OPERATOR = r"(?i:(AND|OR))(?![^\s(])(?!\s*:)"
 

@@ -1,6 +1,7 @@
 """A list of labels such as NP-SBJ*|*-OB#|$ROOT, and the nodes that it describes."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -10,7 +11,7 @@ from parser_core.trees.labels import WRAPPERS
 
 _CLASS = r"\[\^?(?:\\.|[^\]\\])+\]"
 _ALTERNATIVE = re.compile(rf"(?:\\.|{_CLASS}|[^|])+")
-_PIECE = re.compile(rf"(?P<kept>{_CLASS}|\\[dDwWsS]|\.(?!\*))|(?P<any>\.?\*+)|\\?(?P<plain>.)")
+_PIECE = re.compile(rf"(?P<kept>{_CLASS}|\\[dw]|\.(?!\*))|(?P<any>\.?\*+)|\\?(?P<plain>.)")
 
 
 def alternatives(text: str) -> list[str]:
@@ -20,6 +21,8 @@ def alternatives(text: str) -> list[str]:
 def _translated(piece: re.Match[str]) -> str:
     if piece[0] == "#":
         return r"(?:\d+|#)"
+    if piece[0].startswith("[^"):
+        return rf"(?!\n){piece[0]}"
     return piece["kept"] or (".*" if piece["any"] else re.escape(piece["plain"]))
 
 
@@ -29,13 +32,17 @@ class Labels:
     def __init__(self, text: str) -> None:
         self.text, self._parts = text, alternatives(text)
         expressions = (r"\." if part == "." else _PIECE.sub(_translated, part) for part in self._parts)
-        self._matches = re.compile(f"(?=.)(?:{'|'.join(expressions)})").fullmatch
+        self._lines = re.compile(f"(?m)^(?=.)(?:{'|'.join(expressions)})$")
 
     def include(self, name: str) -> bool:
-        return self._matches(name) is not None
+        return self._lines.fullmatch(name) is not None
+
+    def _include_each(self, names: list[str]) -> Iterator[bool]:
+        """One pass over all of them is several times as fast as a call for each."""
+        return map(set(self._lines.findall("\n".join(names))).__contains__, names)
 
     def mask(self, forest: Forest) -> Mask:
-        found = forest.named(self.include)
+        found = (forest.vocabulary.bulk_column(self, self._include_each) != 0)[forest.name]
         if "$ROOT" in self._parts:
             found |= roots(forest)
         return found | forest.is_root if "$METAROOT" in self._parts else found
@@ -45,13 +52,9 @@ class Labels:
 labels_of = lru_cache(maxsize=4096)(Labels)
 
 
-def _is_wrapper(label: str) -> bool:
-    return label in WRAPPERS
-
-
 def roots(forest: Forest) -> Mask:
     """The top node of each tree or, where that is a wrapper, the largest node in it that is no note."""
-    is_wrapper = forest.is_root & forest.named(_is_wrapper)
+    is_wrapper = forest.is_root & np.isin(forest.name, [*map(forest.vocabulary.number, WRAPPERS)])
     inside = ~forest.is_root & is_wrapper[forest.root] & (forest.parent == forest.root)
     tops = np.flatnonzero(inside & ~labels_of("ID|META*|CODING*").mask(forest))
     tops = tops[np.argsort(tops - forest.end[tops], kind="stable")]

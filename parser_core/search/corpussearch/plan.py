@@ -173,6 +173,8 @@ class Plan:
         if target.is_negated:
             is_outside = function.is_near and not function.name.startswith("iDom")
             none = Not(related(Holds(target.labels.mask)))
+            if function.name == "iDominates":  # Of all the children, the last stands for the argument.
+                function = FUNCTIONS["idomslast"]
             return self._at(subject, all_of(none, related(witness(target, is_outside))), bound, scope)
         return self._at(subject, related(witness(target, True)), bound, scope)
 

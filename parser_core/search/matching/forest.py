@@ -5,7 +5,7 @@ Nodes are numbered in the order of the bracket text. As in tgrep and Tregex, a t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -54,11 +54,18 @@ class Vocabulary(dict[bytes, int]):
 
     def column(self, function: Callable[[str], bool | str]) -> Numbers:
         """The function's value for every name so far, by number. A text is given as its number."""
-        known = self._columns.get(function, np.empty(0, np.intp))
+
+        def values(names: list[str]) -> list[int]:
+            return [self.number(it) if isinstance(it, str) else it for it in map(function, names)]
+
+        return self.bulk_column(function, values)
+
+    def bulk_column(self, key: object, values: Callable[[list[str]], Iterable[int]]) -> Numbers:
+        """`values` is given all the names that are new since the last call with this key."""
+        known = self._columns.get(key, np.empty(0, np.intp))
         if len(known) < len(self.names):
-            values = map(function, self.names[len(known) :])
-            numbers = [self.number(value) if isinstance(value, str) else value for value in values]
-            known = self._columns[function] = np.append(known, numbers)
+            new = np.fromiter(values(self.names[len(known) :]), np.intp)
+            known = self._columns[key] = np.append(known, new)
         return known
 
 
@@ -111,9 +118,6 @@ class Forest:
         self.position, self.parent = np.empty_like(levels), np.empty_like(levels)
         self.position[levels], self.parent[levels] = self.node - first, levels[first] - 1
         self.parent[self.is_root] = -1 - self.node[self.is_root]
-
-    def named(self, test: Callable[[str], bool]) -> Mask:
-        return (self.vocabulary.column(test) != 0)[self.name]
 
     @cached_property
     def position_from_end(self) -> Numbers:

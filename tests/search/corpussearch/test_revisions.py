@@ -13,6 +13,7 @@ TREE = "( (S (A (X a) (Y b) (Z c)) (B-1 (V d)) (W-X-Y e)) (ID T-2))"
     [
         ("({1}A iDoms X|Y)", "append_label{1}:-Q", "(A ", "(A-Q "),
         ("([1]{1}X exists) OR ({1}[1]Y exists)", "prepend_label{1}: Q+", "(X a) (Y b)", "(Q+X a) (Q+Y b)"),
+        ("(A iDoms !{1}Q)", "append_label{1}: -Q", "(Z ", "(Z-Q "),
         ("({1}W* exists)", "pre_crop_label{1}: -", "W-X-Y", "X-Y"),
         ("({1}W* exists)", "post_crop_label{1}: -", "W-X-Y", "W"),
         ("(X iDoms {1}a)", "add_leaf_after{1}: (CP (C 0))", "(X a)", "(X a) (CP (C 0))"),

@@ -145,7 +145,11 @@ def test_a_mistake_in_a_definition_names_that_file(tmp_path):
 
 @pytest.mark.parametrize(
     ("formula", "warning"),
-    [("(IP* iDoms CODE)", "ignored"), ("(A exists) AND (B exists) OR (C exists)", "from the left")],
+    [
+        ("(IP* iDoms CODE)", "ignored"),
+        ("(A iDoms finite_verb)", "not defined"),
+        ("(A exists) AND (B exists) OR (C exists)", "from the left"),
+    ],
 )
 def test_a_likely_slip_gets_a_warning(formula, warning):
     assert warning in read_commands(formula).warnings[0]
