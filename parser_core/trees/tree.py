@@ -19,7 +19,7 @@ Address = tuple[int, ...]  # child positions from the root
 
 METADATA = frozenset({"ID", "CODE", "METADATA", "VERSION"})
 _TRACE = re.compile(r"\*[^*\s]+\*(?:[-=].*)?|\*(?:-\d+)+")
-_SURE_TRACE = re.compile(r"\*(?:T\d*|ICH|EXP|RNR|PPA|OP|PRO|CL|U|\?)\*|.*\*(?:[-=]\d+)+")
+_SURE_TRACE = re.compile(r"\*(?i:T\d*|ICH|EXP|RNR|PPA|OP|PRO|CON|ARB|CL|NOT|[U0?])\*|.*\*(?:[-=]\d+)+")
 # Without -NONE-, treebanks write an empty element under a phrase label, or for an elided function word or verb.
 _TAGS_OF_SILENCE = re.compile(
     r"(?:(?:N|NUM|ADJ|ADV|CONJ|[CIPQVWX])P|S|SBAR|NX|PRN|W(?!P\b|DT|RB)[A-Z]+|C|P|TO|CONJ|SCON|CND|PASS|BREAK"
