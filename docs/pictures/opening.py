@@ -9,4 +9,6 @@ TREES = """\
 def take(camera):
     (path := camera.folder / "ferry.mrg").write_bytes(TREES.encode("cp1251"))
     opening.open_paths(camera.editor, [path])
+    camera.settle()
+    camera.editor.banner.clear()
     camera.take("encoding")

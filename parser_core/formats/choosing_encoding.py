@@ -11,6 +11,10 @@ _ASCII = bytes(range(128))
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _LABELS_AND_BRACKETS = re.compile(rb"\([^\s()\x80-\xff]*|\)")
 _XML_DECLARATION = re.compile(rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+# Not shift_jis_2004, which reads a backslash as a yen sign. ISO-2022 is found so that it can be refused.
+_OF_THE_WEB = [name for name in TITLES if name != "mac-roman"] + ["utf-32-le", "utf-32-be", "iso2022_jp_2"]
+# Each differs from its Windows twin in a few letters, and is weighed only against that.
+_ISO_TWINS = {"cp1250": "iso8859-2", "cp1253": "iso8859-7"}
 _SURE_ODDS, _LONG_TEXT = 20, 1000
 _PREVIEW_WORDS, _PREVIEW_LENGTH = 6, 40
 
@@ -57,8 +61,7 @@ def _candidates(sample: bytes) -> dict[str, float]:
     found = chardet.detect_all(
         sample,
         ignore_threshold=True,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        exclude_encodings=["shift_jis_2004"],  # It reads a backslash as a yen sign; cp932 does not.
+        include_encodings=_OF_THE_WEB,
         prefer_superset=True,
         compat_names=False,
         no_match_encoding=None,
@@ -68,8 +71,9 @@ def _candidates(sample: bytes) -> dict[str, float]:
 
 def _guessed(data: bytes, is_ascii_safe: bool) -> Encoding:
     sample = _words(data) if is_ascii_safe else data
-    candidates = _candidates(sample) or {WESTERN: 0}
-    name = encoding_name(next(iter(candidates)))
+    scores = _candidates(sample)
+    candidates = [name for name in scores if name not in _ISO_TWINS.values()] or [WESTERN]
+    name = encoding_name(candidates[0])
     if Encoding(name).is_wide or (first := _first_invalid(data, "utf-8")) is None:
         return Encoding(name)
     readings: dict[str, list[str]] = {}  # Candidates that give the same words are not rivals.
@@ -79,7 +83,9 @@ def _guessed(data: bytes, is_ascii_safe: bool) -> Encoding:
     name, rivals = WESTERN if WESTERN in best else name, [alike[0] for alike in others]
     # The lead over the nearest rival counts once for each byte that bears on it. A long text also shows its
     # language, and then only a lone byte is too little.
-    lead = candidates[best[0]] / max(candidates[rivals[0]] if rivals else 0, 1e-6)
+    lead = scores.get(best[0], 0) / max(scores[rivals[0]] if rivals else 0, 1e-6)
+    if (twin := _ISO_TWINS.get(name, "")) in scores:
+        name, rivals = (twin, [name, *rivals]) if scores[twin] > scores[name] else (name, [twin, *rivals])
     count = _count_not_ascii(sample)
     is_sure = lead ** (40 if count > 1 and len(sample) > _LONG_TEXT else min(count, 40)) >= _SURE_ODDS
     byte, title = _byte_at(data, first), f"{name} ({TITLES.get(name, 'not Unicode')})"

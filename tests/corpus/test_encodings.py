@@ -25,6 +25,8 @@ SENTENCES = {
     "gb18030": ("gb18030", "我们 今天 在 学校 学习 中文 。"),
     "big5": ("big5", "我們 今天 在 學校 學習 中文 。"),
     "euc-kr": ("cp949", "나는 매일 학교에 갑니다 ."),
+    "cp1250": ("cp1250", "Dzieci poszły rano do szkoły , a nauczyciel czytał im książkę o świecie ."),
+    "iso-8859-2": ("iso8859-2", "Děti šly ráno do školy a učitel jim četl příběh o žábě ."),
     "latin-1": ("cp1252", "La cigüeña bostezó . El búho soñó ."),
 }
 

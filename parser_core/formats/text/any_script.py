@@ -45,7 +45,7 @@ _WHOLE = regex.compile(
     rf"(?a:{ADDRESS})|-[LR][RCS]B-|\.{{2,}}|[?!]{{2,}}|-{{2,}}|…{{2,}}|—{{2,}}|\d+(?::\d\d)+"
 )
 _COMPOUND_HYPHEN = regex.compile(rf"(?<=[^\W{_UNSPACED}])[-‐‑־](?=[^\W\d{_UNSPACED}])")
-_INNER_STOP = regex.compile(rf"(?<=[^\W{_UNSPACED}])\.(?=[\s,;:].*\w)", regex.DOTALL)
+_INNER_STOP = regex.compile(rf"(?<=[^\W{_UNSPACED}])\.(?=[\s,;:].*?\w)", regex.DOTALL)
 # ICU's dictionary holds few inflected forms of Japanese, and cuts the commonest endings anywhere.
 _POLITE_ENDING = regex.compile(r"(?<=[\p{Han}\p{Hiragana}])(?:(?:まし|でし)(?=た)|ませ(?=ん))")
 _STEM_ENDING = regex.compile(r"(?<=\p{Han}\p{Hiragana}?)[いっん](?=[たてだで])|(?<=\p{Hiragana})っ(?=[たて])")
@@ -78,7 +78,8 @@ def _width(line: str) -> int:
 def _unwrapped(lines: list[str]) -> str:
     """As long as the lines, with spaces for the line ends that only wrap. The others end a sentence."""
     widths = [_width(line) for line in lines if not line.isspace()]
-    is_full = [width >= 0.75 * max(widths) and max(widths) in _WRAPPING_WIDTHS for width in widths]
+    widest = max(widths, default=0)
+    is_full = [width >= 0.75 * widest and widest in _WRAPPING_WIDTHS for width in widths]
     is_wrapped = 2 * sum(is_full[:-1]) >= len(widths) - 1
     parts = []
     for line, following, full in zip(lines, lines[1:], is_full, strict=False):
