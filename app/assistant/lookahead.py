@@ -18,6 +18,7 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Origin, Sentence, Status
+from parser_core.parsing.latitude import latitude
 from parser_core.trees.fixes import Require
 from parser_core.worker.parsing import Assess, Assessment, Parse
 from parser_core.worker.protocol import Failure
@@ -115,7 +116,7 @@ class Lookahead(QObject):
         if document is None or session.client.state not in (State.LOADING, State.READY):
             return
         for index in range(len(document)):
-            if document.is_unreviewed_prediction(index) and document.status(index) is Status.UNTOUCHED:
+            if document.state(index).holds_work and latitude(document[index]).may_replace:
                 session.put(document, index, replace(document[index], tree=None), by_user=False)
         self._start_again()
 
@@ -201,7 +202,7 @@ class Lookahead(QObject):
             self._ask(document, index, request)
 
     def _parse(self, document: Document, index: int) -> Parse:
-        words = document.words_in_scheme(index, self._session.client.setup.edition)
+        words = document.words_in_edition(index, self._session.client.setup.edition)
         return Parse(words, document[index].fixes, self._session.completes())
 
     def _ask(self, document: Document, index: int, request: Parse | Assess) -> None:

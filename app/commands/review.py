@@ -48,7 +48,7 @@ def accept(editor: Editor) -> None:
             "A damaged tree cannot be accepted." if sentence.damage else "This sentence has no tree yet."
         )
     number = session.index + 1
-    origin = Origin.REVIEWED if session.mode == "decode" else sentence.origin
+    origin = Origin.ONCE_ACCEPTED if session.mode == "decode" else sentence.origin
     accepted = accepted_by(replace(sentence, origin=origin), editor.settings.get("annotator", ""))
     if accepted != sentence:
         session.replace_sentence("Accept the sentence", accepted)

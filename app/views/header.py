@@ -17,7 +17,7 @@ from parser_core.corpus.comments import open_text
 from parser_core.corpus.sentence import Origin, Status
 from parser_core.corpus.state.review import signed_standing
 
-_SOURCES = {Origin.PREDICTED: "Predicted", Origin.REVIEWED: "Accepted before"}
+_SOURCES = {Origin.PREDICTED: "Predicted", Origin.ONCE_ACCEPTED: "Accepted before"}
 
 
 class Header(QFrame):

@@ -38,6 +38,14 @@ def shared_name(path: str) -> str:
     return "home" if Path(path) == Path.home() else ntpath.basename(path.rstrip("/\\"))
 
 
+def is_same_file(path: Path, other: Path | None) -> bool:
+    """Also through links, and where the file does not exist yet."""
+    try:
+        return other is not None and path.samefile(other)
+    except OSError:
+        return other is not None and real_path(path) == real_path(other)
+
+
 def rename(source: Path, target: Path) -> None:
     """Over a file that is there. On Windows a virus scanner or an indexer may hold either for a moment."""
     for pause in _PAUSES:

@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.cli.outputs import is_same_file, keeping_copies, names_folder, write_outputs
+from parser_core.basics.files import is_same_file
+from parser_core.cli.outputs import keeping_copies, names_folder, write_outputs
 from parser_core.corpus.reading import warn_of_damage
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.table import require_bracket_name

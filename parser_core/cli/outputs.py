@@ -3,18 +3,18 @@
 import argparse
 import contextlib
 import filecmp
-import glob
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.files import reachable
+from parser_core.basics.files import is_same_file, reachable
 from parser_core.basics.saving import atomic_writer, check_writable, unused_path, write_atomically
 from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.sources import STANDARD_INPUT
 from parser_core.corpus.state.file import state_path
+from parser_core.corpus.storage.on_disk import pending_paths
 from parser_core.formats.table import BY_ENDING
 
 _COPIES_NAMED = 3
@@ -46,16 +46,9 @@ def input_files(source: Path, destination: str) -> list[Path]:
     return files
 
 
-def is_same_file(path: Path, other: Path | None) -> bool:
-    return other is not None and path.exists() and other.exists() and path.samefile(other)
-
-
 def _state_files(path: Path) -> list[Path]:
     """With those that a save left waiting when it was cut short."""
-    state = state_path(path)
-    return [
-        file for file in (state, *state.parent.glob(f"{glob.escape(state.name)}-next*")) if file.is_file()
-    ]
+    return [file for file in (state_path(path), *pending_paths(path)) if file.is_file()]
 
 
 def _parts(path: Path, copy: Path) -> dict[Path, Path]:

@@ -13,6 +13,7 @@ from parser_core.cli.outputs import add_output_option, input_files
 from parser_core.cli.search import corpussearch_lines, write_lines
 from parser_core.corpus.sources import read_text
 from parser_core.corpus.storage.stored import StoredDocument
+from parser_core.parsing.latitude import latitude
 from parser_core.search.corpussearch.command_file import read_commands
 from parser_core.search.errors import RuleError, ScriptError
 from parser_core.search.queries import is_command_file, read_script
@@ -64,7 +65,7 @@ def _rewritten(file: Path, script: Script, report: _Report) -> StoredDocument:
                 report.alike[notice].append(InputError(notice, file, line))
             if rewritten.after is None:
                 deleted.append(at)
-            elif sentence.fixes or not document.is_loaded_work(at):
+            elif sentence.fixes or latitude(sentence, document.draft).mode != "repair":
                 document.replace(at, at + 1, [with_tree(sentence, rewritten.after)])
             else:  # A loaded tree is not re-decoded, and pins would give a plain treebank a state file.
                 document.replace(at, at + 1, [replace(sentence, tree=rewritten.after)])

@@ -8,7 +8,7 @@ from parser_core.basics.fingerprints import marks_in
 from parser_core.corpus import entries as packing
 from parser_core.corpus.entries import Entry
 from parser_core.corpus.original import OriginalText, OriginalTrees
-from parser_core.corpus.sentence import Origin, Sentence, Status
+from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.slots import SlotChooser
 from parser_core.corpus.state.record import SentenceState
 from parser_core.corpus.state.review import Progress
@@ -61,23 +61,13 @@ class Document:
     def needs_parse(self, index: int) -> bool:
         return packing.needs_parse(self._entries[index], self._original)
 
-    def is_loaded_work(self, index: int) -> bool:
-        """Whether the tree is somebody's work, which a fix should disturb as little as it can."""
-        origin = self._entries[index].state.origin
-        is_work = origin is Origin.REVIEWED or (origin is Origin.LOADED and not self._draft)
-        return is_work and not self.needs_parse(index)
-
-    def is_unreviewed_prediction(self, index: int) -> bool:
-        state = self._entries[index].state
-        return state.origin is Origin.PREDICTED and state.status is not Status.ACCEPTED
-
-    def words_in_scheme(self, index: int, scheme: str) -> Sequence[str]:
-        """A sentence of raw text as the scheme cuts it, unless the annotator has changed or fixed its words."""
+    def words_in_edition(self, index: int, edition: str) -> Sequence[str]:
+        """A sentence of raw text as this edition cuts it, unless its words have been changed or fixed."""
         slot, sentence, original = self._entries[index].slot, self[index], self._original
         if isinstance(original, OriginalText) and slot is not None and not sentence.fixes:
             cuts = original.cuts(slot)
             if any([word for word, _, _ in cut] == list(sentence.words) for cut in cuts.values()):
-                return [word for word, _, _ in cuts[scheme]]
+                return [word for word, _, _ in cuts[edition]]
         return sentence.words
 
     def with_own_wrapper(self, tree: Tree) -> Tree:

@@ -45,7 +45,7 @@ def entry_to_json(entry: Entry) -> list[Any]:
 
 def entry_from_json(data: Sequence[Any], original: OriginalTrees) -> Entry:
     slot, text, damaged, state, exact = data
-    # An older Espalier may have judged the tree otherwise.
+    # Whether a tree is damaged is for today's reader to say.
     damaged = slot in original.damaged if text is None else damaged or MARKER_LINE.search(text) is not None
     return Entry(slot, text, damaged, SentenceState.from_json(state), exact and tree_from_json(exact))
 

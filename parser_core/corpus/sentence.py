@@ -27,7 +27,7 @@ class Status(StrEnum):
 class Origin(StrEnum):
     LOADED = "loaded"
     PREDICTED = "predicted"
-    REVIEWED = "reviewed"  # a prediction or a draft that has once been accepted
+    ONCE_ACCEPTED = "once accepted"  # a prediction or a draft, which has thereby become a person's work
 
 
 @dataclass(frozen=True)

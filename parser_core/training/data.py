@@ -18,6 +18,7 @@ from parser_core.corpus.sentence import is_placeholder
 from parser_core.corpus.state.file import state_path
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.parsing.examples import Example
+from parser_core.parsing.latitude import latitude
 from parser_core.parsing.word_forms import without_lemmas
 from parser_core.training.job import Job, Source
 from parser_core.training.variations import is_question
@@ -92,7 +93,11 @@ def _unreviewed(file: Path) -> set[int]:
     if not state_path(file).exists():
         return set()
     with closing(StoredDocument.open(file)) as document:
-        return {at for at in range(len(document)) if document.is_unreviewed_prediction(at)}
+        return {
+            at
+            for at in range(len(document))
+            if document.state(at).holds_work and latitude(document[at]).owns_tree
+        }
 
 
 class _Reader:

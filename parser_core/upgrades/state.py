@@ -60,6 +60,8 @@ def sentence_state(old: Json, text: str, version: int) -> Json:
     if comment := str(new.pop("comment", "")):
         # Every clone that upgrades this comment must give it the same id.
         new["comments"] = [{"id": fingerprint(comment.encode(errors="replace"))[:8], "text": comment}]
+    if old.get("origin") == "reviewed":
+        new["origin"] = "once accepted"
     if "words" not in old:
         return new
     words = str(old["words"])

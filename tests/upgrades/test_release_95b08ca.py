@@ -87,7 +87,7 @@ def test_fixes_origins_notices_and_gone_comments(stored):
         (Forbid(2, 4),),
     ]
     assert [gone.state.comments[0].text for gone in trees.gone()] == ["this one goes"]
-    assert [each.origin for each in predicted] == [Origin.PREDICTED, Origin.REVIEWED]
+    assert [each.origin for each in predicted] == [Origin.PREDICTED, Origin.ONCE_ACCEPTED]
     assert predicted[0].fixes == (
         *empty_pins(predicted[0].tree, [4]),
         Require(0, 2, "NP"),

@@ -27,7 +27,7 @@ def _pending_path(treebank: Path, digest: str) -> Path:
     return Path(f"{state_path(treebank)}-next-{digest[:16]}")
 
 
-def _pending_paths(treebank: Path) -> list[Path]:
+def pending_paths(treebank: Path) -> list[Path]:
     """What saves that were cut short have left."""
     final = state_path(treebank)
     patterns = (pending_name(glob.escape(final.name)), glob.escape(final.name) + "-next-" + "[0-9a-f]" * 16)
@@ -121,7 +121,7 @@ class OnDisk:
             remove_abandoned_writes(file)
         if data != self.data:
             check_writable(self.path)
-        if left := _pending_paths(self.path):  # Finish a save that was cut short before starting this one.
+        if left := pending_paths(self.path):  # Finish a save that was cut short before starting this one.
             if self.state:
                 write_atomically(final, self.state)
             for file in left:

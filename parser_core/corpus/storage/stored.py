@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.files import real_path
+from parser_core.basics.files import is_same_file
 from parser_core.basics.limits import MAX_FILE_BYTES
 from parser_core.basics.saving import SaveError, unused_path, write_atomically
 from parser_core.corpus import entries as packing
@@ -16,10 +16,10 @@ from parser_core.corpus.comments import Comment, with_comment
 from parser_core.corpus.document import Document
 from parser_core.corpus.entries import Entry
 from parser_core.corpus.exporting import export_entries, exported_entries
-from parser_core.corpus.original import OriginalTrees, original_of
+from parser_core.corpus.original import OriginalText, OriginalTrees, original_of
 from parser_core.corpus.reading import PathName
 from parser_core.corpus.sentence import Status
-from parser_core.corpus.sources import named_encoding_for, read_bytes, source_of
+from parser_core.corpus.sources import named_encoding_for, read_bytes, source_in, source_of
 from parser_core.corpus.state.file import state_path
 from parser_core.corpus.state.record import Gone
 from parser_core.corpus.storage.ledger import Keys, Ledger
@@ -28,16 +28,23 @@ from parser_core.corpus.storage.on_disk import Known, OnDisk, digest_of, read_st
 from parser_core.corpus.storage.recovery import Journal, Record, Recoverable
 from parser_core.formats.encoding import Encoding, EncodingError
 from parser_core.formats.table import BRACKETS, TEXT, format_for, require_bracket_name, written
+from parser_core.upgrades import versions
 from parser_core.upgrades.journal import upgraded
 
 _UNTITLED = Path("Untitled")
 
 
-def _same_file(first: Path, second: Path | None) -> bool:
-    try:
-        return second is not None and first.samefile(second)
-    except OSError:
-        return second is not None and real_path(first) == real_path(second)
+def _as_journalled(header: Record, data: bytes) -> OriginalTrees:
+    """Cut into the sentences that the journal counts."""
+    path, tokenized = header["path"] and Path(header["path"]), header["tokenized"]
+    if header["version"] == versions.JOURNAL.number:
+        return original_of(source_of(data, path, header["encoding"], tokenized), tokenized, header["cutting"])
+    from parser_core.upgrades.readings import as_released  # Slow to import.
+
+    source, cut, scan = as_released(
+        header, data, lambda encoding, format: source_in(data, path, encoding, tokenized, format)
+    )
+    return OriginalText(source, tokenized, cut) if source.format is TEXT else OriginalTrees(source, scan)
 
 
 class StoredDocument(Document):
@@ -114,20 +121,10 @@ class StoredDocument(Document):
         try:
             header = records[0]
             data, state = ((item.folder / name).read_bytes() for name in ("original", "state"))
-            path = header["path"] and Path(header["path"])
-            tokenized, encoding = header["tokenized"], header.get("encoding")
-            if "cutting" in header:
-                original = original_of(
-                    source_of(data, path, encoding, tokenized), tokenized, header["cutting"]
-                )
-            else:
-                from parser_core.corpus.storage.former_readings import as_released  # Slow to import.
-
-                original = as_released(data, path, tokenized, encoding, header["version"])
-            document = cls(original, data, tokenized, state)
+            document = cls(_as_journalled(header, data), data, header["tokenized"], state)
             if len(document) != header["count"]:
                 raise ValueError
-            for record in upgraded(records, original.text)[1:]:
+            for record in upgraded(records, document._original.text)[1:]:
                 document._replay(record)
         except (OSError, ValueError, LookupError, TypeError) as error:
             journal.close(keep=True)
@@ -307,7 +304,7 @@ class StoredDocument(Document):
 
     def save_as(self, path: PathName) -> None:
         path = Path(path).absolute()
-        if _same_file(path, self.path):
+        if is_same_file(path, self.path):
             self.save()
             return
         self._protect_text(path)
@@ -318,7 +315,7 @@ class StoredDocument(Document):
             self.lock()
 
     def _protect_text(self, path: Path) -> None:
-        if self.format is not BRACKETS and _same_file(path, self.source_path):
+        if self.format is not BRACKETS and is_same_file(path, self.source_path):
             raise SaveError("this is the file that the trees were made from: choose another name", path)
 
     def to_bytes(self, path: Path | None = None) -> bytes:
@@ -336,12 +333,12 @@ class StoredDocument(Document):
             )
         digest = digest_of(data)
         state = self._ledger.write(self._entries, self._draft, always=bool(on_disk.state))
-        versions = {"treebank": digest, "state": digest_of(state)}
+        digests = {"treebank": digest, "state": digest_of(state)}
         if state_is_damaged and on_disk.state:
             on_disk.set_state_aside()
-        self._change(versions)  # So that recovery knows the new files for ours, should the save be cut short.
+        self._change(digests)  # So that recovery knows the new files for ours, should the save be cut short.
         on_disk.write(data, digest, state)
-        self._change({"saved": True, "path": str(on_disk.path), **versions})
+        self._change({"saved": True, "path": str(on_disk.path), **digests})
 
     def export(
         self,
@@ -355,7 +352,7 @@ class StoredDocument(Document):
         path = Path(path)
         wanted = format_for(path, format)
         self._protect_text(path)
-        if _same_file(path, self.path):
+        if is_same_file(path, self.path):
             raise SaveError("this is the document's own file: export under another name", path)
         entries, chosen = self._entries, None
         if accepted_only:

@@ -45,7 +45,7 @@ def test_state_survives_a_restart_and_the_treebank_stays_plain(tmp_path):
     document.set_draft(True)
     document.save()
     again = StoredDocument.open(document.path)
-    assert list(again) == list(document) and again.draft and not again.is_loaded_work(0)
+    assert list(again) == list(document) and again.draft
     assert document.path.read_text() == line("a") + line("b")
 
 

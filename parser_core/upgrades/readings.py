@@ -1,20 +1,23 @@
 """A file as earlier releases read it. Their recovery journals count sentences and spell words in that way."""
 
 import contextlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import inf
 from pathlib import Path
+from typing import Any, TypeVar
 
 from parser_core.basics.errors import InputError
-from parser_core.corpus.original import OriginalText, OriginalTrees
-from parser_core.corpus.sources import source_in
+from parser_core.formats.brackets.balance import Extent
 from parser_core.formats.brackets.scanner import scan_as_first_released, scan_without_headers
 from parser_core.formats.choosing_encoding import encoding_of
 from parser_core.formats.encoding import WESTERN, Encoding
 from parser_core.formats.signatures import holds_trees
-from parser_core.formats.table import BRACKETS, TEXT
+from parser_core.formats.table import BRACKETS, TEXT, Format
 from parser_core.formats.text.pasted_text import PastedTextRules
-from parser_core.formats.text.raw_text import line_sentences, sentences_by
+from parser_core.formats.text.raw_text import TextSentence, line_sentences, sentences_by
 from parser_core.formats.text.sentence_ends import ProseRules
+
+_Source = TypeVar("_Source")
 
 
 def _encoding(data: bytes, named: str | None) -> Encoding:
@@ -28,22 +31,23 @@ def _encoding(data: bytes, named: str | None) -> Encoding:
 
 
 def as_released(
-    data: bytes, path: Path | None, tokenized: bool, named: str | None, version: int
-) -> OriginalTrees:
-    """`version` is the journal's."""
-    encoding, source = _encoding(data, named), None
-    if version > 1:
+    header: Mapping[str, Any], data: bytes, read: Callable[[Encoding, Format | None], _Source]
+) -> tuple[
+    _Source, Callable[[Iterable[str], bool], Iterable[TextSentence]], Callable[[bytes], Iterator[Extent]]
+]:
+    """A journal's copy of its file, with the rules that cut text into sentences, and brackets into trees."""
+    encoding, is_first, source = _encoding(data, header.get("encoding")), header["version"] == 1, None
+    if not is_first:
         with contextlib.suppress(InputError):  # What is refused today was read as bracket text or as text.
-            source = source_in(data, path, encoding, tokenized)
+            source = read(encoding, None)
     if source is None:
-        is_named_as_trees = path and path.suffix.lower() in BRACKETS.endings
-        format = BRACKETS if is_named_as_trees or holds_trees(encoding.to_content(data)) else TEXT
-        source = source_in(data, path, encoding, tokenized, format)
-    if source.format is TEXT:
-        rules = ProseRules() if version == 1 else PastedTextRules()
-        return OriginalText(
-            source,
-            tokenized,
-            lambda lines, _: line_sentences(lines, inf) if tokenized else sentences_by(rules, lines, inf),
+        is_named_as_trees = Path(header["path"] or "").suffix.lower() in BRACKETS.endings
+        source = read(
+            encoding, BRACKETS if is_named_as_trees or holds_trees(encoding.to_content(data)) else TEXT
         )
-    return OriginalTrees(source, scan_as_first_released if version == 1 else scan_without_headers)
+    rules = ProseRules() if is_first else PastedTextRules()
+    return (
+        source,
+        lambda lines, tokenized: line_sentences(lines, inf) if tokenized else sentences_by(rules, lines, inf),
+        scan_as_first_released if is_first else scan_without_headers,
+    )
