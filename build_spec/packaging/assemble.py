@@ -27,7 +27,7 @@ of everything else here, Qt's LGPL among them, are in _internal/resources/licenc
 def freeze() -> Path:
     require_cpu_torch(metadata.distribution("torch"))
     places = ["--workpath", str(WORK / "pyinstaller"), "--distpath", str(DIST)]
-    spec = str(ROOT / "build_spec" / "espalier.spec")
+    spec = str(Path(__file__).with_name("espalier.spec"))
     subprocess.run([sys.executable, "-m", "PyInstaller", "--noconfirm", *places, spec], check=True)
     (DIST / "espalier" / "README.txt").write_text(_SIGNPOST, "utf-8")
     return DIST / "espalier"

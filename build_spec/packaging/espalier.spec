@@ -8,10 +8,7 @@ from PyInstaller.utils.hooks import copy_metadata
 ROOT = Path(SPECPATH).parents[1]
 sys.path.insert(0, str(ROOT))
 
-from build_spec.packaging import contents
-from build_spec.packaging import desktop
-from build_spec.packaging import distributions
-from build_spec.packaging import notices
+from build_spec.packaging import contents, desktop, distributions, notices
 from parser_core import cli
 from parser_core.models import format as model_format
 from parser_core.basics.processes import CONSOLE_EXECUTABLE
