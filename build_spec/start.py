@@ -7,13 +7,17 @@ python3 build_spec/start.py --install [EXTRAS] only installs, with these extras 
 The first form leaves out torch, which Espalier installs when it is first needed.
 """
 
-import hashlib
-import os
-import shutil
-import subprocess
 import sys
-from pathlib import Path
-from typing import Any
+
+try:
+    import hashlib
+    import os
+    import shutil
+    import subprocess
+    from pathlib import Path
+    from typing import Any
+except KeyboardInterrupt:
+    sys.exit(130)
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from PySide6.QtGui import QColor, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QTabWidget
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit, QTabWidget
 
 from app.commands.action_set import key_name
 from app.commands.editor import Editor
@@ -98,6 +98,8 @@ class SchemeDialog(Dialog):
         self._add_pages()
         self.summary = parts.Label("Reading the project’s trees…", "muted", wrap=True)
         buttons, self.save_button = self.confirming("Save")
+        # It has the focus while the trees are read, and Enter in a field must not throw the typing away.
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         buttons.accepted.connect(self._save)
         self.fill(self.tabs, parts.row(self.summary, buttons, grows=self.summary), grows=self.tabs)
         for widget in (self.tabs, self.save_button):

@@ -19,7 +19,7 @@ _COLUMNS = [
     Column("Form", lambda row: row[0].form),
     Column("Tag", lambda row: row[0].tag, 96),
     Column("Lemma", lambda row: row[0].lemma),
-    Column("Count", lambda row: row[1], 84, True),
+    Column("Count    ", lambda row: row[1], 92, True),  # with room for the mark of sorting
 ]
 _LEMMA, _COUNT = 2, 3
 
