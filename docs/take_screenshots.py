@@ -3,12 +3,14 @@
 A script is a module in docs/pictures with a function `take(camera)`. Each gets a new window and new settings.
 """
 
+import contextlib
 import importlib
 import sys
 from pathlib import Path
 
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QFont, QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from app.commands import opening
 from tests.benchmarks.windows import ready_window, run_until, scratch_home
@@ -50,8 +52,18 @@ class Camera:
         )
 
 
+@contextlib.contextmanager
+def _plain_type():
+    """Type that is smoothed for one screen has coloured fringes on another, and makes the files large."""
+    application = QApplication.instance() or QApplication([])
+    font = application.font()
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    application.setFont(font)
+    yield
+
+
 if __name__ == "__main__":
     for script in sys.argv[1:] or sorted(path.stem for path in SCRIPTS.glob("*.py")):
-        with scratch_home() as home, ready_window() as opened:
+        with scratch_home() as home, _plain_type(), ready_window() as opened:
             opened.resize(1360, 720)
             importlib.import_module(f"docs.pictures.{script}").take(Camera(opened, home))

@@ -13,6 +13,10 @@ INTRODUCTION = """\
 A **capital letter** starts a label for the selection, and so does any small letter that is not listed
 here. Single keys work while the tree has the focus; `F6` gives it back.
 
+On a keyboard that types Hebrew, Russian or another script, press the key that has the Latin letter on a US
+keyboard. Labels and tags are typed in the same way, so you need not change the layout. In a sentence that
+[runs from right to left](views.md#right-to-left), the keys that name left and right go by what you see.
+
 On macOS, `Ctrl` is Command, `Alt` is Option and `Backspace` is the Delete key. A laptop gives `Del`, `Home`,
 `End`, `PgUp`, `PgDn` and the `F` keys with Fn. `Ins`, `F11` and `Ctrl+F1` do not reach a program there, so
 use the action's other key. The review queue's `Alt+Y` and `Alt+N` also take Command, since Option alone types
