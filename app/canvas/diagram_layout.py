@@ -56,7 +56,7 @@ class DiagramLayout(Layout):
     longest_phrase = 32
 
     def aside(self, box: Box) -> Rect:
-        return Rect(box.right + _GAP - 27, box.top - 10, box.right + _GAP, box.top)
+        return Rect(box.right + _GAP - 27, box.top - 13, box.right + _GAP, box.top - 3)
 
     def parts(self, column: Box) -> dict[str, Rect]:
         parts = super().parts(column)

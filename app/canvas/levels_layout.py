@@ -306,7 +306,7 @@ class LevelsLayout(Layout):
                 self.lines.append(
                     (
                         box.middle,
-                        box.top + (box.kind is not Kind.BRACKET),
+                        box.top,
                         box.middle,
                         pieces[box.parent].bottom,
                     )

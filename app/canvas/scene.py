@@ -113,13 +113,13 @@ class Scene:
         self.tree, self.options = tree, options
         self.boxes: dict[Address, Box] = {}
         self.in_order: list[Box] = []  # as in bracket text
-        self._collect(Outline(tree))
+        self._collect(Outline.of(tree))
         self.roots = [box for box in self.in_order if box.parent is None]
         self.columns = [box for box in self.in_order if box.kind is not Kind.BRACKET]
         self.brackets = [box for box in reversed(self.in_order) if box.kind is Kind.BRACKET]  # children first
         # A folded column appears once for each of its words.
         self.word_columns = [column for column in self.columns for _ in range(*column.span)]
-        self.is_right_to_left = is_right_to_left(self._form_and_lemma(word)[0] for word in tree.words)
+        self.is_right_to_left = is_right_to_left(column.text for column in self.word_columns)
         self.arcs: list[Arc] = []
         for link in links(tree):
             source = self.visible_box(link.source.address)

@@ -76,11 +76,12 @@ class TreeCanvas(QAbstractScrollArea):
             self.look = look
             self.viewport().update()
 
-    def set_overlay(self, name: str, marks: Sequence[Mark]) -> None:
-        """Show marks on the words until `name` is set again."""
+    def set_overlay(self, name: str, marks: Sequence[Mark], at_once: bool = True) -> None:
+        """Show marks on the words until `name` is set again. Without `at_once` they wait for the next tree."""
         if tuple(marks) != self._overlays.get(name, ()):
             self._overlays[name] = tuple(marks)
-            self.show_tree(self._tree, keep_place=True)
+            if at_once:
+                self.show_tree(self._tree, keep_place=True)
 
     def marks(self) -> list[Mark]:
         return [mark for marks in self._overlays.values() for mark in marks]

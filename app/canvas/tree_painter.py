@@ -42,12 +42,12 @@ class TreePainter:
 
     def paint(self) -> None:
         layout, look, theme = self.layout, self.look, self.theme
-        self._lines(layout.lines, getattr(theme, layout.line_colour))
         for words in self._selected:
             outline = pen(theme.accent, 2) if look.selected_words else None
             self._rounded(qt_rect(words).adjusted(-1, 0, 1, 0), theme.wash, outline)
             if space := layout.space_over(words):
                 self.painter.fillRect(qt_rect(space).adjusted(-2, 0, 2, 0), _faint(theme.accent, 16))
+        self._lines(layout.lines, getattr(theme, layout.line_colour))
         self._lines(layout.underlines, theme.index, 1.2)
         if layout.words_in_a_row and self._iobes:
             self._iobes_rows()

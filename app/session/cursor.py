@@ -70,7 +70,7 @@ class Cursor(OpenFiles):
         if sentence.tree:
             self.vocabulary.learn(tree)
         if self.outline is None or self.outline.tree != tree:
-            self.outline = Outline(tree)
+            self.outline = Outline.of(tree)
         outline = self.outline
         self.folded = self.folded.intersection(outline.levels)
         self.level = min(self.level, max(outline.levels.values(), default=1))

@@ -16,6 +16,15 @@ from parser_core.trees.wordless import Wordless, label_of, shape_of, wordless_su
 class Outline:
     """A tree's selectable nodes: all but its wrapper and the insides of its notes."""
 
+    _latest: Outline | None = None
+
+    @classmethod
+    def of(cls, tree: Tree) -> Outline:
+        """The session and then the canvas ask for the same one, at every edit."""
+        if cls._latest is None or cls._latest.tree is not tree:
+            cls._latest = cls(tree)
+        return cls._latest
+
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.nodes: dict[Address, Located] = {}

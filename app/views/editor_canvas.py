@@ -84,7 +84,13 @@ class EditorCanvas(TreeCanvas):
         sentence, previewed = session.sentence, advice.previewed
         tree = session.outline.tree if session.outline else None
         shown = (previewed.tree if previewed else tree, viewing.options(session))
-        if shown != self._shown:
+        fixes, is_same = session.fixes, shown == self._shown
+        bans = [Mark(*fix.span, f"✕ {name_fix(fix)}", "accent") for fix in fixes if isinstance(fix, Forbid)]
+        differences = [
+            Mark(*each.span, each.mark, strong=each == advice.offered) for each in advice.differences
+        ]
+        self.set_overlay("editor", [*bans, *differences], at_once=is_same)
+        if not is_same:
             self._shown, is_another_view = shown, shown[1].view != self.options.view
             self.show_tree(shown[0], self._had_tree, shown[1])
             self._had_tree = bool(sentence and sentence.tree)
@@ -94,7 +100,6 @@ class EditorCanvas(TreeCanvas):
         self.placeholder = self._placeholder()
         if self.placeholder:
             self.viewport().update()
-        fixes = sentence.fixes if sentence else ()
         look = Look(
             predicted=session.is_predicted,
             shows_tags=not (sentence and sentence.needs_parse),
@@ -134,12 +139,6 @@ class EditorCanvas(TreeCanvas):
             look.selected = frozenset() if look.selected_words else self._ends(selection)
             look.selected_span = selection.span if selection.has_words else None
             look.held = self._ends(session.held) if session.held else frozenset()
-        bans = [Mark(*fix.span, f"✕ {name_fix(fix)}", "accent") for fix in fixes if isinstance(fix, Forbid)]
-        self.set_overlay("bans", bans)
-        self.set_overlay(
-            "differences",
-            [Mark(*each.span, each.mark, strong=each == advice.offered) for each in advice.differences],
-        )
         look.colours = {label: session.scheme.colour_of(label) for label in {box.label for box in boxes}}
         self.set_look(look)
 

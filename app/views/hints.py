@@ -84,6 +84,8 @@ def _useful_actions(editor: Editor) -> list[tuple[str, str]]:
             ("remove", "remove"),
             ("alternatives", "alternatives"),
         ]
+        if selection.span in session.folded or editor.canvas.verticalScrollBar().maximum():
+            main.append(("fold", "unfold" if selection.span in session.folded else "fold"))
         return [
             *main,
             *lift,

@@ -106,3 +106,15 @@ def test_closing_a_panel_brings_back_the_sentences(editor, tmp_path):
     editor.wait(lambda: panels["sentences"].visibleRegion().isEmpty())
     panels["problems"].close()
     editor.wait(lambda: not panels["sentences"].visibleRegion().isEmpty())
+
+
+def test_the_sentences_before_and_after_are_written_out_even_in_a_filtered_list(editor, tmp_path):
+    editor.window.resize(1366, 730)
+    editor.open(tmp_path / "a.mrg", ("(S " + "(NN gardening) " * 12 + ")\n") * 5)
+    view = editor.window.sentence_list.view
+    editor.session.go_to(2)
+    editor.press("!")
+    far, before, current, after, _ = map(view.rowHeight, range(5))
+    assert before == current == after > 2 * view.fontMetrics().height() > far
+    editor.session.arrange(False, "flagged")
+    assert view.model().rowCount() == 1 and view.rowHeight(0) > 2.5 * current

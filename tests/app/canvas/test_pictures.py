@@ -7,6 +7,7 @@ from app.canvas.pictures import export_picture, to_forest
 from app.canvas.scene import Options
 from app.canvas.views import VIEWS
 from parser_core.basics.errors import InputError
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.tree import Leaf, Tree
 
 WORDS = ["<s>", "R&D", "50%", r"\input{x}", "[a,b=c]", "x" * 60]
@@ -54,3 +55,19 @@ def test_latex_escapes_what_latex_or_forest_would_read():
 def test_an_unknown_ending_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"\.svg"):
         export_picture(TREE, tmp_path / "tree.bmp")
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_picture_of_a_hebrew_sentence_starts_at_the_right(qapp, tmp_path, view):
+    def first_word_is_at_the_right(first, last):
+        tree = parse_tree(f"(S (NP (NN {first})) (VP (V {last}) (NP (N {last}) (N {last}))))")
+        export_picture(tree, tmp_path / "a.svg", Options(view))
+        places = {}
+        for group in ElementTree.parse(tmp_path / "a.svg").iterfind(".//{*}g[@transform]"):
+            across, *_, shift, _ = map(float, group.get("transform")[len("matrix(") : -1].split(","))
+            for text in group.iterfind("{*}text"):
+                assert across > 0  # The letters themselves are not mirrored.
+                places[text.text.strip()] = across * float(text.get("x")) + shift
+        return places["NN"] > places["N"]
+
+    assert first_word_is_at_the_right("כלב", "רץ") and not first_word_is_at_the_right("dog", "ran")
