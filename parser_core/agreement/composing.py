@@ -9,6 +9,7 @@ from parser_core.agreement.pairing import Pairing
 from parser_core.agreement.sides import Insert, Side, unindexed
 from parser_core.agreement.wordless_pairs import IndexUse, InSlot, Name, Target, parts_of
 from parser_core.edits.draft import Draft, Gap, Node
+from parser_core.trees.correspondence import overlap
 from parser_core.trees.fixes import contains, crosses
 from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import Chain, Leaf, Span, Tree, build_tree
@@ -19,9 +20,8 @@ def _heir(name: NodeName, candidates: Iterable[Name]) -> Name | None:
     """The bracket that has taken the place of one that is gone: over the same words, or its namesake over most."""
 
     def share(other: NodeName) -> float:
-        common = min(other.end, name.end) - max(other.start, name.start)
         alike = other.category == name.category or (other[:2] == name[:2] and other.category != "")
-        return alike * common / (max(other.end, name.end) - min(other.start, name.start))
+        return alike * overlap(name, other)
 
     brackets = [other for other in candidates if isinstance(other, NodeName) and share(other) > 0]
     return max(brackets, key=share, default=None)

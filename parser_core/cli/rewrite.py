@@ -15,7 +15,7 @@ from parser_core.corpus.sources import read_text
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.parsing.latitude import latitude
 from parser_core.search.corpussearch.command_file import read_commands
-from parser_core.search.errors import RuleError, ScriptError
+from parser_core.search.errors import RuleError
 from parser_core.search.queries import is_command_file, read_script
 from parser_core.search.rewriting import broken_fixes, with_tree
 from parser_core.search.surgery.scripts import Script
@@ -85,13 +85,9 @@ def run(arguments: argparse.Namespace) -> int:
         commands = read_commands(text, arguments.script)
         write_lines(output, corpussearch_lines(commands, files, output, output.suffix.lower() == ".csv"))
         return 0
-    try:
-        script = read_script(text, arguments.script)
-        documents = {file: _rewritten(file, script, report) for file in files}
-    except ScriptError as error:
-        raise InputError(error.cause, error.path or arguments.script, error.line) from None
+    script = read_script(text, arguments.script)
+    documents = {file: _rewritten(file, script, report) for file in files}
     write_documents(documents, source, arguments.output)
-    remarks = (f"{arguments.script}, {it}" if it.startswith("line ") else it for it in script.remarks)
-    for line in (*remarks, *report.lines()):
+    for line in (*script.remarks, *report.lines()):
         print(f"espalier: {line}", file=sys.stderr)
     return 0

@@ -14,16 +14,17 @@ class PatternError(InputError):
         self.fault, self.column = fault, column
 
 
+def line_and_column(text: str, offset: int) -> tuple[int, int]:
+    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+
+
 class ScriptError(InputError):
-    """A fault in a text of several lines. Its `line` and `column` count from 1."""
+    """A fault in a text of several lines. `column` counts from 1, through the whole text."""
 
-    line: int
-
-    def __init__(
-        self, fault: str, line: int, column: int = 1, path: Path | None = None, kind: str = "script"
-    ) -> None:
+    def __init__(self, fault: str, text: str, offset: int, path: Path | None, kind: str = "script") -> None:
+        line, column = line_and_column(text, offset)
         super().__init__(f"bad {kind} at column {column}: {fault}", path, line)
-        self.column = column
+        self.column = offset + 1
 
 
 class RuleError(InputError):

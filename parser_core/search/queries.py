@@ -70,7 +70,9 @@ def read_script(text: str, path: Path | None = None, folder: Path | None = None)
     from parser_core.search.tsurgeon.rules import read_tsurgeon
 
     return (
-        script_of(read_commands(text, path, folder)) if is_command_file(text, path) else read_tsurgeon(text)
+        script_of(read_commands(text, path, folder))
+        if is_command_file(text, path)
+        else read_tsurgeon(text, path)
     )
 
 

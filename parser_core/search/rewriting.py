@@ -7,8 +7,7 @@ from parser_core.edits.fixing import chain_addresses, lifted
 from parser_core.edits.labels import annotated
 from parser_core.edits.words import SpanMap, align_words, follow_fixes, retype
 from parser_core.trees.diff import changed_spans
-from parser_core.trees.fixes import CompletionFix, Fix, Require, RequireEmpty, as_in, changed_positions, holds
-from parser_core.trees.labels import split_label
+from parser_core.trees.fixes import CompletionFix, Fix, RequireEmpty, as_in, changed_positions, holds
 from parser_core.trees.tree import Span, Tree
 
 
@@ -49,13 +48,7 @@ def _is_met(fix: Fix, moved: Fix, after: Tree, follow: SpanMap) -> bool:
         if isinstance(fix, RequireEmpty) and isinstance(now, RequireEmpty):
             return _empty_elements(fix, follow) == _empty_elements(now, lambda span: span)
         return now == moved
-    if not holds(moved, after.chains(), after.tags):
-        return False
-    labels = moved.labels if isinstance(moved, Require) else ()
-    pairs = zip(labels, after.chains(whole_labels=True).get(moved.span, ()), strict=False)
-    return all(
-        set(split_label(old).function_tags) <= set(split_label(new).function_tags) for old, new in pairs
-    )
+    return holds(moved, after.chains(), after.tags)
 
 
 def _empty_elements(pin: RequireEmpty, follow: SpanMap) -> list[object]:

@@ -154,7 +154,6 @@ class Rewrite(Request[Surveyor, Summary]):
                 new_tree = str(after) if after else None
                 surveyor.add(Rewriting.at(before, place, span, new_tree=new_tree, message=message))
         except ScriptError as error:
-            error.column += sum(len(line) + 1 for line in self.script.split("\n")[: error.line - 1])
             error.column *= error.path in (None, self.path)
             raise
         except RuleError as error:

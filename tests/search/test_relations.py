@@ -91,7 +91,7 @@ TREES = list(map(Nodes, TEXTS))
 
 
 def ways(pattern, *wanted):
-    found = Matcher(Tregex(pattern).read().condition, wanted).ways(TEXTS)
+    found = Matcher(Tregex(pattern).condition, wanted).ways(TEXTS)
     return {(at, *way) for at, own in found.items() for way in own}
 
 

@@ -137,6 +137,6 @@ def test_a_posix_class_is_its_letters_as_in_java():
 @pytest.mark.parametrize(("relation", "words"), [("..", "f g h e"), (",,", "b a c")])
 def test_nodes_before_and_after_are_tried_from_the_outermost(relation, words):
     text = "(S (N a) (N b) (VP (N c) (V d) (N e)) (X (N f) (N g)) (N h))"
-    matcher = Matcher(Tregex(f"V {relation} N=n").read().condition, ["n"])
+    matcher = Matcher(Tregex(f"V {relation} N=n").condition, ["n"])
     outline = outline_of(parse_tree(text))
     assert [outline[node + 1][0] for _, node in matcher.ways([text])[0]] == words.split()

@@ -6,7 +6,8 @@ from parser_core.corpus.sentence import Sentence
 from parser_core.search.errors import RuleError, ScriptError
 from parser_core.search.rewriting import broken_fixes, changes_in, with_tree
 from parser_core.search.tsurgeon.rules import read_tsurgeon
-from parser_core.trees.fixes import Forbid, Require, RequireTag, empty_pins
+from parser_core.trees.fixes import Forbid, Require, RequireFunctionTags, RequireTag, empty_pins
+from parser_core.trees.wordless import NodeName
 
 TREE = "(R (S (NP-1 (D a) (N b)) (VP (V c) (PP (P d)))))"
 
@@ -119,7 +120,7 @@ def test_a_rule_that_cannot_be_carried_out_names_its_tree(script, cause):
 def test_a_mistake_in_a_script_is_pointed_at(script, place, cause):
     with pytest.raises(ScriptError, match=cause) as caught:
         rewritten(script)
-    assert (caught.value.line, caught.value.column) == place
+    assert str(caught.value).startswith("line {}: bad script at column {}:".format(*place))
 
 
 def test_an_emptied_bracket_goes_and_does_not_become_a_word():
@@ -131,7 +132,8 @@ def test_an_emptied_bracket_goes_and_does_not_become_a_word():
 def test_broken_fixes_are_reported_and_the_others_follow_their_words():
     text = "( (S (NP-SBJ (D a) (N b)) (VP (V c) (PP (P d)))))"
     fixes = [
-        Require(0, 2, "NP-SBJ"),
+        Require(0, 2, "NP"),
+        RequireFunctionTags(NodeName(0, 2, "NP", 0), ("SBJ",)),
         Require(2, 4, "VP"),
         Require(3, 4, "PP"),
         Forbid(2, 3),
@@ -143,7 +145,8 @@ def test_broken_fixes_are_reported_and_the_others_follow_their_words():
     sentence = Sentence.of(outcome.before, fixes=fixes)
     reported = " ".join(broken_fixes(sentence, outcome.after))
     assert (
-        all(name in reported for name in ("pin NP-SBJ", "pin PP", "ban on", "pin D")) and "VP" not in reported
+        all(name in reported for name in ("function tags", "pin PP", "ban on", "pin D"))
+        and "VP" not in reported
     )
     kept = {Require(0, 1, "NP"), Require(1, 3, "VP")}
     assert set(with_tree(sentence, outcome.after).fixes) >= kept | {Require(2, 3, "X"), Require(1, 2, "Y")}

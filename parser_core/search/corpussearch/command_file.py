@@ -116,13 +116,10 @@ class _FileReader(FormulaReader):
         try:
             yield
         except RecursionError:
-            raise ScriptError(
-                "it is nested too deeply", self.line_of(self.at), 1, self._path, "query"
-            ) from None
+            raise ScriptError("it is nested too deeply", self.text, self.at, self._path, "query") from None
         except PatternError as error:
             offset = min((error.column or 1) - 1, len(self.text.rstrip()))
-            column = offset - self.text.rfind("\n", 0, offset)
-            raise ScriptError(error.fault, self.line_of(offset), column, self._path, "query") from None
+            raise ScriptError(error.fault, self.text, offset, self._path, "query") from None
         for offset, text in self.warnings:
             self._commands.warnings.append(
                 str(InputError(f"warning: {text}", self._path, self.line_of(offset)))

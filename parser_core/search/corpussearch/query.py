@@ -10,7 +10,6 @@ from parser_core.search.corpussearch.formulas import Call
 from parser_core.search.corpussearch.functions import FUNCTIONS
 from parser_core.search.corpussearch.operations import REVISIONS, Change, Revision, renumber
 from parser_core.search.corpussearch.plan import HIT, Plan
-from parser_core.search.errors import ScriptError
 from parser_core.search.matching.forest import Outline
 from parser_core.search.matching.matcher import UNBOUND, Matcher, Way
 from parser_core.search.matching.query import MatcherQuery
@@ -79,6 +78,6 @@ def script_of(commands: Commands) -> Script:
     if commands.columns:
         return Script(Coding.in_stages(commands))
     if not commands.revisions:
-        advice = "it only searches: add a revision, such as append_label{1}: -X"
-        raise ScriptError(advice, commands.line, 1, commands.path, "query")
+        advice = "the query only searches: add a revision, such as append_label{1}: -X"
+        raise InputError(advice, commands.path, commands.line)
     return Script([_Revising(commands)])

@@ -73,14 +73,7 @@ class Not:
     part: Condition
 
 
-@dataclass(eq=False)
-class Maybe:
-    """Always holds, and binds the names of `part` where that holds."""
-
-    part: Condition
-
-
-Condition = Describes | Holds | Binds | RefersTo | Link | Jump | AllOf | AnyOf | Not | Maybe
+Condition = Describes | Holds | Binds | RefersTo | Link | Jump | AllOf | AnyOf | Not
 ANYTHING = AllOf([])
 
 
@@ -99,6 +92,6 @@ def mentions(condition: Condition) -> list[str]:
             return names + mentions(target)
         case AllOf(parts) | AnyOf(parts):
             return [name for part in parts for name in mentions(part)]
-        case Not(part) | Maybe(part):
+        case Not(part):
             return mentions(part)
     return []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 import regex
 
@@ -60,26 +61,20 @@ class Expression:
         self.group_names: dict[str, int] = dict(self._compiled.groupindex)
 
     def is_in(self, name: str) -> bool:
-        return self._search(name) is not None
+        return self._in_time(self._compiled.search, name) is not None
 
     def group(self, number: int, name: str) -> str:
-        found = self._search(name)
+        found = self._in_time(self._compiled.search, name)
         return (found and found[number]) or ""
 
     def replace_all(self, name: str, replacement: Callable[[list[str]], str]) -> str:
         """`replacement` gets the groups of each match, from 0."""
-        try:
-            return self._compiled.sub(
-                lambda found: replacement([found[0], *found.groups("")]), name, timeout=_SECONDS
-            )
-        except TimeoutError:
-            raise self._too_slow() from None
+        return self._in_time(
+            self._compiled.sub, lambda found: replacement([found[0], *found.groups("")]), name
+        )
 
-    def _search(self, name: str) -> regex.Match[str] | None:
+    def _in_time(self, method: Callable[..., Any], *arguments: object) -> Any:
         try:
-            return self._compiled.search(name, timeout=_SECONDS)
+            return method(*arguments, timeout=_SECONDS)
         except TimeoutError:
-            raise self._too_slow() from None
-
-    def _too_slow(self) -> PatternError:
-        return PatternError("the regular expression takes too long", self._column)
+            raise PatternError("the regular expression takes too long", self._column) from None

@@ -25,7 +25,6 @@ from parser_core.search.matching.conditions import (
     Holds,
     Jump,
     Link,
-    Maybe,
     Not,
     RefersTo,
     all_of,
@@ -151,10 +150,8 @@ class _Search:
             case AnyOf(parts):
                 return _merged([self.solve(each, nodes, bound) for each in parts])
             case Not(each):
-                return _without(table, self.solve(each, nodes, bound))
-            case Maybe(each):
-                found = self.solve(each, nodes, bound)
-                return _merged([found, _without(table, found)])
+                found = self.solve(each, nodes, bound).rows
+                return _chosen(table, np.bincount(found, minlength=len(nodes)) == 0)
             case Link():
                 return self.follow(condition, nodes, bound)
         return table
@@ -216,10 +213,6 @@ def _pairs(reach: Reach, nodes: Numbers, targets: Numbers) -> tuple[Numbers, Num
 
 def _chosen(table: _Table, ways: Mask | Numbers) -> _Table:
     return _Table(table.rows[ways], table.bound[ways])
-
-
-def _without(given: _Table, found: _Table) -> _Table:
-    return _chosen(given, np.bincount(found.rows, minlength=len(given.rows)) == 0)
 
 
 def _merged(tables: Sequence[_Table]) -> _Table:

@@ -103,14 +103,6 @@ def _preceding(forest: Forest) -> Reach:
     return Reach(forest.end, forest.root + 1, forest.node + 1, rank=partial(_outermost_first, forest))
 
 
-def left_sister(forest: Forest) -> Reach:
-    return earlier(forest, forest.parent, backwards=False)
-
-
-def right_sister(forest: Forest) -> Reach:
-    return later(forest, forest.parent)
-
-
 RELATIONS: dict[str, Relation] = {
     "<": lambda forest: _equal(forest.parent, forest.node),
     ">": lambda forest: _equal(forest.node, forest.parent),
@@ -136,7 +128,7 @@ RELATIONS: dict[str, Relation] = {
     "$,": lambda forest: _sister(forest, -1),
     # On either side, the farthest sister is tried first.
     "$..": lambda forest: later(forest, forest.parent, backwards=True),
-    "$,,": left_sister,
+    "$,,": lambda forest: earlier(forest, forest.parent, backwards=False),
     ":": lambda forest: _equal(forest.tree, forest.tree),
     "~": lambda forest: _equal(*[forest.name * len(forest.node) + forest.tree] * 2),
 }

@@ -15,7 +15,6 @@ from parser_core.search.matching.conditions import (
     Condition,
     Describes,
     Link,
-    Maybe,
     Not,
     RefersTo,
     all_of,
@@ -23,10 +22,9 @@ from parser_core.search.matching.conditions import (
 from parser_core.search.matching.expressions import BETWEEN_SLASHES, Expression
 from parser_core.search.matching.relations import (
     RELATIONS,
-    left_sister,
+    later,
     nth_child,
     parent_of_nth,
-    right_sister,
 )
 from parser_core.search.scanner import Scanner
 
@@ -47,17 +45,11 @@ class Remark(NamedTuple):
         return f"warning at column {self.column}: {self.text}"
 
 
-class Pattern(NamedTuple):
-    """`names` are those of the nodes that a match can bind, and `variables` those of its variable groups."""
-
-    condition: Condition
-    names: list[str]
-    variables: list[str]
-    remarks: list[Remark]
-
-
 class Grammar(Scanner, ABC):
-    """Reads one pattern. A language supplies its nodes and its relation symbols."""
+    """Reads one pattern. A language supplies its nodes and its relation symbols.
+
+    `names` are those of the nodes that a match can bind, and `variables` those of its variable groups.
+    """
 
     OPTIONAL: ClassVar[str] = r"\?"
     RELATION_START: ClassVar[str]
@@ -72,17 +64,15 @@ class Grammar(Scanner, ABC):
         self.variables: list[str] = []
         self.remarks: list[Remark] = []
         self.negated = False
-
-    def read(self) -> Pattern:
         if self.sees("$"):
             raise PatternError("it is only a comment" if self.text.strip() else "it is empty")
         try:
-            condition = self.whole()
+            self.condition = self.whole()
         except RecursionError:
             raise PatternError("it is nested too deeply") from None
         if not self.sees("$"):
             raise self.unreadable()
-        return Pattern(condition, list(dict.fromkeys(self.names)), self.variables, sorted(set(self.remarks)))
+        self.names, self.remarks = list(dict.fromkeys(self.names)), sorted(set(self.remarks))
 
     @abstractmethod
     def whole(self) -> Condition: ...
@@ -96,8 +86,6 @@ class Grammar(Scanner, ABC):
 
     @abstractmethod
     def link(self) -> Condition: ...
-
-    # Reading the text
 
     def close(self, opener: re.Match[str]) -> None:
         closer = _CLOSERS[opener[0][-1]]
@@ -198,7 +186,7 @@ class Grammar(Scanner, ABC):
             condition: Condition = Not(self.relation())
             self.in_scope, self.negated = outside
         elif self.take(r"\?"):
-            condition = Maybe(self.relation())
+            condition = AnyOf([optional := self.relation(), Not(optional)])
         elif opener := self.take(r"[(\[]"):
             condition = self.choices()
             self.close(opener)
@@ -220,7 +208,7 @@ class Grammar(Scanner, ABC):
         if symbol == ">>":
             return Link(RELATIONS[">"], target, through=ANYTHING)
         if symbol == "$":
-            return AnyOf([Link(left_sister, target), Link(right_sister, target)])
+            return AnyOf([Link(RELATIONS["$,,"], target), Link(lambda it: later(it, it.parent), target)])
         if numbered := re.fullmatch(r"([<>])(-?\d+)", symbol):
             relation = nth_child if numbered[1] == "<" else parent_of_nth
             return Link(relation(self.ordinal(numbered[2], column)), target)

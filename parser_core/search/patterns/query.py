@@ -3,19 +3,19 @@
 from parser_core.basics.errors import InputError
 from parser_core.search.errors import PatternError
 from parser_core.search.matching.query import MatcherQuery
-from parser_core.search.patterns.grammar import Pattern
+from parser_core.search.patterns.grammar import Grammar
 from parser_core.search.patterns.tgrep import Tgrep
 from parser_core.search.patterns.tregex import Tregex
 
 
-def _read(text: str, language: str) -> Pattern:
+def _read(text: str, language: str) -> Grammar:
     """A pattern that only the other language can read is refused with that language's name."""
     own, other = (Tregex, Tgrep) if language == "tregex" else (Tgrep, Tregex)
     try:
-        return own(text).read()
+        return own(text)
     except PatternError as error:
         try:
-            other(text).read()
+            other(text)
         except PatternError:
             raise error from None
         raise PatternError(f"{error.fault}. {other.HOW_TO_CHOOSE}", error.column) from None

@@ -36,9 +36,9 @@ class Tgrep(Grammar):
     )
 
     def __init__(self, text: str) -> None:
-        super().__init__(text)
         self._macros: dict[str, int] = {}  # where each one's text starts
         self._expanding: list[str] = []
+        super().__init__(text)
 
     def whole(self) -> Condition:
         starts = []

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from parser_core.basics.errors import InputError
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.search.errors import PatternError, RuleError, ScriptError
+from parser_core.search.errors import PatternError, RuleError
 from parser_core.search.files import Key, in_batches
 from parser_core.search.matching.forest import Outline
 from parser_core.search.matching.matcher import Way
@@ -61,7 +61,9 @@ class Script(NamedTuple):
                     if (after := patient.result()) != patient.before:
                         yield keys[at], Rewritten(patient.before, after, [*dict.fromkeys(patient.notices)])
             except PatternError as error:
-                raise ScriptError(error.fault, rule.line) from None
+                raise InputError(
+                    f"the rule at line {rule.line} of the script failed: {error.fault}"
+                ) from None
             except InputError as error:
                 cause = f"the rule at line {lines[at]} of the script was stopped: {error.cause}"
                 raise RuleError(cause, keys[at]) from None

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import zip_longest
+from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.search.errors import PatternError, ScriptError
+from parser_core.search.errors import PatternError, ScriptError, line_and_column
 from parser_core.search.matching.forest import Outline
 from parser_core.search.matching.matcher import UNBOUND, Matcher, Way
 from parser_core.search.patterns.tregex import Tregex
@@ -19,63 +19,56 @@ from parser_core.search.tsurgeon.operations import OperationReader, Scene
 
 # A percent sign starts a comment, unless it is escaped or clearly belongs to a variable: #1%i or %{i}.
 _PERCENT = re.compile(r"\\%|#\d+%|%\{\w+\}|(?P<comment>%.*)")
-_OPERATION = re.compile(rf"\s*(?:\[\s*)*(?:if|{'|'.join(OperationReader.KEYWORDS)})\s+[\w(]")
+_OPERATION = re.compile(rf"\n(?=[\[ \t]*(?:if|{'|'.join(OperationReader.KEYWORDS)})[ \t]+[\w(])")
+_LINE = re.compile(r"\S.*")
 # A rule is endless once it has come back to the same nodes this often, besides once for each word,
 _MOST_RETURNS = 100
 # or has made the tree's text this many times as long.
 _MOST_GROWTH = 1000
 
 
-class _Line(NamedTuple):
-    number: int
-    text: str  # without its comment
-    escapes: list[int]  # where in `text` a backslash was taken from before a percent sign
+class _Text:
+    """A script without its comments. A comment's line is not blank."""
 
-    def column(self, column: int) -> int:
-        return column + sum(at < column for at in self.escapes)
+    def __init__(self, text: str, path: Path | None) -> None:
+        self._text, self._path = re.sub(r"\r\n?", "\n", text), path
+        self._escapes = [found.start() for found in _PERCENT.finditer(self._text) if found[0] == r"\%"]
+        plain = _PERCENT.sub(
+            lambda it: "\v" * len(it[0]) if it["comment"] else it[0].lstrip("\\"), self._text
+        )
+        self.blocks = [block for block in re.finditer(r"(?m)(?:^.*[\S\v].*\n?)+", plain) if block[0].strip()]
 
+    def _offset(self, offset: int) -> int:
+        return offset + sum(at - count <= offset for count, at in enumerate(self._escapes))
 
-def _blocks(text: str) -> Iterator[list[_Line]]:
-    """The stretches between blank lines. A comment's line is not blank."""
-    numbered = enumerate(re.split(r"\r\n?|\n", text), 1)
-    for _, lines in groupby(numbered, lambda line: not line[1].strip()):
-        if block := [line for line in map(_without_comment, lines) if line.text.strip()]:
-            yield block
+    def place(self, offset: int) -> tuple[int, int]:
+        return line_and_column(self._text, self._offset(offset))
 
+    def error(self, fault: str, offset: int) -> ScriptError:
+        return ScriptError(fault, self._text, self._offset(offset), self._path)
 
-def _without_comment(line: tuple[int, str]) -> _Line:
-    escapes = [found.start() for found in _PERCENT.finditer(line[1]) if found[0] == r"\%"]
-    text = _PERCENT.sub(lambda found: "" if found["comment"] else found[0].removeprefix("\\"), line[1])
-    return _Line(line[0], text, [at - count for count, at in enumerate(escapes)])
-
-
-def _place(lines: Sequence[_Line], column: int) -> tuple[int, int]:
-    """The line and column in the script of a column in the joined lines."""
-    for line in lines[:-1]:
-        if column <= len(line.text) + 1:
-            return line.number, line.column(column)
-        column -= len(line.text) + 1
-    return lines[-1].number, lines[-1].column(column)
+    def warning(self, text: str, offset: int) -> str:
+        line, column = self.place(offset)
+        return str(InputError(f"warning at column {column}: {text}", self._path, line))
 
 
 class _Rule:
-    def __init__(self, pattern_lines: list[_Line], operation_lines: list[_Line]) -> None:
-        self.line, reading = pattern_lines[0].number, pattern_lines
-        for line in pattern_lines[1:]:
-            if _OPERATION.match(line.text):
-                raise ScriptError("a blank line must stand between a pattern and its operations", line.number)
+    def __init__(self, text: _Text, block: re.Match[str], operations: re.Match[str] | None) -> None:
+        at = start = block.end() - len(block[0].lstrip())
+        self.line = text.place(start)[0]
+        if found := _OPERATION.search(block.string, start, block.end()):
+            raise text.error("a blank line must stand between a pattern and its operations", found.end())
         try:
-            pattern = Tregex("\n".join(line.text for line in pattern_lines)).read()
+            pattern = Tregex(block[0].lstrip())
             reader, self._operations = OperationReader(pattern.names, pattern.variables), []
-            for line in operation_lines:
-                reading = [line]
-                self._operations.append(reader.read(line.text))
+            for line in _LINE.finditer(block.string, *operations.span()) if operations else ():
+                at = line.start()
+                self._operations.append(reader.read(line[0]))
         except PatternError as error:
-            raise ScriptError(error.fault, *_place(reading, error.column or 1)) from None
-        if not operation_lines:
-            raise ScriptError("a blank line and then operations must follow this pattern", self.line)
-        places = [(_place(pattern_lines, column), text) for column, text in pattern.remarks]
-        self.remarks = [f"line {line}: warning at column {column}: {text}" for (line, column), text in places]
+            raise text.error(error.fault, at + (error.column or 1) - 1) from None
+        if not operations:
+            raise text.error("a blank line and then operations must follow this pattern", start)
+        self.remarks = [text.warning(remark, start + column - 1) for column, remark in pattern.remarks]
         self._wanted = reader.used
         self._matcher = Matcher(pattern.condition, self._wanted)
 
@@ -112,9 +105,9 @@ class _Rule:
         return scene
 
 
-def read_tsurgeon(text: str) -> Script:
+def read_tsurgeon(script: str, path: Path | None = None) -> Script:
     """Rules in order, each a pattern, a blank line and operations; a blank line comes before the next."""
-    blocks = list(_blocks(text))
-    if not blocks:
-        raise ScriptError("it has no rule", 1)
-    return Script([*map(_Rule, blocks[::2], [*blocks[1::2], []])])
+    text = _Text(script, path)
+    if not text.blocks:
+        raise text.error("it has no rule", 0)
+    return Script([_Rule(text, *pair) for pair in zip_longest(text.blocks[::2], text.blocks[1::2])])

@@ -1,8 +1,8 @@
 import pytest
 
+from parser_core.basics.errors import InputError
 from parser_core.search.corpussearch.command_file import read_commands
 from parser_core.search.corpussearch.query import script_of
-from parser_core.search.errors import ScriptError
 from tests.search.corpussearch.queries import MILL, revised
 
 TREE = "( (S (A (X a) (Y b) (Z c)) (B-1 (V d)) (W-X-Y e)) (ID T-2))"
@@ -63,7 +63,7 @@ def test_a_revision_that_would_break_the_tree_is_left_and_reported(formula, revi
 
 
 def test_a_search_is_no_script():
-    with pytest.raises(ScriptError, match="only searches"):
+    with pytest.raises(InputError, match="only searches"):
         script_of(read_commands("query: (A exists)"))
 
 
