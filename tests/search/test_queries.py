@@ -30,3 +30,10 @@ def test_words_match_whole_in_any_case_and_across_empty_elements():
 )
 def test_words_are_found_through_escapes(typed, stored):
     assert matches(f"{typed} cup", f"(NP (CD {stored}) (NN cup))", "words") == [f"{stored} cup"]
+
+
+@pytest.mark.parametrize("language", ["words", "tgrep", "tregex", "corpussearch"])
+@pytest.mark.parametrize(("typed", "stored"), [("\u00e1", "a\u0301"), ("a\u0301", "\u00e1")])
+def test_an_accent_matches_however_it_is_stored(language, typed, stored):
+    query = f"({typed} exists)" if language == "corpussearch" else typed
+    assert matches(query, f"(PP (P {stored}))", language) and not matches(query, "(PP (P a))", language)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from unicodedata import normalize
 
 import numpy as np
 
@@ -31,7 +32,9 @@ class Labels:
 
     def __init__(self, text: str) -> None:
         self.text, self._parts = text, alternatives(text)
-        expressions = (r"\." if part == "." else _PIECE.sub(_translated, part) for part in self._parts)
+        # Query and corpus may each write á as one character or as two. In a class, it must be one.
+        forms = {normalize(form, it) for it in self._parts for form in ("NFC", "NFC" if "[" in it else "NFD")}
+        expressions = (r"\." if part == "." else _PIECE.sub(_translated, part) for part in sorted(forms))
         self._lines = re.compile(f"(?m)^(?=.)(?:{'|'.join(expressions)})$")
 
     def include(self, name: str) -> bool:

@@ -6,6 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple
+from unicodedata import normalize
 
 from parser_core.search.errors import PatternError
 from parser_core.search.matching.conditions import (
@@ -33,6 +34,11 @@ NO_NODE = r"[)\]&|;<>$.,:]|$"
 _SYNONYMS = {"<,": "<1", ">,": ">1", "<-": "<-1", ">-": ">-1"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _LOOKS_LIKE_EXPRESSION = re.compile(r"^[^*].*\*|\w[?+]$|\\.|\{\d|^\^\w")
+
+
+def spelt(name: str) -> Describes:
+    """An accented letter may be stored as one character or as two."""
+    return Describes({name, normalize("NFC", name), normalize("NFD", name)}.__contains__)
 
 
 class Remark(NamedTuple):
@@ -164,7 +170,7 @@ class Grammar(Scanner, ABC):
             )
         elif joined := re.compile(r"[.,](?=[\w*+])").match(self.text, found.end()):
             self.remark(joined.start(), f"this {joined[0]} is read as a relation; {self.QUOTING}")
-        return Describes(name.__eq__)
+        return spelt(name)
 
     # Relations
 

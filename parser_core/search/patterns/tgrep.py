@@ -15,7 +15,7 @@ from parser_core.search.matching.conditions import (
 )
 from parser_core.search.matching.expressions import BETWEEN_SLASHES
 from parser_core.search.matching.relations import RELATIONS, parent_of_nth
-from parser_core.search.patterns.grammar import NO_NODE, ROOT, Grammar
+from parser_core.search.patterns.grammar import NO_NODE, ROOT, Grammar, spelt
 
 _NAME = r"[^\]\[\s;:.,&|<>()$!@%'^=]+"
 _QUOTED = r'"((?:\\.|[^"\\\n])*)"'
@@ -128,7 +128,7 @@ class Tgrep(Grammar):
             raise self.fault(f"a label or word must stand here; {self.QUOTING}")
         else:
             raise self.unreadable()
-        return Describes((lambda other: other.lower() == name.lower()) if ignore_case else name.__eq__)
+        return Describes(lambda other: other.lower() == name.lower()) if ignore_case else spelt(name)
 
     def _expand(self, use: re.Match[str]) -> Condition:
         name, column = use[1], use.start() + 1
