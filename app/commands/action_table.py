@@ -126,6 +126,7 @@ _GO = [
              ("Shift+Left",), "By a word, or from a bracket by a sister"),
     _on_tree("grow_right", "Go:select", "Grow the selection right", partial(moving.grow, direction=1),
              ("Shift+Right",)),
+    _on_tree("select_all", "Go:select", "Select the whole sentence", moving.select_all, ("Ctrl+A",)),
     _on_tree("let_go", "Go:select", "Cancel", moving.let_go, ("Esc",),
              "End a preview, let go of what is held, shrink the selection or close a banner"),
     _on_tree("level_up", "Go:levels", "Level above", partial(moving.change_level, direction=1),

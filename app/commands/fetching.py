@@ -14,6 +14,7 @@ from app.processes.parser_client import State
 from app.session.models import switch_model
 from app.widgets import dialogs
 from app.widgets.parts import as_sentence
+from parser_core.basics import torch_setup
 from parser_core.encoder import cache
 from parser_core.models.format import EMBEDDED, MULTILINGUAL, SCRATCH
 from parser_core.worker.learning import FetchEncoder
@@ -30,11 +31,13 @@ class EncoderFetcher(QObject):
         editor.closing.connect(self._client.stop)
 
     def follow_parser(self) -> bool:
-        """Whether the parser has failed for want of the encoder, as in a fresh clone. It is then offered."""
+        """Whether the parser has failed for want of the encoder. That is then offered, or taken from a copy."""
         client = self._editor.session.client
         is_wanted = client.state is State.FAILED and cache.lacks_encoder(client.model)
         if not (self._asker.awaited or is_wanted):
             self.banner.clear()
+        elif self.banner.isHidden() and cache.local_source() and not torch_setup.is_missing():
+            self.start()
         elif self.banner.isHidden():
             self._say(f"This project’s parser needs the encoder {cache.NAME} ({cache.SIZE}).")
         return is_wanted

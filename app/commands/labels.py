@@ -12,6 +12,7 @@ from parser_core.edits import brackets as bracket_edits
 from parser_core.edits import empty_elements as empty_edits
 from parser_core.edits import labels as label_edits
 from parser_core.edits.historical import toggle_extensions
+from parser_core.formats.exchange.imported import NO_TAG
 from parser_core.trees.fixes import Require, RequireTag
 from parser_core.trees.labels import category, extensions, split_label
 
@@ -43,8 +44,8 @@ def complete(
     ]
     if typed and not any(name.casefold() == wanted for name in starting):
         new = vocabulary.spell(kind, typed)
-        # Capitals are a name, not the start of a meaning.
-        place = len(starting) if typed.isupper() else len(choices)
+        # Capitals are a name, not the start of a meaning. In a new scheme, P is not short for PP either.
+        place = 0 if vocabulary.is_growing else len(starting) if typed.isupper() else len(choices)
         described = vocabulary.describe(kind, new)
         choices.insert(place, Choice(head + new, described or "new", is_new=not described))
     return choices
@@ -146,10 +147,20 @@ def ask_for_tag(editor: Editor) -> None:
     selection = session.selected_words()
     session.select(selection.outline.select(selection.outline.words[selection.span[0]].address))
     advice.want_ranking()
+
+    def answer(tag: str) -> None:
+        """Words that have no tag yet are asked for one after the other."""
+        at, tags = session.selected().span[0], session.tree.tags
+        set_tag(editor, tag)
+        if tags[at : at + 2] == [NO_TAG, NO_TAG]:
+            outline = session.selected().outline
+            session.select(outline.select(outline.words[at + 1].address))
+            ask_for_tag(editor)
+
     editor.ask(
         Question(
             f"Tag of {session.vocabulary.quote(session.selected().words())}",
-            lambda tag: set_tag(editor, tag),
+            answer,
             choices=lambda text: complete(session.vocabulary, "tags", text.strip(), advice.ranking("tags")),
         )
     )

@@ -42,6 +42,11 @@ def grow(editor: Editor, direction: int) -> None:
     )
 
 
+def select_all(editor: Editor) -> None:
+    if (outline := editor.session.selected().outline).words:
+        editor.session.select(outline.select_span((0, len(outline.words))))
+
+
 def go_to_end(editor: Editor, end: int) -> None:
     outline = editor.session.selected().outline
     editor.session.select(outline.select((outline.words or outline.leaves)[end].address))

@@ -23,6 +23,7 @@ from parser_core.corpus.sentence import Sentence
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.edits.fixing import Edit, add_fixes
 from parser_core.edits.notices import told
+from parser_core.models.format import STARTS
 from parser_core.parsing.latitude import Latitude, Mode, latitude
 from parser_core.parsing.route import edited, needs_parser, outcome, with_decisions_pinned
 from parser_core.project.file import Project, find_project
@@ -164,7 +165,9 @@ class Session(Cursor):
         """Why the parser says nothing at all about this document, if so."""
         if self.is_foreign:
             return f"the model is English, and this seems to be {self.language}"
-        return "the parser has not learnt a tree yet" if self.client.info.get("is_blank") else ""
+        info = self.client.info  # It is the last model's until a start has loaded.
+        is_blank = info.get("is_blank") or (self.client.model in STARTS and not info.get("trains"))
+        return "the parser has not learnt a tree yet" if is_blank else ""
 
     def latitude(self, sentence: Sentence) -> Latitude:
         return latitude(sentence, self.require_document().draft)

@@ -40,6 +40,16 @@ class Vocabulary:
         self.scheme, self._project = scheme_of(self._usage, project, psd=self._psd), project
         self._keyed = []
 
+    def follow_trees(self, trees: Sequence[Tree]) -> None:
+        """The scheme is taken from these from now on. Names keep their rank."""
+        self._usage = Usage(trees)
+        self.scheme = scheme_of(self._usage, self._project, psd=self._psd)
+
+    @property
+    def is_growing(self) -> bool:
+        """Whether the user is making the scheme up, so that a new name is no surprise."""
+        return (self.is_barred or self._model_trains) and not (self._project and self._project.closed)
+
     @property
     def historical(self) -> bool:
         return self.scheme.historical

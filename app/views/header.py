@@ -54,6 +54,7 @@ class Header(QFrame):
             return f"Damaged, at line {sentence.damage.line:,} of the file"
         if sentence.tree is not None:
             source = _SOURCES.get(sentence.origin) or ("Draft" if document.draft else "From the file")
+            source = "By hand" if session.parser_bar and session.is_predicted and sentence.fixes else source
         elif cause := self._editor.assistant.lookahead.refusal(sentence.words):
             source = f"Not parsed: {cause}"
         else:

@@ -15,7 +15,7 @@ def open_model(model: str | None) -> tuple[str, Parser]:
     from parser_core.encoder.cache import lacks_encoder
     from parser_core.models.architectures import load_parser_alone
 
-    if lacks_encoder(model):  # It is for the window to ask before a download.
+    if lacks_encoder(model):  # The window asks before it fetches that, and shows the progress.
         raise InputError("its encoder is not on this computer yet")
     folder = find_model(model)
     return read_card(folder)["name"], load_parser_alone(folder)

@@ -62,8 +62,7 @@ def local_source() -> Path | None:
 
 
 def lacks_encoder(model: str | None) -> bool:
-    """Whether the model would need a download."""
-    return model == MULTILINGUAL and not (encoder_file().is_file() or local_source())
+    return model == MULTILINGUAL and not encoder_file().is_file()
 
 
 def _checksum(arrays: Mapping[str, NDArray[Any]], description: str) -> str:

@@ -35,9 +35,10 @@ def scheme_of(
     written = dict(project.scheme_settings) if project else {}
     labels = usage.labels
     is_historical = psd or labels["IP"] > max(labels["S"], labels["VP"])
-    scheme = _derived(
-        usage, FAMILIES[written.get("family", "historical" if is_historical else "penn")], model or {}
-    )
+    base = FAMILIES[written.get("family", "historical" if is_historical else "penn")]
+    if project and project.start and "family" not in written and not is_historical:
+        base = _without_its_names(base, usage)  # Penn's names have no place in a scheme of the project's own.
+    scheme = _derived(usage, base, model or {})
     for kind in NAME_LISTS:
         listed = [
             part for name in written.pop(kind, ()) for part in (tag_parts(name) if kind == "tags" else [name])

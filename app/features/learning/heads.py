@@ -1,6 +1,6 @@
 """Has the learner's process train a start's heads on the accepted trees, and hands each result to the parser."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,11 +14,14 @@ from app.processes.parser_client import State
 from app.session.settings import LEARNING
 from parser_core.basics import torch_setup
 from parser_core.basics.errors import InputError
+from parser_core.formats.brackets.reader import parse_tree
 from parser_core.learning.cache import Learnt, LearntCache
 from parser_core.worker.learning import Adopt, Follow, RollBack, SaveModel, TidyUp
 from parser_core.worker.parsing import ModelInfo
 from parser_core.worker.protocol import Advanced, Failure
 
+_FIRST_TREES = 10  # Reading more for their scheme waits for a pause.
+_SCHEME_TREES = 100
 _PAUSE_MS = 3000  # after an update, before the slow work that can wait
 
 
@@ -101,6 +104,8 @@ class Heads(QObject):
             self._session.tell(learnt.notice)
         if learnt.heads != self._adopted:
             self._adopt(learnt.heads)
+        if isinstance(request, TidyUp) or len(request.texts) <= _FIRST_TREES:
+            self._follow_scheme(request.texts)
         if not isinstance(request, TidyUp):
             self._ask(TidyUp)
         elif learnt.clash:
@@ -112,6 +117,14 @@ class Heads(QObject):
             self.clash = ""
         then()
         self.follow()
+
+    def _follow_scheme(self, texts: Sequence[str]) -> None:
+        """Keys, hints and gestures follow the scheme as it takes shape."""
+        session, before = self._session, self._session.scheme
+        if texts and len(session.vocabulary.trees) < _SCHEME_TREES:
+            session.vocabulary.follow_trees([parse_tree(text) for text in texts[-_SCHEME_TREES:]])
+            if session.scheme != before:
+                session.project_changed.emit()
 
     def _fail(self, failure: Failure) -> None:
         """A process that was killed is started once more. Any other failure waits for the next accepted tree."""

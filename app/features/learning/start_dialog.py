@@ -45,7 +45,7 @@ def _path_in(field: QLineEdit) -> Path | None:
 
 class StartDialog(dialogs.Dialog):
     def __init__(self, editor: Editor) -> None:
-        super().__init__(editor.window, "Start a project in another language", 720, 500)
+        super().__init__(editor.window, "Start a project in another language", 720, 440)
         self._editor, self._session = editor, editor.session
         self._document: StoredDocument | None = None
         self._open_text: StoredDocument | None = None  # the window's, which is taken as it stands
@@ -61,7 +61,7 @@ class StartDialog(dialogs.Dialog):
             QRadioButton("&From a folder:"),
             QRadioButton("&None"),
         )
-        self._must_download = cache.lacks_encoder(MULTILINGUAL)
+        self._must_download = cache.lacks_encoder(MULTILINGUAL) and not cache.local_source()
         buttons, self.start_button = self.confirming("Start")
         self.fill(Label(_INTRODUCTION, wrap=True), self._build_grid(), None, self.problem, buttons)
         self.problem.hide()

@@ -38,15 +38,15 @@ def test_a_project_learns_its_own_labels_and_keeps_them_through_a_kill_and_a_res
     assert driver.tree is None and driver.session.vocabulary.names("labels") == []
 
     editor.part(Heads).client.process.kill()
-    for tag in ("PRO", "VERB", "PUNKT"):
-        driver.press("T")
-        driver.type(f"{tag}\n")
-        driver.press("Right")
-    driver.press("Ctrl+A", "L")
+    driver.type("tPRO\nP\nPUNKT\n")
+    assert driver.tree.tags == ["PRO", "P", "PUNKT"] and editor.prompt.isHidden()
+    driver.press("Ctrl+A")
     driver.type("SATZ\n")
+    assert driver.tree.brackets() == [(0, 3, "SATZ")] and not driver.session.scheme.function_tags
     driver.press("Return")
     learnt(driver, 1)
-    assert set(driver.tree.tags) <= {"PRO", "VERB", "PUNKT"} and driver.tree.brackets()[0][2] == "SATZ"
+    assert driver.session.scheme.labels == ("SATZ",)
+    assert set(driver.tree.tags) <= {"PRO", "P", "PUNKT"} and driver.tree.brackets()[0][2] == "SATZ"
     assert editor.part(LearningStatus).label.text() == "Learnt 1 tree"
     driver.press("Ctrl+S")
     assert StoredDocument.open(project / "garten.mrg").progress().accepted == 1
@@ -87,12 +87,15 @@ def test_a_fresh_clone_asks_before_the_download(launch, tmp_path):
     driver.open(tmp_path / "a.txt", GERMAN)
     banner = driver.window.editor.part(EncoderFetcher).banner
     assert "1.1 GB" in banner.label.text() and "Download" in banner.buttons
+    assert driver.session.vocabulary.names("tags") == []
     assert driver.window.editor.banner.isHidden() and not cache.encoder_file().parent.exists()
     driver.open(tmp_path.parent / f"{tmp_path.name}.txt", "The rain fell.")
     assert banner.isHidden() and driver.tree
 
 
-def test_a_start_says_that_it_needs_torch_to_learn_and_goes_on_once_that_is_installed(no_torch, launch, tmp_path):
+def test_a_start_says_that_it_needs_torch_to_learn_and_goes_on_once_that_is_installed(
+    no_torch, launch, tmp_path
+):
     driver = launch(real=True)
     (tmp_path / "espalier.toml").write_text('start = "scratch"')
     driver.open(tmp_path / "a.txt", "Es regnet.")
