@@ -7,7 +7,7 @@ ACCEPTED = """\
 (S (NP-SBJ (JJ Last) (NN winter)) (VP (VBD was) (ADJP-PRD (JJ mild))) (. .))
 (S (NP-SBJ (DT The) (NN wall)) (VP (VBD fell) (NP-TMP (JJ last) (NN winter))) (. .))
 """
-NEW = "(S (NP-SBJ (DT The) (NN frost)) (VP (VBD killed) (NP (NP (DT the) (NN fig)) (NP (JJ last) (NN winter)))) (. .))"
+NEW = "(S (NP-SBJ (NN Frost)) (VP (VBD killed) (NP (NP (DT the) (NN fig)) (NP (JJ last) (NN winter)))) (. .))"
 
 
 def take(camera):
