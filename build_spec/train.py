@@ -62,7 +62,7 @@ def _wsj(argv: Sequence[str]) -> int:
     sections = find_sections(arguments.treebank)
     recipe = ["--job", str(RECIPES / "wsj.json"), "--corpora", str(sections)]
     status = _espalier(["train", *recipe, "-o", arguments.output, *options])
-    if status or "--check" in options:
+    if status > 1 or "--check" in options:
         return status
     print("Section 23:")
     return _espalier(["evaluate", str(sections / "23"), "--model", arguments.output, "--paper-preprocessing"])

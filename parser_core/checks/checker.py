@@ -64,11 +64,10 @@ class Checker:
 
     def add(self, key: Key, tree: Tree) -> None:
         self._usage.add(tree)
-        for name, address in names_in(tree):
-            if name not in self._established:
-                self._uses[name].append((key, address))
-                if len(self._uses[name]) == ESTABLISHED and self._is_safe(name):
-                    self._established.add(name)
+        for name, address in names_in(tree, but=self._established):
+            self._uses[name].append((key, address))
+            if len(self._uses[name]) == ESTABLISHED and self._is_safe(name):
+                self._established.add(name)
         problems = structure_problems(tree)
         self._bare.update(problem.name for problem in problems if problem.name)
         if self._guidelines and has_empty_elements(tree):
@@ -113,8 +112,12 @@ class Checker:
 
     def _is_safe(self, name: Name) -> bool:
         """Of a name in use: whether no later tree can tell against it. Its places then need not be kept."""
-        scheme = scheme_of(self._usage, self._project, self._model)
-        return len(name.function_tags) < 2 and not any(name_problems(name, scheme))
+        if len(name.function_tags) > 1:
+            return False
+        is_strict = self._project.closed or "function_tags_of" in self._project.scheme_settings
+        return not (
+            is_strict and any(name_problems(name, scheme_of(self._usage, self._project, self._model)))
+        )
 
     def _is_habit(self, problem: Problem) -> bool:
         """Some schemes never index a kind of trace."""

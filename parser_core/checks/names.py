@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from parser_core.checks.problem import Problem
 from parser_core.project.usage import tag_parts
 from parser_core.trees.labels import split_label
 from parser_core.trees.scheme import Scheme, bare_tag
-from parser_core.trees.tree import METADATA, Address, Tree
+from parser_core.trees.tree import Address, Tree, is_note
 
 
 class Name(NamedTuple):
@@ -21,18 +22,24 @@ class Name(NamedTuple):
     function_tags: tuple[str, ...] = ()
 
 
-def names_in(tree: Tree, address: Address = ()) -> Iterator[tuple[Name, Address]]:
-    if tree.label in METADATA:
-        return
-    if not tree.is_wrapper:
-        yield Name(False, *split_label(tree.label)[:2]), address
+@lru_cache(maxsize=8192)
+def _name(text: str, is_tag: bool) -> Name:
+    return Name(True, bare_tag(text)) if is_tag else Name(False, *split_label(text)[:2])
+
+
+def names_in(tree: Tree, but: Container[Name] = (), address: Address = ()) -> list[tuple[Name, Address]]:
+    if is_note(tree.label):
+        return []
+    found = [] if tree.is_wrapper or (name := _name(tree.label, False)) in but else [(name, address)]
     for position, child in enumerate(tree.children):
         if isinstance(child, Tree):
-            yield from names_in(child, (*address, position))
-        elif child.tag and child.is_word:
-            yield Name(True, bare_tag(child.tag)), (*address, position)
-        elif child.is_empty_element and (label := split_label(child.tag)).function_tags:
-            yield Name(False, *label[:2]), (*address, position)
+            found += names_in(child, but, (*address, position))
+        elif child.is_empty_element:
+            if (name := _name(child.tag, False)).function_tags and name not in but:
+                found.append((name, (*address, position)))
+        elif child.tag and (name := _name(child.tag, True)) not in but and not child.is_metadata:
+            found.append((name, (*address, position)))
+    return found
 
 
 def name_problems(name: Name, scheme: Scheme, address: Address = ()) -> Iterator[Problem]:

@@ -121,4 +121,4 @@ def run(arguments: argparse.Namespace) -> int:
         _print_report(report)
         for line in lines and ["", *lines]:
             print(printable(line))
-    return 0
+    return int(any(sentence["damaged"] for sentence in sentences))

@@ -102,7 +102,7 @@ class _TextProgress:
     def __init__(self, only_checks: bool) -> None:
         self._only_checks = only_checks
         self._bar: Any = None
-        self._is_completing = False
+        self._is_completing = self.met_damage = False
         self._data: list[str] = []
 
     def __call__(self, event: Event) -> None:
@@ -110,6 +110,7 @@ class _TextProgress:
 
     def _on_checked(self, event: Event) -> None:
         # Held back until training starts, so that a refusal is the only line on standard error.
+        self.met_damage = bool(event["damaged"])
         self._data = [*describe_data(event), *event["warnings"], *event["damage"]]
         if self._only_checks:
             print("\n".join(self._data))
@@ -242,4 +243,4 @@ def run(arguments: argparse.Namespace) -> int:
         )
         report({"event": "error", "message": str(refusal)})
         raise
-    return 0
+    return int(isinstance(report, _TextProgress) and report.met_damage)

@@ -199,9 +199,9 @@ class OriginalText(OriginalTrees):
         return placed_words(self.sentences[slot], self.tokenized)
 
     def cuts(self, slot: int) -> dict[str, list[Word]]:
-        """The sentence's words in each scheme."""
+        """The sentence's words in each edition of Penn's scheme."""
         return {
-            scheme: placed_words(self.sentences[slot], self.tokenized, cut) for scheme, cut in CUTS.items()
+            edition: placed_words(self.sentences[slot], self.tokenized, cut) for edition, cut in CUTS.items()
         }
 
     def words_to_parse(self, slot: int) -> list[str]:

@@ -9,7 +9,7 @@ from itertools import combinations
 
 from parser_core.trees.labels import category, split_label, split_trace
 from parser_core.trees.scheme import bare_tag
-from parser_core.trees.tree import METADATA, Leaf, Tree
+from parser_core.trees.tree import Leaf, Tree, is_note
 
 
 def _name(node: Tree | Leaf) -> str:
@@ -33,7 +33,7 @@ class Usage:
             self.add(tree)
 
     def add(self, tree: Tree) -> None:
-        if tree.label in METADATA:
+        if is_note(tree.label):
             return
         if not tree.is_wrapper:
             self._add_label(tree.label)

@@ -132,3 +132,11 @@ def test_a_command_that_is_cut_short_ends_with_one_line(tmp_path, monkeypatch, c
     (message,) = capsys.readouterr().err.splitlines()
     assert words in message and output.read_text() == line("old")
     assert sorted(tmp_path.iterdir()) == [source, output]
+
+
+@pytest.mark.parametrize("command", [["status"], ["train", "--check", "--from", "gtn"]])
+def test_a_report_on_damaged_trees_ends_in_status_1(tmp_path, command):
+    path = write_trees(tmp_path / "a.mrg", *"abcdefgh")
+    assert main([*command, str(path)]) == 0
+    path.write_text(path.read_text() + "( (S (NP) (VP (VB b))))\n")
+    assert main([*command, str(path)]) == 1

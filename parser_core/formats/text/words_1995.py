@@ -71,4 +71,4 @@ def _with_final_stop(words: list[Word]) -> list[Word]:
     return words
 
 
-CUTS = {"current": place_words, "ptb1995": words_1995}  # how each scheme cuts a sentence into words
+CUTS = {"current": place_words, "ptb1995": words_1995}  # how each edition cuts a sentence into words

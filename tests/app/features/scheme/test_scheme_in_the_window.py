@@ -38,9 +38,9 @@ def test_one_key_sets_the_case_of_a_phrase_as_one_step(psd):
 
 def test_a_key_inserts_an_empty_element_and_then_cycles_its_kind(psd):
     psd.click("NP-OB1")
-    psd.press("N")
+    psd.press("Q")
     assert "(NP-SBJ *con*) (NP-OB1" in psd.text
-    psd.press("N")
+    psd.press("Q")
     assert "(NP-SBJ *exp*) (NP-OB1" in psd.text and "*con*" not in psd.text
 
 
