@@ -1,5 +1,6 @@
 """A merge conflict in a bracket file, as two annotations to adjudicate."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from functools import reduce
@@ -50,12 +51,12 @@ def _cut(side: str, strict: bool = True) -> tuple[list[str], list[str]]:
     ]
 
 
-def _base(document: StoredDocument, conflict: Conflict) -> set[str] | None:
+def _base(document: StoredDocument, conflict: Conflict) -> Counter[str] | None:
     """The fingerprints of the trees that both sides began from, if the markers or git can say."""
     text = conflict.base
     if text is None and document.path and (data := merge_base(real_path(document.path))):
         text = document.encoding.decode(document.encoding.to_content(data))
-    return None if text is None else set(map(_fingerprint, _cut(text, strict=False)[0]))
+    return None if text is None else Counter(map(_fingerprint, _cut(text, strict=False)[0]))
 
 
 def _changed_side(trees: list[str], records: list[Gone], base: Collection[str] | None) -> int | None:
@@ -94,7 +95,8 @@ class Merge:
         (ours, our_lines), (theirs, their_lines) = _cut(conflict.ours), _cut(conflict.theirs)
         self._lines = list(dict.fromkeys(our_lines + their_lines))
         self._pairs: list[Disagreement] = []
-        for pair in align(ours, theirs):
+        base, path = _base(document, conflict), document.suggested_path
+        for pair in align(ours, theirs, {text for text in ours if base and base[_fingerprint(text)] > 1}):
             first, second = (
                 "" if at is None else side[at] for side, at in zip((ours, theirs), pair, strict=True)
             )
@@ -105,7 +107,6 @@ class Merge:
         self._pairs = [
             each._replace(states=_states(trees[at], self._records[at])) for at, each in enumerate(self._pairs)
         ]
-        base, path = _base(document, conflict), document.suggested_path
         self._changed = [_changed_side(*each, base) for each in zip(trees, self._records, strict=True)]
         disagreements = [each for each in self._pairs if differs(Comparison(), each.pair, *each.texts)]
         self.proceedings = Proceedings(path, path, disagreements)
@@ -120,12 +121,13 @@ class Merge:
         if pair in self.proceedings.disagreements:
             case = self.proceedings.case_of(pair)
             if case.edited is not None or len(sides := set(case.choices.values())) != 1:
-                comments = reduce(combined, (gone.state for gone in records), BLANK).comments
+                both = reduce(combined, (gone.state for gone in records), BLANK)
                 return [
                     replace(
                         each,
                         status=Status.IN_PROGRESS if each.status is Status.UNTOUCHED else each.status,
-                        comments=each.comments if at else joined(comments, each.comments),
+                        comments=each.comments if at else joined(both.comments, each.comments),
+                        annotator=both.annotator,
                     )
                     for at, each in enumerate(case.sentences())
                 ]

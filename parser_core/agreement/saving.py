@@ -29,6 +29,7 @@ def save_adjudicated(first: Path, second: Path, verdicts: Sequence[Verdict], tar
         )
         if document is None:
             continue
+        document.forget_gone()
         try:
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             try:

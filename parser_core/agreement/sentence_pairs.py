@@ -1,8 +1,9 @@
 """Which sentence of one annotation is which of the other, wherever it stands. The time is linear."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from parser_core.formats.brackets.reader import parse_tree
@@ -19,17 +20,22 @@ class Pair(NamedTuple):
     second: int | None
 
 
-def align(first: Sequence[str], second: Sequence[str]) -> Iterator[Pair]:
+def align(first: Sequence[str], second: Sequence[str], repeated: Container[str] = ()) -> Iterator[Pair]:
     """Pairs of trees' bracket texts, in the first side's order. What only the second has follows its neighbour.
 
     The surest pairs are made first: words that each side has once; repeated ones by their neighbours, or else
-    wherever they are; then, beside a pair, words that are nearly the same.
+    wherever they are; then, beside a pair, words that are nearly the same. A tree that is `repeated` elsewhere
+    does not count as occurring once.
     """
     words = {text: unescape_word(" ".join(parse_tree(text).words)) for text in {*first, *second}}
     ours, theirs = ([words[text].replace(" ", "") for text in side] for side in (first, second))
     partners = _Partners(len(first), len(second))
     once = Counter(ours), Counter(theirs)
+    once[0].update(key for key, text in zip(ours, first, strict=True) if text in repeated)
     partners.pair_equal([key if once[0][key] == once[1][key] == 1 else None for key in ours], theirs)
+    partners.pair_in_step(
+        lambda at, other: ours[at] == theirs[other] or _similar(words[first[at]], words[second[other]])
+    )
     partners.pair_near(lambda at, other: ours[at] == theirs[other], 1)
     partners.pair_equal(*(["".join(text.split()) for text in side] for side in (first, second)))
     partners.pair_equal(ours, theirs)
@@ -55,6 +61,19 @@ class _Partners:
         for at, key in enumerate(ours):
             if self._of[at] is None and waiting.get(key):
                 self._pair(at, waiting[key].popleft())
+
+    def pair_in_step(self, fits: Callable[[int, int], bool]) -> None:
+        """Between two pairs, where as many sentences fit on each side: repeated ones there were only edited."""
+        pairs = [(at, other) for at, other in enumerate(self._of) if other is not None]
+        for (start, first), (stop, last) in pairwise([(-1, -1), *pairs, (len(self._of), self._other_length)]):
+            if max(last - first, stop - start) > _LOOK_AHEAD:
+                continue
+            others = self._free.intersection(range(first + 1, last))
+            fitting = {(at, other) for at in range(start + 1, stop) for other in others if fits(at, other)}
+            ours, theirs = (sorted({pair[side] for pair in fitting}) for side in (0, 1))
+            if len(ours) == len(theirs) and fitting.issuperset(zip(ours, theirs, strict=True)):
+                for at, other in zip(ours, theirs, strict=True):
+                    self._pair(at, other)
 
     def pair_near(self, fits: Callable[[int, int], bool], step: int) -> None:
         """Looks on from the partner of the sentence before or, if `step` is -1, back from that of the next."""

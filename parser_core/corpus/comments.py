@@ -43,7 +43,7 @@ class Comment(NamedTuple):
 
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> Comment:
-        id, text, author, date, answers = (str(data.get(name, "")) for name in Comment._fields[:5])
+        id, text, author, date, answers = (str(data.get(name) or "") for name in Comment._fields[:5])
         bracket = None
         if "bracket" in data:
             start, end, category, rank = data["bracket"]

@@ -66,3 +66,10 @@ def test_a_trace_that_was_typed_into_a_prediction_is_pinned(tmp_path):
     folder = shutil.copytree(FIXTURES / "state-v1-typed-trace", tmp_path / "trees")
     for document in (StoredDocument.open(folder / "trees.mrg"), recovered("recovery-v1-typed-trace")):
         assert list(document[0].fixes) == empty_pins(document[0].tree, [3]) != [RequireEmpty(3)]
+
+
+def test_fixes_of_version_2_stay_on_their_words_where_those_are_now_counted_otherwise():
+    document = StoredDocument.open(FIXTURES / "state-v2-former-words" / "trees.psd")
+    pinned = [[sentence.words[slice(*fix.span)] for fix in sentence.fixes] for sentence in document]
+    assert pinned == [[("the", noun), (noun,)] for noun in ("shoots", "wire", "pears")]
+    assert document[0].words[0] == "We"

@@ -42,6 +42,7 @@ class ConflictWindow(dialogs.Dialog):
         )
         self.adjudication.decided.connect(self._count)
         self.adjudication.setFocus()
+        dialogs.fill_a_small_screen(self)
         editor.closing.connect(self.reject)
         self._count()
 

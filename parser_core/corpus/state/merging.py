@@ -1,10 +1,12 @@
 """One state from the sides of a merge conflict in the state file."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial, reduce
 
 from parser_core.corpus.comments import joined
 from parser_core.corpus.sentence import Status
+from parser_core.corpus.state.file import first_tree
 from parser_core.corpus.state.placing import CHANGED_ELSEWHERE, Treebank, place_state
 from parser_core.corpus.state.record import BLANK, FileState, SentenceState
 
@@ -73,7 +75,10 @@ def placed(sides: Sequence[FileState], treebank: Treebank, base: FileState | Non
     if len(sides) == 1:
         return place_state(sides[0], treebank, {}, ())
     shared = set.intersection(*(set(side.ids) for side in sides))
-    known: dict[str, int] = {}
+    counts = Counter(treebank.fingerprints)
+    unique = {tree: at for at, tree in enumerate(treebank.fingerprints) if counts[tree] == 1}
+    edits = ((id, tree) for side in sides for id, tree in zip(side.ids, side.fingerprints, strict=True))
+    known = {id: unique[tree] for id, tree in edits if tree in unique and tree != first_tree(id)}
     # The side that has the treebank's own trees says where each id is, and so tells identical trees apart.
     for side in sorted(sides, key=lambda side: side.fingerprints != treebank.fingerprints):
         ids = place_state(side, treebank, known, shared).ids

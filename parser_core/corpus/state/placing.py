@@ -135,7 +135,10 @@ class _Placer:
         self.file, self.treebank = file, treebank
         self.hints = {at: known[id] for at, id in enumerate(file.ids) if id in known}
         doubtful = {at for at, id in enumerate(file.ids) if id not in shared}
-        self.pairs = match_trees(file.fingerprints, treebank.fingerprints, self.hints, doubtful)
+        # A tree that another side has edited is not one of its former twins.
+        edited = {at for at, new in self.hints.items() if file.fingerprints[at] != treebank.fingerprints[new]}
+        trees = ["" if at in edited else tree for at, tree in enumerate(file.fingerprints)]
+        self.pairs = match_trees(trees, treebank.fingerprints, self.hints, doubtful)
         self.free = dict.fromkeys(
             sorted(set(range(len(treebank.fingerprints))).difference(self.pairs.values()))
         )

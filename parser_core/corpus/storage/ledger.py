@@ -37,11 +37,7 @@ def _without_lost_words(notice: str, text: str) -> str:
     """A notice may quote a word that has since been deleted or anonymised."""
 
     def quotation(found: re.Match[str]) -> str:
-        return (
-            "“"
-            + " ".join(word if f" {escape_word(word)})" in text else "…" for word in found[1].split())
-            + "”"
-        )
+        return "“" + " ".join(word if escape_word(word) in text else "…" for word in found[1].split()) + "”"
 
     return _QUOTATION.sub(quotation, notice)
 
@@ -97,7 +93,10 @@ class Ledger:
         self._offsets = TextOffsets(
             original, {at: each.offsets for at, each in file.states.items() if each.offsets}
         )
-        now, *before = (sum(gone.state.holds_work for gone in each.gone) for each in (file, *sides))
+        now, *before = (
+            len({gone.id or id(gone) for gone in each.gone if gone.state.holds_work})
+            for each in (file, *sides)
+        )
         if now > max(before):
             self.notices.append(
                 f"Annotated sentences that are damaged or no longer in the file: {now - max(before)}. "

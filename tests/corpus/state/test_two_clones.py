@@ -55,11 +55,11 @@ def summary(sentence):
 
 
 @needs_git
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(20, 24))
 def test_every_status_comment_and_edit_is_found_on_its_own_sentence(tmp_path, seed):
     chance, clones = random.Random(seed), [tmp_path / name for name in NAMES]
     layout, style = ("line", "penn")[seed % 2], ("merge", "diff3")[seed // 2 % 2]
-    trees = [parse_tree(line("twin" if at % 4 == 1 else f"noun{at}")) for at in range(16)]
+    trees = [parse_tree(line("twin" if at % 4 in (1, 2) else f"noun{at}")) for at in range(16)]
     clones[0].mkdir()
     (clones[0] / "t.mrg").write_text("".join(format_tree(tree, layout) + "\n" for tree in trees))
     git(clones[0], "init", "-b", "main")
