@@ -1,3 +1,5 @@
+from PySide6.QtWidgets import QPushButton
+
 from app.features.checks.problems_panel import ProblemsPanel
 from app.features.scheme.dialog import SchemeDialog
 from app.features.search.lexicon_panel import LexiconPanel
@@ -19,9 +21,12 @@ TREES = """\
 def take(camera):
     (camera.folder / "espalier.toml").write_text('[colours]\nIP = "#b5651d"\n')
     camera.open("hestur.psd", TREES)
+    run_until(lambda: camera.session.is_foreign)
+    next(
+        it for it in camera.window.findChildren(QPushButton) if it.isVisible() and it.text() == "Dismiss"
+    ).click()
     camera.session.go_to(0, span=(2, 6))
     camera.run("scheme_key_Ctrl+6")
-    camera.editor.banner.hide()
     camera.take("case")
 
     camera.run("edit_scheme")
@@ -36,7 +41,6 @@ def take(camera):
     problems = camera.editor.part(ProblemsPanel)
     run_until(lambda: problems.model.rows and not problems.is_busy)
     problems.step(1)
-    camera.editor.banner.hide()
     camera.take("problems", camera.window)
     camera.editor.panels["problems"].hide()
     camera.editor.show_panel("sentences")
@@ -48,5 +52,4 @@ def take(camera):
     lexicon.table.selectAll()
     run_until(lambda: lexicon.model.rows and not lexicon.is_busy)
     lexicon.step(-1)
-    camera.editor.banner.hide()
     camera.take("lexicon", camera.window)

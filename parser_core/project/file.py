@@ -101,9 +101,9 @@ def _project(text: str, path: Path) -> Project:
         data.get("closed", False),
         tuple(data.get("disabled_labels", ())),
         tuple(
-            Rule(*rule, language)
+            Rule(name, pattern, language)
             for language, key in _RULE_TABLES.items()
-            for rule in data.get(key, {}).items()
+            for name, pattern in data.get(key, {}).items()
         ),
         path.parent / queries if queries else None,
         data.get("encoding"),
