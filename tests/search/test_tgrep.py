@@ -140,3 +140,9 @@ def test_what_only_tregex_reads_is_refused_with_its_name(pattern):
 def test_what_only_tgrep_reads_is_refused_with_its_name():
     with pytest.raises(PatternError, match="choose tgrep"):
         PatternQuery('i@"the" > DT', "tregex")
+
+
+@pytest.mark.parametrize("pattern", ["NP < DT | VP < VBD", "-NONE- < *", "VP : VBN < painted"])
+def test_a_pattern_that_tregex_reads_otherwise_gets_a_warning_with_its_name(pattern):
+    assert firsts(pattern, language="tgrep") != firsts(pattern)
+    assert "Tregex" in PatternQuery(pattern).remarks[0].text

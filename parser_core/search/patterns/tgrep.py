@@ -63,6 +63,10 @@ class Tgrep(Grammar):
     def _statement(self) -> Condition:
         parts = [self.expression()]
         while self.take(":"):
+            if self.sees(r"[^\s=(\[]+\s*!?[<>$.,]"):
+                self.remark(
+                    self.at, "in tgrep this means : (A < B); in Tregex the relation is the first node's"
+                )
             parts.append(Link(RELATIONS[":"], self.expression()))
         if not self.sees(";|$"):
             raise self.unreadable()
@@ -76,9 +80,17 @@ class Tgrep(Grammar):
 
     def target(self, symbol: re.Match[str]) -> Condition:
         comment = re.compile(r"\s+#").match(self.text, self.at)
-        if comment and self.sees(NO_NODE):
+        if self.sees(NO_NODE) and comment:
             raise PatternError('# starts a comment; the tag or word needs quotes: "#"', comment.end())
-        return super().target(symbol)
+        start, condition = self.at, super().target(symbol)
+        written = self.text[start : self.at].strip()
+        if re.match(r"[^(\[].*?\s\|", written):
+            self.remark(
+                start, "in tgrep this | is a choice of names, A|B; in Tregex it starts another pattern"
+            )
+        elif written == "*" and re.search(r"NONE\S*\s*$", self.text[: symbol.start()]):
+            self.remark(start, 'in tgrep * is any node; the empty element is "*", or * in Tregex')
+        return condition
 
     def description(self) -> Condition:
         if self.sees("'[a-z]"):
