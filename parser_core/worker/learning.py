@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -29,7 +28,6 @@ class AcceptedInFile(NamedTuple):
     problem: str = ""
 
 
-@dataclass(frozen=True)
 class ReadAccepted(Request[Surveyor, dict[Path, AcceptedInFile | None]]):
     """The accepted trees of some files and of those in a folder, or None for a file whose stamp is known."""
 
@@ -56,7 +54,6 @@ class ReadAccepted(Request[Surveyor, dict[Path, AcceptedInFile | None]]):
         )
 
 
-@dataclass(frozen=True)
 class TakeIn(Request[Surveyor, list[Path]]):
     sources: Sequence[Path]
     folder: Path
@@ -68,7 +65,6 @@ class TakeIn(Request[Surveyor, list[Path]]):
 # Of the parser's process. The analysis of the words on screen is kept, so that the next fix there is quick.
 
 
-@dataclass(frozen=True)
 class SetPrecedents(Request[Worker, None]):
     changes: Sequence[tuple[str, bool]]  # a tree's text, and whether it is added or removed
     on_screen: tuple[str, ...]
@@ -80,7 +76,6 @@ class SetPrecedents(Request[Worker, None]):
         worker.keep_only(self.on_screen)
 
 
-@dataclass(frozen=True)
 class Adopt(Request[Worker, ModelInfo]):
     """Takes the heads that the learner's process has stored, if there are any."""
 
@@ -97,7 +92,6 @@ class Adopt(Request[Worker, ModelInfo]):
 # Of the learner's process. Each request says all that it needs, so a restarted process has to be told nothing.
 
 
-@dataclass(frozen=True)
 class FetchEncoder(Request["Learner", None]):
     folder: Path | None
 
@@ -105,7 +99,6 @@ class FetchEncoder(Request["Learner", None]):
         learner.fetch(self.folder)
 
 
-@dataclass(frozen=True)
 class Follow(Request["Learner", Learnt]):
     """Learns and withdraws until what is learnt is these trees."""
 
@@ -130,7 +123,6 @@ class RollBack(Follow):
         return learner.roll_back()
 
 
-@dataclass(frozen=True)
 class SaveModel(Follow):
     folder: Path
 

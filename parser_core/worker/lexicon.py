@@ -18,7 +18,6 @@ class Use(Result):
     entry: Entry
 
 
-@dataclass(frozen=True)
 class CountUsage(Request[Surveyor, Usage]):
     sources: Sequence[TreeSource]
 
@@ -26,7 +25,6 @@ class CountUsage(Request[Surveyor, Usage]):
         return Usage(parse_tree(text) for _, text in surveyor.texts(self.sources, []))
 
 
-@dataclass(frozen=True)
 class CountEntries(Request[Surveyor, list[tuple[Entry, int]]]):
     """Commonest first. `mark` stands before a lemma, or is "" where words are written without."""
 
@@ -42,7 +40,6 @@ class CountEntries(Request[Surveyor, list[tuple[Entry, int]]]):
         return entries.most_common()
 
 
-@dataclass(frozen=True)
 class FindUses(Request[Surveyor, None]):
     sources: Sequence[TreeSource]
     mark: str

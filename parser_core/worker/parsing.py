@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
 from parser_core.basics.errors import InputError
@@ -108,7 +107,6 @@ class Ranking(NamedTuple):
     tags: list[tuple[str, float]]  # of the span's first word
 
 
-@dataclass(frozen=True)
 class Load(Request[Worker, ModelInfo]):
     """Reads the folder anew, since training may have replaced it. A model that fails changes nothing."""
 
@@ -119,7 +117,6 @@ class Load(Request[Worker, ModelInfo]):
         return worker.info()
 
 
-@dataclass(frozen=True)
 class Parse(Request[Worker, Assessment]):
     words: Sequence[str]
     fixes: Sequence[Fix] = ()
@@ -131,7 +128,6 @@ class Parse(Request[Worker, Assessment]):
         return _assessment(analysis, tree, self.fixes, tree)
 
 
-@dataclass(frozen=True)
 class Advance(Request[Worker, Edit]):
     """The confidence is asked for later, so that the tree does not wait for it."""
 
@@ -145,7 +141,6 @@ class Advance(Request[Worker, Edit]):
         return outcome(self.sentence, self.edit, analysis, self.mode, self.complete)
 
 
-@dataclass(frozen=True)
 class Assess(Request[Worker, Assessment]):
     tree: Tree
     fixes: Sequence[Fix]
@@ -165,7 +160,6 @@ def _assessment(analysis: Analysis, tree: Tree, fixes: Sequence[Fix], own: Tree)
     )
 
 
-@dataclass(frozen=True)
 class AddMissing(Request[Worker, Proposal]):
     """The tree with the empty elements that it lacks, and no other change."""
 
@@ -180,7 +174,6 @@ class AddMissing(Request[Worker, Proposal]):
         return Proposal(tree, {address: shares.get(address, 0.0) for address in added})
 
 
-@dataclass(frozen=True)
 class FindOffers(Request[Worker, list[Offer]]):
     """The wordless subtrees that could go at any of the positions, likeliest first."""
 
@@ -200,7 +193,6 @@ class FindOffers(Request[Worker, list[Offer]]):
         return [offer._replace(probability=offer.probability / total) for offer in offers]
 
 
-@dataclass(frozen=True)
 class Criticize(Request[Worker, list[Suspicion]]):
     tree: Tree
     fixes: Sequence[Fix]
@@ -214,7 +206,6 @@ class Criticize(Request[Worker, list[Suspicion]]):
         return list(rejections(self.tree, ours, own, theirs))
 
 
-@dataclass(frozen=True)
 class Rank(Request[Worker, Ranking]):
     tree: Tree
     fixes: Sequence[Fix]
@@ -226,7 +217,6 @@ class Rank(Request[Worker, Ranking]):
         return Ranking(labels, analysis.rank_tags(self.span[0]))
 
 
-@dataclass(frozen=True)
 class FindAlternatives(Request[Worker, list[Alternative]]):
     tree: Tree
     fixes: Sequence[Fix]
@@ -240,7 +230,6 @@ class FindAlternatives(Request[Worker, list[Alternative]]):
         return alternatives(analysis, self.tree, self.fixes, self.span, self.mode, self.count, self.complete)
 
 
-@dataclass(frozen=True)
 class BestTrees(Request[Worker, list[tuple[Tree, float]]]):
     words: Sequence[str]
     fixes: Sequence[Fix]

@@ -15,7 +15,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TextIO, TypeVar
+from typing import Any, Generic, NamedTuple, TextIO, TypeVar, dataclass_transform
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.interruption import Interrupted, interrupted_by
@@ -24,8 +24,14 @@ Service = TypeVar("Service")
 Reply = TypeVar("Reply")
 
 
+@dataclass_transform(frozen_default=True)
 class Request(ABC, Generic[Service, Reply]):
     """Its fields are all that it needs beside the service, which is what the child keeps between requests."""
+
+    def __init_subclass__(cls) -> None:
+        """Every request is a frozen dataclass: it may be compared, and sent again after a crash."""
+        super().__init_subclass__()
+        dataclass(frozen=True)(cls)
 
     @abstractmethod
     def answer(self, service: Service) -> Reply:

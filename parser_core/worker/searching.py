@@ -1,7 +1,6 @@
 """The window's requests to search, count, export and rewrite."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -36,7 +35,6 @@ class Searched(NamedTuple):
     has_codes: bool = False
 
 
-@dataclass(frozen=True)
 class Search(Request[Surveyor, Searched]):
     """Sends a result for each of the first `limit` matches, and counts them all."""
 
@@ -78,7 +76,6 @@ class Search(Request[Surveyor, Searched]):
             yield (self.file_names[file], number), text
 
 
-@dataclass(frozen=True)
 class Count(Request[Surveyor, list[tuple[str, int]]]):
     """The frequency table of a search's matches or, with `node`, of the nodes of that name."""
 
@@ -91,7 +88,6 @@ class Count(Request[Surveyor, list[tuple[str, int]]]):
         return frequencies(search(query, self.search.named_trees(surveyor)), self.feature)
 
 
-@dataclass(frozen=True)
 class Export(Request[Surveyor, int]):
     """Writes all of a search's matches, and replies with their number, or with 0 for an output file."""
 
@@ -128,7 +124,6 @@ class Export(Request[Surveyor, int]):
         return 0
 
 
-@dataclass(frozen=True)
 class Rewrite(Request[Surveyor, Summary]):
     """Sends each tree that a script would change. A fault's column counts through the whole script."""
 

@@ -99,7 +99,6 @@ class Prepare(Request[Surveyor, None]):
         read_query("/NP/", "tregex")
 
 
-@dataclass(frozen=True)
 class Check(Request[Surveyor, Summary]):
     sources: Sequence[TreeSource]
     treebank: Path | None
@@ -117,7 +116,6 @@ class Check(Request[Surveyor, Summary]):
         return surveyor.finish(Summary([*notes, *map(str, checker.faults)]))
 
 
-@dataclass(frozen=True)
 class Recheck(Request[Surveyor, Summary]):
     """Edited sentences, judged by the corpus of the last check."""
 
@@ -132,7 +130,6 @@ class Recheck(Request[Surveyor, Summary]):
         return surveyor.finish(Summary())
 
 
-@dataclass(frozen=True)
 class FindVariations(Request[Surveyor, Summary]):
     sources: Sequence[TreeSource]
     limit: int
@@ -152,7 +149,6 @@ class FindVariations(Request[Surveyor, Summary]):
         return surveyor.finish(Summary(notes))
 
 
-@dataclass(frozen=True)
 class Compare(Request[Surveyor, tuple[dict[str, Any], list[Disagreement]]]):
     """The reply is the report of `espalier diff --json`, and the pairs that differ."""
 
