@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from parser_core.basics import torch_setup
 from parser_core.encoder.onnx_layers import Stored
@@ -13,7 +13,7 @@ from parser_core.gtn.parser import GtnParser
 from parser_core.learning import storing
 from parser_core.learning.completion import completion_of
 from parser_core.learning.scorer import HeadsAnalysis, HeadsScorer
-from parser_core.parsing.examples import Inventory
+from parser_core.models.blueprint import Blueprint
 from parser_core.parsing.parser import Parser
 from parser_core.trees.tree import Tree
 
@@ -21,14 +21,8 @@ if TYPE_CHECKING:
     from parser_core.learning.trainer import Trainer
 
 
-def load_parser(
-    architecture: str,
-    inventory: Inventory,
-    settings: dict[str, Any],
-    files: Mapping[str, str],
-    stored: Stored,
-) -> HeadsParser:
-    return HeadsParser(storing.read_model(inventory, settings, files, stored))
+def load_parser(blueprint: Blueprint, stored: Stored) -> HeadsParser:
+    return HeadsParser(storing.read_model(blueprint, stored))
 
 
 class HeadsParser(GtnParser):

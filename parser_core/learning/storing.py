@@ -23,6 +23,7 @@ from parser_core.learning.lessons import Names
 from parser_core.learning.scorer import HeadsScorer
 from parser_core.learning.vectors import FrozenEncoder
 from parser_core.models.architectures import save_model
+from parser_core.models.blueprint import Blueprint
 from parser_core.models.format import HEADS, holds_weights, read_files, read_manifest
 from parser_core.models.weights import expand, quantize
 from parser_core.parsing.examples import Inventory
@@ -53,10 +54,9 @@ def multilingual_encoder() -> FrozenEncoder:
     return FrozenEncoder(*encoder)
 
 
-def read_model(
-    inventory: Inventory, settings: dict[str, Any], files: Mapping[str, str], stored: Stored
-) -> HeadsScorer:
+def read_model(blueprint: Blueprint, stored: Stored) -> HeadsScorer:
     """A model holds its encoder. Only the embedded start leaves it to the cache, which may hold another."""
+    _, inventory, settings, files = blueprint
     if "encoder_shape" in settings:
         encoder: FrozenEncoder | None = _own_encoder(settings, files, stored)
     else:
@@ -84,7 +84,7 @@ def write_model(
     if encoder and with_encoder:
         settings["encoder_shape"], files[_TOKENIZER] = asdict(encoder.shape), encoder.tokenizer_json
         stored |= {_ENCODER + name: array for name, array in encoder.weights.items()}
-    save_model(folder, HEADS, scorer.inventory, settings, stored, files, card, keep=True)
+    save_model(folder, Blueprint(HEADS, scorer.inventory, settings, files), stored, card, keep=True)
 
 
 def _origin(start: HeadsScorer) -> list[int]:

@@ -18,6 +18,7 @@ from parser_core.gtn.scorers.word_vectors import read_vectors
 from parser_core.left_corner import lexicon
 from parser_core.left_corner.recurrence import Recurrence, by_time
 from parser_core.left_corner.transitions import ATTACH, PROJECT, SHIFT, Form, Node, advance, derive, root
+from parser_core.models.blueprint import Blueprint
 from parser_core.models.network import Network, NetworkOptions
 from parser_core.parsing.examples import Example, Inventory
 from parser_core.trees.tree import Chain, Span
@@ -84,10 +85,9 @@ class SynchronyNetwork(Network):
     batch_words = 800
     default_epochs = 12.0
 
-    def __init__(
-        self, architecture: str, inventory: Inventory, settings: dict[str, Any], files: Mapping[str, str]
-    ) -> None:
-        super().__init__(architecture, inventory, settings, files)
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        architecture, inventory, settings, files = blueprint
         self.generative = architecture == GENERATIVE
         self.lexicon = lexicon.Lexicon(files[lexicon.FILE])
         hidden, word, output, lookahead, tagger = (settings[name] for name in _SHAPE)
@@ -120,7 +120,7 @@ class SynchronyNetwork(Network):
         inventory = Inventory().extended(examples)
         files = {lexicon.FILE: lexicon.Lexicon.collect(examples, inventory.tags)}
         settings = _SHAPE | {"hidden": options.hidden or _SHAPE["hidden"]}
-        network = cls(architecture, inventory, settings, files)
+        network = cls(Blueprint(architecture, inventory, settings, files))
         if options.vectors:
             rows, table = network.lexicon.words, network.words.weight.data
             for word, vector in read_vectors(options.vectors, rows, table.shape[1]).items():

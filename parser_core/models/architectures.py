@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from parser_core.basics import torch_setup
 from parser_core.basics.errors import InputError
 from parser_core.models import format as model_format
+from parser_core.models.blueprint import Blueprint
 from parser_core.models.format import ARCHITECTURES
 from parser_core.parsing.examples import Inventory
 
@@ -37,24 +38,18 @@ def save_network(network: Network, folder: Path, card: Mapping[str, Any]) -> Non
     from parser_core.models.weights import quantize
 
     stored = quantize({name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()})
-    save_model(folder, network.architecture, network.inventory, network.settings, stored, network.files, card)
+    save_model(folder, network.blueprint, stored, card)
 
 
 def save_model(
-    folder: Path,
-    architecture: str,
-    inventory: Inventory,
-    settings: Mapping[str, Any],
-    stored: Mapping[str, Any],
-    texts: Mapping[str, str],
-    card: Mapping[str, Any],
-    keep: bool = False,
+    folder: Path, blueprint: Blueprint, stored: Mapping[str, Any], card: Mapping[str, Any], keep: bool = False
 ) -> None:
     """With `keep`, a model that this one replaces is kept beside it."""
     from safetensors.numpy import save
 
     from parser_core.models.weights import in_parts
 
+    architecture, inventory, settings, texts = blueprint
     files = {model_format.weights_file(number): save(part) for number, part in enumerate(in_parts(stored), 1)}
     files |= {name: text.encode() for name, text in texts.items()}
     settings = {**settings, _READS_FORMS: True}
@@ -78,11 +73,11 @@ def _load(folder: Path, for_training: bool) -> Any:
         for file in list(filter(model_format.holds_weights, files)):
             stored |= load(files.pop(file))
         texts = {file: data.decode() for file, data in files.items()}
-        parts = (name, Inventory.from_json(manifest["inventory"]), manifest["settings"], texts)
+        blueprint = Blueprint(name, Inventory.from_json(manifest["inventory"]), manifest["settings"], texts)
         if runtime:
-            parser = build(*parts, stored)
+            parser = build(blueprint, stored)
         else:
-            network = build(*parts)
+            network = build(blueprint)
             network.load_stored(stored)
             if for_training:
                 return network

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any, Self
 import torch
 from torch import Tensor, nn
 
-from parser_core.parsing.examples import Example, Inventory
+from parser_core.models.blueprint import Blueprint
+from parser_core.models.weights import expand
+from parser_core.parsing.examples import Example
 
 if TYPE_CHECKING:
     from parser_core.parsing.parser import Parser
@@ -34,14 +36,10 @@ class Network(nn.Module, ABC):
     batch_words = 500
     default_epochs = 12.0
 
-    def __init__(
-        self, architecture: str, inventory: Inventory, settings: dict[str, Any], files: Mapping[str, str]
-    ) -> None:
+    def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
-        self.architecture = architecture
-        self.inventory = inventory
-        self.settings = settings  # plain JSON
-        self.files = files  # text files beside the weights, by name
+        self.blueprint = blueprint
+        self.architecture, self.inventory, self.settings, self.files = blueprint
 
     @classmethod
     @abstractmethod
@@ -60,14 +58,12 @@ class Network(nn.Module, ABC):
         """A parser over the present weights."""
 
     def load_stored(self, stored: Mapping[str, Any]) -> None:
-        from parser_core.models.weights import expand
-
         self.load_state_dict({name: torch.from_numpy(expand(stored, name)) for name in self.state_dict()})
 
     def extended(self, examples: Sequence[Example], files: Mapping[str, str] | None = None) -> Self:
         """A copy that can also predict the labels and tags of the examples."""
         inventory = self.inventory.extended(examples)
-        grown = type(self)(self.architecture, inventory, self.settings, files or self.files)
+        grown = type(self)(self.blueprint._replace(inventory=inventory, files=files or self.files))
         copy_into_corners(self.state_dict(), grown)
         return grown
 

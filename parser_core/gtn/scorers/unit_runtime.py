@@ -4,9 +4,8 @@ A level is then one call, where torch's small operators would take most of a re-
 not wait for torch's import.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -26,6 +25,7 @@ from parser_core.gtn.layout import (
     unit_indices,
 )
 from parser_core.gtn.parser import GtnParser
+from parser_core.models.blueprint import Blueprint
 from parser_core.models.weights import expand
 from parser_core.parsing.examples import Inventory
 
@@ -33,30 +33,18 @@ _SAMPLE = "When the old ferry reached the island on Monday , most of its 40 pass
 _MOST_SPANS = 20_000  # at a time, to bound the memory that a very long sentence takes
 
 
-def load_parser(
-    architecture: str,
-    inventory: Inventory,
-    settings: dict[str, Any],
-    files: Mapping[str, str],
-    stored: Stored,
-) -> GtnParser:
-    return GtnParser(UnitRuntime(architecture, inventory, settings, files["tokenizer.json"], stored))
+def load_parser(blueprint: Blueprint, stored: Stored) -> GtnParser:
+    return GtnParser(UnitRuntime(blueprint, stored))
 
 
 class UnitRuntime(Inference):
-    def __init__(
-        self,
-        architecture: str,
-        inventory: Inventory,
-        settings: dict[str, Any],
-        tokenizer: str,
-        stored: Stored,
-    ) -> None:
+    def __init__(self, blueprint: Blueprint, stored: Stored) -> None:
+        architecture, inventory, settings, files = blueprint
         self.architecture, self.inventory, self.settings = architecture, inventory, settings
         self._widths = projected_widths(settings["width"])
         _check_sizes(stored, inventory, sum(self._widths))
         shape, prefix = EncoderShape(**settings["encoder_shape"]), "encoder."
-        self._subwords = Subwords(tokenizer, shape.positions)
+        self._subwords = Subwords(files["tokenizer.json"], shape.positions)
         weights = {name.removeprefix(prefix): it for name, it in stored.items() if name.startswith(prefix)}
         self._encoder = Runtime(shape, weights, self._subwords.windows(_SAMPLE.split()))
         self.transitions = expand(stored, "transitions.scores")

@@ -6,7 +6,7 @@ This is the form that trains. A stored model parses in unit_runtime.py, which mu
 from __future__ import annotations
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
@@ -36,6 +36,7 @@ from parser_core.gtn.practice_fixes import practice_history
 from parser_core.gtn.scorers.function_tags import FunctionTagger
 from parser_core.gtn.scorers.likelihood import Transitions
 from parser_core.gtn.scorers.scorer import Scorer, neighbours
+from parser_core.models.blueprint import Blueprint
 from parser_core.models.network import NetworkOptions
 from parser_core.parsing.examples import Example, Inventory
 from parser_core.trees.tree import Span
@@ -71,14 +72,9 @@ class UnitScorer(Scorer):
     batch_words = 450
     default_epochs = 8.0
 
-    def __init__(
-        self,
-        architecture: str,
-        inventory: Inventory,
-        settings: dict[str, Any],
-        files: Mapping[str, str],
-    ) -> None:
-        super().__init__(architecture, inventory, settings, files)
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        _, inventory, settings, files = blueprint
         shape = EncoderShape(**settings["encoder_shape"])
         labels, width = len(inventory.chains), settings["width"]
         self._parts = projected_widths(width)
@@ -117,7 +113,7 @@ class UnitScorer(Scorer):
             "width": options.hidden or _WIDTH,
         }
         files = {"tokenizer.json": pretrained.tokenizer_json}
-        scorer = cls(architecture, Inventory().extended(examples), settings, files)
+        scorer = cls(Blueprint(architecture, Inventory().extended(examples), settings, files))
         scorer.get_submodule("encoder").load_state_dict(pretrained.weights)
         scorer.span_output.bias.data[0] = 6.0  # Most spans are no bracket.
         return scorer

@@ -26,6 +26,7 @@ from parser_core.gtn.scorers.likelihood import Transitions
 from parser_core.gtn.scorers.scorer import Scorer, neighbours
 from parser_core.gtn.scorers.word_tagger import WordTagger
 from parser_core.gtn.scorers.word_vectors import read_vectors
+from parser_core.models.blueprint import Blueprint
 from parser_core.models.network import NetworkOptions
 from parser_core.parsing.examples import Example, Inventory
 from parser_core.parsing.word_forms import CAPITALS_CLASSES, capitals, plain_form, spelling
@@ -83,10 +84,9 @@ class WordScorer(Scorer):
     default_epochs = 12.0
     transitions: WordTransitions
 
-    def __init__(
-        self, architecture: str, inventory: Inventory, settings: dict[str, Any], files: Mapping[str, str]
-    ) -> None:
-        super().__init__(architecture, inventory, settings, files)
+    def __init__(self, blueprint: Blueprint) -> None:
+        super().__init__(blueprint)
+        architecture, inventory, settings, files = blueprint
         self.conventions = nn.ParameterList()
         entries = [line.rpartition("\t") for line in files["words.txt"].split("\n")]
         self._word_ids = {word: number for number, (word, _, _) in enumerate(entries, 1)}
@@ -131,7 +131,7 @@ class WordScorer(Scorer):
             "spelling_buckets": _SPELLING_BUCKETS,
         }
         files = {"words.txt": "\n".join(f"{word}\t{count}" for word, count in entries.items())}
-        scorer = cls(architecture, Inventory().extended(examples), settings, files)
+        scorer = cls(Blueprint(architecture, Inventory().extended(examples), settings, files))
         scorer.words.weight.data *= 0.3
         if vectors:
             rows = [scorer._word_ids[word] for word in vectors]
