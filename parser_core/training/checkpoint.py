@@ -16,6 +16,7 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.files import rename
 from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.sources import read_bytes
+from parser_core.encoder.device import Choice
 from parser_core.training.job import Job
 from parser_core.training.workspace import CHECKPOINT
 from parser_core.upgrades import versions
@@ -28,6 +29,8 @@ _DEFINING_OPTIONS = (
 
 @dataclass
 class Progress:
+    """How far a run has come. Its methods give the events of `--progress json` that say so."""
+
     steps: int = 0
     words: int = 0
     seconds: float = 0.0
@@ -38,6 +41,19 @@ class Progress:
     best_step: int | None = None  # of the best model that the run has stored
     batch_words: int = 0  # kept, since a resumed run may have other budgets
     curve: list[dict[str, float]] = field(default_factory=list)
+
+    def started(self, device: Choice, start_choice: str = "") -> dict[str, Any]:
+        resumed = {"resumed_at_step": self.steps, "curve": list(self.curve)}
+        return {"event": "started", **device._asdict(), **resumed, "start_choice": start_choice}
+
+    def stepped(self, seconds: float, seconds_left: float, loss: float) -> dict[str, Any]:
+        times = {"seconds": seconds, "seconds_left": seconds_left}
+        return {"event": "step", "fraction": self.fraction, "words": self.words, **times, "loss": loss}
+
+    def evaluated(self, f1: float) -> dict[str, Any]:
+        """Also adds the point to the curve."""
+        self.curve.append({"fraction": self.fraction, "words": self.words, "f1": round(f1, 2)})
+        return {"event": "evaluated", **self.curve[-1]}
 
 
 def identity(job: Job) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from parser_core.basics.errors import InputError
+from parser_core.encoder.device import Choice
 from parser_core.learning.parser import HeadsParser
 from parser_core.learning.trainer import Trainer
 from parser_core.models.architectures import load_parser
@@ -48,46 +49,18 @@ def train_heads(
     assert start.heads
     trainer, progress = Trainer(start.heads, job.seed), Progress()
     trees = [_without_labels(tree, job.ignore_labels) for tree in data.trees]
-    report(
-        {
-            "event": "started",
-            "device": "cpu",
-            "notice": "",
-            "resumed_at_step": 0,
-            "curve": [],
-            "start_choice": start.choice,
-        }
-    )
+    report(progress.started(Choice("cpu"), start.choice))
 
     def sheet() -> Sheet:
         return Sheet(HeadsParser(trainer.scorer), data.dev, job.ignore_labels)
 
-    def record(f1: float) -> None:
-        progress.evaluated_at = progress.fraction
-        report(
-            {
-                "event": "evaluated",
-                "fraction": progress.fraction,
-                "words": trainer.words_seen,
-                "f1": round(f1, 2),
-            }
-        )
-
     def on_step(fraction: float) -> None:
         progress.fraction = fraction = min(max(fraction, budget.spent / budget.total / _TRAINING_SHARE), 1.0)
-        left = budget.spent * (1 - fraction) / fraction
-        times = {"seconds": budget.spent, "seconds_left": left}
-        report(
-            {
-                "event": "step",
-                "fraction": fraction,
-                "words": trainer.words_seen,
-                "loss": trainer.loss,
-                **times,
-            }
-        )
+        progress.words = trainer.words_seen
+        report(progress.stepped(budget.spent, budget.spent * (1 - fraction) / fraction, trainer.loss))
         if progress.evaluated_at + 1 / (_EVALUATIONS + 1) <= fraction < 0.9:
-            record(sheet().extend(_SAMPLE).total.f1)
+            progress.evaluated_at = fraction
+            report(progress.evaluated(sheet().extend(_SAMPLE).total.f1))
 
     def is_over() -> bool:
         return stopped() or (trainer.words_seen > 0 and budget.spent > _TRAINING_SHARE * budget.total)

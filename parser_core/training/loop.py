@@ -106,7 +106,7 @@ def _add_completion(
     parser = load_parser(start)
     if parser.trains:
         raise InputError("this model learns completion together with its parser; leave out --completion-only")
-    report({"event": "started", **training_device()._asdict(), "resumed_at_step": 0, "curve": []})
+    report(checkpoint.Progress().started(training_device()))
     plan, dev = _plan(job, budget, report, stopped, job.epochs), _shuffled_dev(job, data)
     outcome = teach_completion(parser, completer_of(parser), data.whole_trees, dev, job.ignore_labels, plan)
     if outcome is None:
@@ -152,15 +152,7 @@ class _Run:
 
     def run(self, stopped: Callable[[], bool], start_choice: str) -> dict[str, Any]:
         progress, budget = self.progress, self.budget
-        self.report(
-            {
-                "event": "started",
-                **training_device()._asdict(),
-                "resumed_at_step": progress.steps,
-                "curve": list(progress.curve),
-                "start_choice": start_choice,
-            }
-        )
+        self.report(progress.started(training_device(), start_choice))
         self._score_earlier_models()
         inherited = completer_of(self.before.parser) if self.start and self.before else None
         sample = [tree for tree, _ in self.data.whole_trees[:500]]
@@ -197,7 +189,7 @@ class _Run:
             f1 = self._score_sample(self.before)
             if progress.start_f1 is None:
                 progress.start_f1 = f1
-                self._record(f1)
+                self.report(progress.evaluated(f1))
         if progress.best_step is not None:
             self.best = self._sheet(workspace.model_at(self.job, progress.best_step))
             self._score_sample(self.best)
@@ -228,16 +220,7 @@ class _Run:
         progress.words += words
         progress.fraction = 1.0 if share >= 1 else progress.fraction + share * (1 - progress.fraction)
         left = budget.spent * (1 - progress.fraction) / progress.fraction + budget.closing_seconds
-        self.report(
-            {
-                "event": "step",
-                "fraction": progress.fraction,
-                "words": progress.words,
-                "seconds": budget.spent,
-                "seconds_left": max(0.0, min(left, budget.total - budget.spent)),
-                "loss": loss,
-            }
-        )
+        self.report(progress.stepped(budget.spent, max(0.0, min(left, budget.total - budget.spent)), loss))
 
     def _save(self) -> None:
         progress, began = self.progress, time.monotonic()
@@ -269,11 +252,6 @@ class _Run:
         budget.rest_cost = pace * sum(self.dev_lengths[len(sheet) :])
         return sheet.total.f1
 
-    def _record(self, f1: float) -> None:
-        point = {"fraction": self.progress.fraction, "words": self.progress.words, "f1": round(f1, 2)}
-        self.progress.curve.append(point)
-        self.report({"event": "evaluated", **point})
-
     def _evaluate(self) -> None:
         progress, began = self.progress, time.monotonic()
         folder = workspace.model_at(self.job, progress.steps)
@@ -285,7 +263,7 @@ class _Run:
         # The best that the run has made is kept even if it trails the start on the sample: all of dev decides.
         if self.best is None or f1 >= self.best.total.f1:
             self.best, progress.best_step = sheet, progress.steps
-        self._record(f1)
+        self.report(progress.evaluated(f1))
 
     def _completion(self, parser: Parser, stopped: Callable[[], bool]) -> Outcome | None:
         """A run that was stopped keeps the starting model's, and trains it when it is resumed."""
