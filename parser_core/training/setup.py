@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Sequence
 from pathlib import Path
@@ -46,20 +47,12 @@ def build_network(job: Job, start: Path | None, examples: Sequence[Example]) -> 
         architecture = job.architecture or "gtn"
         options = NetworkOptions(job.encoder, job.vectors, job.use_tags, job.hidden, job.encoder_layers)
         network, shapes = network_class(architecture).create(architecture, examples, options), {}
-    if job.freeze_encoder:
-        _freeze_encoder(network)
-    elif job.frozen_layers:
-        _freeze_lowest(network, job.frozen_layers)
+    if layers := math.inf if job.freeze_encoder else job.frozen_layers:
+        _freeze_lowest(network, layers)
     return network.to(training_device().device), shapes
 
 
-def _freeze_encoder(network: Network) -> None:
-    for name, parameter in network.named_parameters():
-        if name.startswith("encoder."):
-            parameter.requires_grad_(False)
-
-
-def _freeze_lowest(network: Network, layers: int) -> None:
+def _freeze_lowest(network: Network, layers: float) -> None:
     """With the embeddings too, no gradient has to pass through them."""
     for name, parameter in network.named_parameters():
         is_above = name.startswith("encoder.layers.") and int(name.split(".")[2]) >= layers
