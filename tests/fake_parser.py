@@ -111,7 +111,7 @@ class FakeCompletion(Completion):
             at: 0.5 if isinstance(each.shape, Tree) else 0.9 for at, each in wordless_subtrees(tree).items()
         }
 
-    def offers(self, tree, position, fixes=(), parent=None, count=8):
+    def offers(self, tree, position, fixes=(), count=8):
         found = []
         for text, antecedent, share in (("(SBAR (-NONE- 0) (S (-NONE- *T*)))", "S", 0.3), (TRACE, "NP", 0.2)):
             draft = Draft(tree)

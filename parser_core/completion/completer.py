@@ -142,17 +142,9 @@ class LearntCompletion(Completion, ABC):
         fixed = [word for word, tag in zip(draft.words, tags, strict=True) if tag]
         return self.labeller.chances(self.read(Row(draft), fixed), self._votes, list(tags))
 
-    def offers(
-        self,
-        tree: Tree,
-        position: int,
-        fixes: Sequence[Fix] = (),
-        parent: Address | None = None,
-        count: int = 8,
-    ) -> list[Offer]:
+    def offers(self, tree: Tree, position: int, fixes: Sequence[Fix] = (), count: int = 8) -> list[Offer]:
         reading = self._read_as_it_stands(Draft(tree))
         gaps = [gap for gap in reading.row.gaps if gap.position == position]
-        gaps = [gap for gap in gaps if parent in (None, gap.parent.address)]
         if not gaps:
             return []
         reading.settle({gap: nodes for gap, nodes in reading.row.filled().items() if gap not in gaps})

@@ -43,13 +43,6 @@ class Completion:
         """Of the tree's own tags and function tags, as far as it has an opinion. Not calibrated."""
         return LabelFigures({}, {})
 
-    def offers(
-        self,
-        tree: Tree,
-        position: int,
-        fixes: Sequence[Fix] = (),
-        parent: Address | None = None,
-        count: int = 8,
-    ) -> list[Offer]:
-        """The likeliest further wordless subtrees after `position` words, in any bracket or in `parent`."""
+    def offers(self, tree: Tree, position: int, fixes: Sequence[Fix] = (), count: int = 8) -> list[Offer]:
+        """The likeliest further wordless subtrees after `position` words, in any bracket."""
         return []

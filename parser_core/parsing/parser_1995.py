@@ -8,13 +8,7 @@ from functools import cached_property
 
 from parser_core.edits.annotation import added_subtrees
 from parser_core.edits.draft import Draft, Node, PinnedDraft
-from parser_core.edits.scheme_1995 import (
-    LATER_LABELS,
-    chains_1995,
-    label_1995,
-    tag_1995,
-    tags_1995,
-)
+from parser_core.edits.scheme_1995 import LATER_LABELS, chains_1995, label_1995, tag_1995, tags_1995
 from parser_core.parsing.completion import Completion, Offer
 from parser_core.parsing.label_confidence import Labelled
 from parser_core.parsing.parser import Analysis, Parser
@@ -157,16 +151,9 @@ class _Completion1995(Completion):
                 confidence[address] = min(confidence.get(address, 0.0) + share, 1.0)
         return confidence
 
-    def offers(
-        self,
-        tree: Tree,
-        position: int,
-        fixes: Sequence[Fix] = (),
-        parent: Address | None = None,
-        count: int = 8,
-    ) -> list[Offer]:
+    def offers(self, tree: Tree, position: int, fixes: Sequence[Fix] = (), count: int = 8) -> list[Offer]:
         merged: dict[Tree, Offer] = {}
-        for outcome, address, probability in self._completion.offers(tree, position, fixes, parent, count):
+        for outcome, address, probability in self._completion.offers(tree, position, fixes, count):
             outcome = _with_additions_respelt(tree, outcome)
             probability += merged[outcome].probability if outcome in merged else 0.0
             merged[outcome] = Offer(outcome, address, probability)

@@ -126,7 +126,6 @@ def test_a_wordless_clause_is_offered_whole_with_its_antecedent(parser):
     best, *others = completion.offers(bare, 6, count=4)
     assert (best.tree, [best.address]) == (gold, list(wordless_subtrees(gold)))
     assert len({offer.tree for offer in others}) == 3 and best.probability > others[0].probability
-    assert {offer.address[:-1] for offer in completion.offers(bare, 6, parent=(0,))} == {(0,)}
 
 
 def test_a_tree_over_other_words_is_refused(parser):

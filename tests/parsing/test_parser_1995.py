@@ -60,7 +60,7 @@ class Controlling(Completion):
     def confidence(self, tree, fixes=()):
         return {(0, 0): 0.5 if "*PRO*" in str(tree) else 0.25}
 
-    def offers(self, tree, position, fixes=(), parent=None, count=8):
+    def offers(self, tree, position, fixes=(), count=8):
         return [
             Offer(parse_tree(CONTROL.format(f"(NP (-NONE- {kind}))")), (0, 4), 0.25)
             for kind in ("*", "*PRO*")
