@@ -39,7 +39,8 @@ class Sheet:
     def seconds_a_word(self) -> float:
         return self._seconds / max(self._words, 1)
 
-    def extend(self, sentences: int) -> Sheet:
+    def extend(self, sentences: int | None = None) -> Sheet:
+        """By default, to the end of the dev set."""
         began, gold = time.monotonic(), self.dev[len(self) : sentences]
         words = [tree.words for tree in gold]
         for wanted, found in zip(gold, self.parser.parse(words), strict=True):

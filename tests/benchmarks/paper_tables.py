@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from parser_core.models.architectures import load_parser
-from parser_core.training.evaluation import evaluate
+from parser_core.training.comparison import Sheet
 from parser_core.training.job import Job, Source
 from parser_core.training.loop import train
 from parser_core.trees.scoring import without_repeats
@@ -48,7 +48,10 @@ def main():
                 budget = {"epochs": options.epochs} if options.epochs else {}
                 train(Job(sources, model, (str(dev),), paper_preprocessing=True, **settings | budget))
                 minutes, parser = (time.process_time() - began) / 60, load_parser(model)
-            scores = [evaluate(parser, [t for t in gold if len(t.words) <= most]) for most in LENGTHS[table]]
+            scores = [
+                Sheet(parser, [t for t in gold if len(t.words) <= most]).extend().total
+                for most in LENGTHS[table]
+            ]
             cells = " | ".join(f"{s.recall:.1f} / {s.precision:.1f} / {s.f1:.1f}" for s in scores)
             print(f"| {name} | {cells} | {minutes:.1f} |", flush=True)
 
