@@ -6,7 +6,6 @@ python3 build_spec/bundle.py [--torch-index ADDRESS] [--folder-only]
 import argparse
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 if not __package__:
@@ -20,14 +19,10 @@ _LINUX_PROGRAMS = {"strip": "binutils", "xz": "xz-utils", "python3-config": "pyt
 
 def _install_cpu_torch(index: str) -> None:
     """Ahead of the rest, so that pip never fetches the build for GPUs."""
-    requirements = tomllib.loads((start.ROOT / "pyproject.toml").read_text("utf-8"))["project"][
-        "dependencies"
-    ]
+    requirements = start.read_project()["dependencies"]
     pinned = next(requirement for requirement in requirements if requirement.startswith("torch=="))
     if not start.PYTHON.exists():
-        start.run(
-            sys.executable, "-m", "venv", start.ENVIRONMENT, failure="Python could not make an environment"
-        )
+        start.make_environment(start.ENVIRONMENT)
     pip = [start.PYTHON, "-m", "pip", "install", "--quiet", "--no-deps", "--index-url", index]
     start.run(*pip, f"{pinned}+cpu", failure=f"{index} has no {pinned}+cpu")
 

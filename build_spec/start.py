@@ -39,6 +39,11 @@ def read_project() -> dict[str, Any]:
     return project
 
 
+def make_environment(folder: Path) -> None:
+    advice = "Python could not make an environment; on Debian and Ubuntu, install python3-venv"
+    run(sys.executable, "-m", "venv", folder, failure=advice)
+
+
 def has_torch() -> bool:
     return any(any(ENVIRONMENT.glob(f"{lib}/site-packages/torch")) for lib in ("Lib", "lib/*"))
 
@@ -55,8 +60,7 @@ def install_python_packages(extras: set[str], needs_torch: bool = True) -> None:
     duration = "a few minutes" if is_whole else "about a minute"
     print(f"Setting up {ENVIRONMENT}. This takes {duration}, once.", file=sys.stderr)
     if not recorded:
-        advice = "Python could not make an environment; on Debian and Ubuntu, install python3-venv"
-        run(sys.executable, "-m", "venv", ENVIRONMENT, failure=advice)
+        make_environment(ENVIRONMENT)
     project = f"{ROOT}[{','.join(sorted(extras))}]" if extras else ROOT
     # Errors only: setuptools greets every editable installation with a warning in a box.
     pip = [PYTHON, "-m", "pip", "install", "-qq", "--disable-pip-version-check"]

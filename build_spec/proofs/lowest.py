@@ -26,7 +26,7 @@ def lowest_requirements() -> list[str]:
 
 def main(arguments: list[str]) -> int:
     if not PYTHON.exists():
-        start.run(sys.executable, "-m", "venv", ENVIRONMENT, failure="Python could not make an environment")
+        start.make_environment(ENVIRONMENT)
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--no-compile"]
     start.run(*pip, *lowest_requirements(), failure="the lowest versions cannot be installed together")
     start.run(*pip, "--no-deps", "--editable", start.ROOT, failure="the installation failed")
