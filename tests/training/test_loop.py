@@ -12,9 +12,9 @@ from parser_core.basics.errors import InputError
 from parser_core.completion import fitting
 from parser_core.models import format as model_format
 from parser_core.training import budget, capacity, checkpoint, comparison, loop, setup, workspace
-from parser_core.training.comparison import Sheet
 from parser_core.training.job import Source
 from parser_core.training.loop import train
+from parser_core.trees.scoring import Score, score_sentence
 from parser_core.upgrades import versions
 from tests.tiny import write_encoder, write_trees
 from tests.training.schemes import write_renamed
@@ -47,7 +47,9 @@ def test_a_new_model_is_written_with_its_card_and_nothing_is_left_behind(job, tm
     events = []
     result = train(replace(job, epochs=12, card={"description": "Goats."}), events.append)
     assert [event["event"] for event in events[:3]] == ["checked", "started", "step"]
-    assert result["after"] == Sheet(load_parser(job.output), read_trees(job.dev[0])).extend().total.figures()
+    dev = read_trees(job.dev[0])
+    parsed = load_parser(job.output).parse(tree.words for tree in dev)
+    assert result["after"] == sum(map(score_sentence, dev, parsed), Score()).figures()
     assert result["after"]["f1"] > 80
     card = model_format.read_card(Path(job.output))
     assert (card["description"], card["training_data"][0]["sentences"]) == ("Goats.", 60)
