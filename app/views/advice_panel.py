@@ -131,7 +131,11 @@ class AdvicePanel(QTabWidget):
         )
 
         if self.currentWidget() is self.fixes:
-            words = session.sentence.words if session.sentence else ()
+            words = (
+                [session.vocabulary.running_text(it) for it in session.sentence.words]
+                if session.sentence
+                else []
+            )
             rows = [Choice(name_fix(fix), name_place(words, fix.span)) for fix in session.fixes]
             span = session.selection.span if session.selection else None
             current = next((row for row, fix in enumerate(session.fixes) if fix.span == span), -1)
