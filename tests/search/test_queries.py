@@ -5,7 +5,7 @@ from parser_core.search.patterns.query import PatternQuery
 from parser_core.search.queries import pattern_like
 from parser_core.search.words import WordQuery
 from tests.edits.editing_examples import HISTORICAL, PASSIVE
-from tests.search.matching import matches
+from tests.search.finding import matches
 
 
 @pytest.mark.parametrize("language", ["tgrep", "tregex"])

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from parser_core.search.corpussearch.command_file import Column, Commands
+from parser_core.search.corpussearch.command_file import CodingColumn, Commands
 from parser_core.search.corpussearch.formulas import calls_in
 from parser_core.search.corpussearch.plan import HIT, Plan
 from parser_core.search.matching.forest import Forest, Outline, Vocabulary
@@ -18,7 +18,7 @@ from parser_core.trees.tree import Leaf, Located, Tree
 _NO_CODE = "_"
 
 
-def _reads_codes(column: Column) -> bool:
+def _reads_codes(column: CodingColumn) -> bool:
     calls = (call for _, formula in column.codes if formula for call in calls_in(formula))
     return any(call.function.name == "column" for call in calls)
 
@@ -26,7 +26,7 @@ def _reads_codes(column: Column) -> bool:
 class Coding:
     """A rule whose ways are each a boundary node, and then the place of its code in each column, or -1."""
 
-    def __init__(self, commands: Commands, columns: Sequence[Column], remarks: list[str]) -> None:
+    def __init__(self, commands: Commands, columns: Sequence[CodingColumn], remarks: list[str]) -> None:
         self.line, self.remarks = commands.line, remarks
         self._boundary, self._columns, self._vocabulary = commands.boundary.labels, columns, Vocabulary()
         self._matchers = [
@@ -37,7 +37,7 @@ class Coding:
     @classmethod
     def in_stages(cls, commands: Commands) -> list[Coding]:
         """A column that looks at codes waits until those before it are written, which its others must not see."""
-        stages: list[list[Column]] = []
+        stages: list[list[CodingColumn]] = []
         for column in commands.columns:
             stages += [[]] if not stages or _reads_codes(column) else []
             stages[-1].append(column)

@@ -59,7 +59,7 @@ _FILE_NAME = r"[^\n]*?\.def(?!\S)|\S+"
 _LIST_VALUE = rf"(?![\w-]+\s*:\s){LIST}"
 
 
-class Column(NamedTuple):
+class CodingColumn(NamedTuple):
     """A coding query's column: each code with its condition, which is None for ELSE."""
 
     number: int
@@ -80,7 +80,7 @@ class Commands:
     boundary: Argument = Argument("$ROOT", labels_of("$ROOT"))  # noqa: RUF009
     flags: dict[str, list[str]] = field(default_factory=dict)
     revisions: list[Revision] = field(default_factory=list)
-    columns: list[Column] = field(default_factory=list)
+    columns: list[CodingColumn] = field(default_factory=list)
     frames: tuple[Labels, Labels] | None = None  # the tags and the words
     remark: str = ""
     margin: int = 78
@@ -230,7 +230,7 @@ class _FileReader(FormulaReader):
         columns, start = self._commands.columns, self.at
         while not columns or self.sees(r"\d"):
             found = self.need(r"([1-9]\d{0,3})\s*:?\s*\{", "a column, such as 1: {,")
-            column = Column(int(found[1]), [])
+            column = CodingColumn(int(found[1]), [])
             if any(other.number == column.number for other in columns):
                 raise self.fault(f"there is a column {column.number} already", found.start())
             while not self.take(r"\}"):

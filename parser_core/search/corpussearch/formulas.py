@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
-from parser_core.search.corpussearch.functions import FUNCTIONS, Function
+from parser_core.search.corpussearch.functions import FUNCTIONS, SearchFunction
 from parser_core.search.corpussearch.labels import Labels, alternatives, labels_of
 from parser_core.search.scanner import Scanner
 
@@ -30,7 +30,7 @@ class Argument(NamedTuple):
 
 
 class Call(NamedTuple):
-    function: Function
+    function: SearchFunction
     subject: Argument | None = None
     target: Argument | None = None
     number: int = 0

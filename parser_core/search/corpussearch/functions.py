@@ -164,7 +164,7 @@ def _in_id(given: Operands) -> Condition:
     return Not(found) if given.is_negated else found
 
 
-class Function(NamedTuple):
+class SearchFunction(NamedTuple):
     """`takes` lists the arguments around the name: a node `x` or `y`, a number `n`, labels `l`.
 
     `is_near` if the two nodes are next to each other, so that a negated argument still stands for one node.
@@ -179,41 +179,49 @@ class Function(NamedTuple):
 
 _COMPARISONS = {"": operator.eq, "<": operator.lt, ">": operator.gt}
 _FUNCTIONS = [
-    Function("exists", "x", lambda given: ANYTHING),
-    Function("isRoot", "x", lambda given: Holds(roots)),
-    Function("hasLabel", "xl", lambda given: given.labelled),
-    Function("inID", "l", _in_id),
-    Function("column", "xnl", _column),
-    Function("dominates", "xy", lambda given: Link(RELATIONS["<<"], given.kept_target)),
-    Function("iDominates", "xy", lambda given: Link(_CHILD, given.kept_target), True),
-    Function("iDomsFirst", "xy", lambda given: given.child(lambda view: view.place == 1), True),
-    Function("iDomsLast", "xy", lambda given: given.child(lambda view: view.is_last), True),
-    Function(
+    SearchFunction("exists", "x", lambda given: ANYTHING),
+    SearchFunction("isRoot", "x", lambda given: Holds(roots)),
+    SearchFunction("hasLabel", "xl", lambda given: given.labelled),
+    SearchFunction("inID", "l", _in_id),
+    SearchFunction("column", "xnl", _column),
+    SearchFunction("dominates", "xy", lambda given: Link(RELATIONS["<<"], given.kept_target)),
+    SearchFunction("iDominates", "xy", lambda given: Link(_CHILD, given.kept_target), True),
+    SearchFunction("iDomsFirst", "xy", lambda given: given.child(lambda view: view.place == 1), True),
+    SearchFunction("iDomsLast", "xy", lambda given: given.child(lambda view: view.is_last), True),
+    SearchFunction(
         "iDomsOnly", "xy", lambda given: given.child(lambda view: view.is_last & (view.place == 1)), True
     ),
-    Function("iDomsNumber", "xny", lambda given: given.child(lambda view: view.place == given.number), True),
-    Function("iDomsMod", "xly", lambda given: Link(_CHILD, given.kept_target, through=given.labelled)),
-    Function(
+    SearchFunction(
+        "iDomsNumber", "xny", lambda given: given.child(lambda view: view.place == given.number), True
+    ),
+    SearchFunction("iDomsMod", "xly", lambda given: Link(_CHILD, given.kept_target, through=given.labelled)),
+    SearchFunction(
         "iDomsViaTrace",
         "xly",
         lambda given: Link(_CHILD, all_of(given.labelled, _coindexed(Link(_CHILD, given.kept_target)))),
     ),
-    Function("hasSister", "xy", lambda given: given.beside(RELATIONS["$,,"], RELATIONS["$.."]), True),
-    Function("precedes", "xy", lambda given: given.beside(_following)),
-    Function(
+    SearchFunction("hasSister", "xy", lambda given: given.beside(RELATIONS["$,,"], RELATIONS["$.."]), True),
+    SearchFunction("precedes", "xy", lambda given: given.beside(_following)),
+    SearchFunction(
         "iPrecedes",
         "xy",
         lambda given: given.beside(lambda forest: _view(forest, given.ignored).next_nodes),
         True,
     ),
-    Function(
+    SearchFunction(
         "cCommands",
         "xy",
         lambda given: given.beside(*(partial(_commanded, before=it) for it in (True, False))),
     ),
-    Function("sameIndex", "xy", lambda given: _coindexed(given.target), skips_ignored=False),
-    *(Function(f"domsWords{sign}", "xn", partial(_count_words, it)) for sign, it in _COMPARISONS.items()),
-    *(Function(f"iDomsTotal{sign}", "xn", partial(_count_children, it)) for sign, it in _COMPARISONS.items()),
+    SearchFunction("sameIndex", "xy", lambda given: _coindexed(given.target), skips_ignored=False),
+    *(
+        SearchFunction(f"domsWords{sign}", "xn", partial(_count_words, it))
+        for sign, it in _COMPARISONS.items()
+    ),
+    *(
+        SearchFunction(f"iDomsTotal{sign}", "xn", partial(_count_children, it))
+        for sign, it in _COMPARISONS.items()
+    ),
 ]
 FUNCTIONS = {function.name.lower(): function for function in _FUNCTIONS}
 _SHORT = {"col": "column", "doms": "dominates", "idoms": "idominates", "idomsnum": "idomsnumber"}

@@ -17,7 +17,7 @@ from parser_core.search.surgery.nodes import LooseNode, Patient
 from parser_core.trees.tree import METADATA, Leaf
 
 
-class Change(NamedTuple):
+class Flagged(NamedTuple):
     """One use of a function. `indexed` are the nodes of this tree that the query has given an index."""
 
     patient: Patient
@@ -48,22 +48,22 @@ def _holds_word(node: LooseNode) -> bool:
     return node.is_word or (len(node.children) == 1 and node.children[0].is_word)
 
 
-def _relabel(new_label: Callable[[str, str], str]) -> Callable[[Change], None]:
-    def relabel(change: Change) -> None:
-        if not (label := new_label(change.first.label, change.text)):
+def _relabel(new_label: Callable[[str, str], str]) -> Callable[[Flagged], None]:
+    def relabel(flagged: Flagged) -> None:
+        if not (label := new_label(flagged.first.label, flagged.text)):
             raise InputError("nothing would be left of the label")
-        change.first.label = label
+        flagged.first.label = label
 
     return relabel
 
 
-def _concat(change: Change) -> None:
-    change.second.label += f":{change.first.label}"
+def _concat(flagged: Flagged) -> None:
+    flagged.second.label += f":{flagged.first.label}"
 
 
-def _add_leaf(change: Change, after: bool = False, beside: LooseNode | None = None) -> LooseNode:
-    parent, at = _inside(_bracket(beside or change.first))
-    parent.adopt([leaf := change.new_leaf()], at + after)
+def _add_leaf(flagged: Flagged, after: bool = False, beside: LooseNode | None = None) -> LooseNode:
+    parent, at = _inside(_bracket(beside or flagged.first))
+    parent.adopt([leaf := flagged.new_leaf()], at + after)
     return leaf
 
 
@@ -71,28 +71,28 @@ def _index_of(node: LooseNode) -> str:
     return found[2] if (found := INDEX.match(node.label)) else ""
 
 
-def _share_index(change: Change, *nodes: LooseNode) -> None:
-    own = [index for node in nodes if node not in change.indexed and (index := _index_of(node))]
-    index = own[0] if own else str(change.patient.fresh_index())
+def _share_index(flagged: Flagged, *nodes: LooseNode) -> None:
+    own = [index for node in nodes if node not in flagged.indexed and (index := _index_of(node))]
+    index = own[0] if own else str(flagged.patient.fresh_index())
     for node in nodes:
         if not _index_of(node):
             node.label += f"-{index}"
-            change.indexed.add(node)
+            flagged.indexed.add(node)
 
 
-def _co_index(change: Change) -> None:
-    nodes = change.first, change.second
-    if change.indexed.intersection(nodes) or all(map(_index_of, nodes)):
+def _co_index(flagged: Flagged) -> None:
+    nodes = flagged.first, flagged.second
+    if flagged.indexed.intersection(nodes) or all(map(_index_of, nodes)):
         raise InputError("a node has an index already")
-    _share_index(change, *nodes)
+    _share_index(flagged, *nodes)
 
 
-def _trace(change: Change, after: bool = False) -> None:
+def _trace(flagged: Flagged, after: bool = False) -> None:
     """As in CorpusSearch, an antecedent's second trace gets an index of its own."""
-    *_, (trace, _) = _add_leaf(change, after, beside=change.second).walk()
-    if change.first in change.indexed:
-        change.patient.notices.append("A trace has no antecedent: that node was given another trace first.")
-    _share_index(change, change.first, trace)
+    *_, (trace, _) = _add_leaf(flagged, after, beside=flagged.second).walk()
+    if flagged.first in flagged.indexed:
+        flagged.patient.notices.append("A trace has no antecedent: that node was given another trace first.")
+    _share_index(flagged, flagged.first, trace)
 
 
 def renumber(patient: Patient) -> None:
@@ -108,8 +108,8 @@ def renumber(patient: Patient) -> None:
             )
 
 
-def _move_up(change: Change) -> None:
-    nodes = _bracket(change.first).sisters_to(_bracket(change.second))
+def _move_up(flagged: Flagged) -> None:
+    nodes = _bracket(flagged.first).sisters_to(_bracket(flagged.second))
     parent, at = nodes[0].place()
     above, place = _inside(parent)
     if len(nodes) == len(parent.children):
@@ -119,15 +119,15 @@ def _move_up(change: Change) -> None:
     above.adopt(nodes, place + bool(at))
 
 
-def _add_internal_node(change: Change) -> None:
-    nodes = _bracket(change.first).sisters_to(_bracket(change.second))
+def _add_internal_node(flagged: Flagged) -> None:
+    nodes = _bracket(flagged.first).sisters_to(_bracket(flagged.second))
     parent, at = nodes[0].place()
-    parent.adopt([LooseNode(change.text).adopt(nodes)], at)
+    parent.adopt([LooseNode(flagged.text).adopt(nodes)], at)
 
 
-def _extend_span(change: Change) -> None:
-    host = _bracket(change.first)
-    nodes = host.sisters_to(_bracket(change.second))
+def _extend_span(flagged: Flagged) -> None:
+    host = _bracket(flagged.first)
+    nodes = host.sisters_to(_bracket(flagged.second))
     if _holds_word(host) and len(nodes) > 1:  # CorpusSearch makes a bracket of the word: (NP (*T*-1) (V …)).
         word = host.children[0]
         alone = Leaf(word.label, "")
@@ -135,14 +135,14 @@ def _extend_span(change: Change) -> None:
     host.adopt([node for node in nodes if node is not host], None if nodes[0] is host else 0)
 
 
-def _move_to(change: Change) -> None:
-    node, host = _bracket(change.first), change.second
+def _move_to(flagged: Flagged) -> None:
+    node, host = _bracket(flagged.first), flagged.second
     parent, at = _inside(node)
     if _holds_word(host) or host.lies_in(node) or len(parent.children) == 1:
         raise InputError("the tree would not be well formed")
 
     def words() -> list[LooseNode]:
-        return [each for each, _ in change.patient.nodes() if each.is_word]
+        return [each for each, _ in flagged.patient.nodes() if each.is_word]
 
     order = words()
     node.delete()
@@ -155,55 +155,55 @@ def _move_to(change: Change) -> None:
     raise InputError("the order of the words would change")
 
 
-def _delete_subtree(change: Change) -> None:
-    node = _bracket(change.first)
+def _delete_subtree(flagged: Flagged) -> None:
+    node = _bracket(flagged.first)
     if len(_inside(node)[0].children) == 1:
         raise InputError("the parent would be left empty")
     node.delete()
 
 
-def _delete_leaf(change: Change) -> None:
-    if not _holds_word(change.first):
+def _delete_leaf(flagged: Flagged) -> None:
+    if not _holds_word(flagged.first):
         raise InputError("the node is not a leaf")
-    _delete_subtree(change)
+    _delete_subtree(flagged)
 
 
-def _delete_node(change: Change) -> None:
-    if _holds_word(change.first):
+def _delete_node(flagged: Flagged) -> None:
+    if _holds_word(flagged.first):
         raise InputError("a word would be left without its tag")
-    if len(change.first.children) > 1:
-        _inside(change.first)
-    change.first.give_way_to(change.first.children)
+    if len(flagged.first.children) > 1:
+        _inside(flagged.first)
+    flagged.first.give_way_to(flagged.first.children)
 
 
-class Function(NamedTuple):
+class RevisionFunction(NamedTuple):
     """`value` is what follows the colon."""
 
     flags: int
     value: str
-    carry_out: Callable[[Change], object]
+    carry_out: Callable[[Flagged], object]
 
 
 REVISIONS = {
-    "replace_label": Function(1, "label", _relabel(lambda _, text: text)),
-    "append_label": Function(1, "label", _relabel(lambda label, text: label + text)),
-    "prepend_label": Function(1, "label", _relabel(lambda label, text: text + label)),
-    "pre_crop_label": Function(1, "label", _relabel(lambda label, text: label.split(text, 1)[-1])),
-    "post_crop_label": Function(1, "label", _relabel(lambda label, text: label.split(text, 1)[0])),
-    "concat": Function(2, "", _concat),
-    "co_index": Function(2, "", _co_index),
-    "add_leaf_before": Function(1, "leaf", _add_leaf),
-    "add_leaf_after": Function(1, "leaf", lambda change: _add_leaf(change, after=True)),
-    "trace_before": Function(2, "leaf", _trace),
-    "trace_after": Function(2, "leaf", lambda change: _trace(change, after=True)),
-    "add_internal_node": Function(2, "label", _add_internal_node),
-    "move_up_node": Function(1, "", _move_up),
-    "move_up_nodes": Function(2, "", _move_up),
-    "move_to": Function(2, "", _move_to),
-    "extend_span": Function(2, "", _extend_span),
-    "delete_leaf": Function(1, "", _delete_leaf),
-    "delete_node": Function(1, "", _delete_node),
-    "delete_subtree": Function(1, "", _delete_subtree),
+    "replace_label": RevisionFunction(1, "label", _relabel(lambda _, text: text)),
+    "append_label": RevisionFunction(1, "label", _relabel(lambda label, text: label + text)),
+    "prepend_label": RevisionFunction(1, "label", _relabel(lambda label, text: text + label)),
+    "pre_crop_label": RevisionFunction(1, "label", _relabel(lambda label, text: label.split(text, 1)[-1])),
+    "post_crop_label": RevisionFunction(1, "label", _relabel(lambda label, text: label.split(text, 1)[0])),
+    "concat": RevisionFunction(2, "", _concat),
+    "co_index": RevisionFunction(2, "", _co_index),
+    "add_leaf_before": RevisionFunction(1, "leaf", _add_leaf),
+    "add_leaf_after": RevisionFunction(1, "leaf", lambda flagged: _add_leaf(flagged, after=True)),
+    "trace_before": RevisionFunction(2, "leaf", _trace),
+    "trace_after": RevisionFunction(2, "leaf", lambda flagged: _trace(flagged, after=True)),
+    "add_internal_node": RevisionFunction(2, "label", _add_internal_node),
+    "move_up_node": RevisionFunction(1, "", _move_up),
+    "move_up_nodes": RevisionFunction(2, "", _move_up),
+    "move_to": RevisionFunction(2, "", _move_to),
+    "extend_span": RevisionFunction(2, "", _extend_span),
+    "delete_leaf": RevisionFunction(1, "", _delete_leaf),
+    "delete_node": RevisionFunction(1, "", _delete_node),
+    "delete_subtree": RevisionFunction(1, "", _delete_subtree),
 }
 
 

@@ -8,7 +8,7 @@ from parser_core.search.corpussearch.coding import Coding
 from parser_core.search.corpussearch.command_file import Commands
 from parser_core.search.corpussearch.formulas import Call
 from parser_core.search.corpussearch.functions import FUNCTIONS
-from parser_core.search.corpussearch.operations import REVISIONS, Change, Revision, renumber
+from parser_core.search.corpussearch.operations import REVISIONS, Flagged, Revision, renumber
 from parser_core.search.corpussearch.plan import HIT, Plan
 from parser_core.search.matching.forest import Outline
 from parser_core.search.matching.matcher import UNBOUND, Matcher, Way
@@ -58,7 +58,7 @@ class _Revising:
             for flagged in dict.fromkeys(self._flagged(revision, way) for way in sorted(ways)):
                 try:
                     if UNBOUND not in flagged:
-                        change = Change(
+                        change = Flagged(
                             patient, nodes[flagged[0]], nodes[flagged[-1]], revision.text, indexed
                         )
                         REVISIONS[revision.name].carry_out(change)

@@ -13,7 +13,7 @@ from parser_core.search.surgery.nodes import Patient
 from parser_core.trees.tree import Tree
 
 
-class Rule(Protocol):
+class ScriptRule(Protocol):
     line: int
 
     @property
@@ -33,7 +33,7 @@ class Rewritten(NamedTuple):
 
 
 class Script(NamedTuple):
-    rules: Sequence[Rule]
+    rules: Sequence[ScriptRule]
 
     @property
     def remarks(self) -> list[str]:

@@ -15,7 +15,7 @@ from parser_core.search.surgery.nodes import FOOT, LooseNode, Patient
 
 
 @dataclass
-class Scene:
+class Bound:
     """One match: its tree, and what its names and variables stand for."""
 
     patient: Patient
@@ -28,9 +28,9 @@ class Scene:
         return self.nodes[name]
 
 
-Operation = Callable[[Scene], object]
-_Source = Callable[[Scene], LooseNode]
-_Position = Callable[[Scene], tuple[LooseNode, int]]
+Operation = Callable[[Bound], object]
+_Source = Callable[[Bound], LooseNode]
+_Position = Callable[[Bound], tuple[LooseNode, int]]
 
 _WORD = r"[^\s()\[\]]+"
 _TREE_NODE = re.compile(r"((?:\\.|[^=])*?)(@?)(?:=([^=@]+)(@?))?")
@@ -81,10 +81,10 @@ class OperationReader(Scanner):
             while self.take(r"\["):
                 steps.append(self._operation())
                 self.need(r"\]", "a closing ]")
-            return lambda scene: [step(scene) for step in steps]
+            return lambda bound: [step(bound) for step in steps]
         if condition := self.take(r"if\s+(not\s+)?exists\s"):
             name, step = self._name(), self._operation()
-            return lambda scene: (name in scene.nodes) != bool(condition[1]) and step(scene)
+            return lambda bound: (name in bound.nodes) != bool(condition[1]) and step(bound)
         keyword = self.need(_WORD, "an operation")
         if keyword[0] not in self.KEYWORDS:
             cause = f"{keyword[0]} is not an operation; they are {', '.join(self.KEYWORDS)}"
@@ -124,22 +124,22 @@ class OperationReader(Scanner):
         """A new copy of a tree or of a named node."""
         if self.sees(r"\("):
             tree = self._tree(with_foot=False)
-            return lambda scene: tree.copy(scene.nodes)
+            return lambda bound: tree.copy(bound.nodes)
         name = self._name()
-        return lambda scene: scene[name].copy({})
+        return lambda bound: bound[name].copy({})
 
     def _position(self) -> _Position:
         symbol = self.need(r"\$[+-]|>-?\d{1,9}", "a position ($+, $-, >1 or >-1, then a name)")[0]
         name = self._name()
 
-        def find(scene: Scene) -> tuple[LooseNode, int]:
+        def find(bound: Bound) -> tuple[LooseNode, int]:
             if symbol.startswith("$"):
-                parent, at = scene[name].place()
+                parent, at = bound[name].place()
                 return parent, at + (symbol == "$-")
-            number, count = int(symbol[1:]), len(scene[name].children)
+            number, count = int(symbol[1:]), len(bound[name].children)
             if abs(number) > count + 1:
                 raise InputError(f"{name} has too few children for the position {symbol}")
-            return scene[name], max(number - 1, 0) if number >= 0 else count + 1 + number
+            return bound[name], max(number - 1, 0) if number >= 0 else count + 1 + number
 
         return find
 
@@ -147,34 +147,34 @@ class OperationReader(Scanner):
 
     def _delete(self, remove: Callable[[LooseNode], object] = LooseNode.delete) -> Operation:
         names = self._names()
-        return lambda scene: [remove(scene[name]) for name in names]
+        return lambda bound: [remove(bound[name]) for name in names]
 
     def _excise(self) -> Operation:
         top, bottom = self._name(), self._name()
 
-        def excise(scene: Scene) -> None:
-            if not scene[bottom].lies_in(scene[top]):
+        def excise(bound: Bound) -> None:
+            if not bound[bottom].lies_in(bound[top]):
                 raise InputError(f"{top} neither is nor dominates {bottom}")
-            scene[top].give_way_to(scene[bottom].children)
+            bound[top].give_way_to(bound[bottom].children)
 
         return excise
 
     def _insert(self) -> Operation:
         source, position = self._source(), self._position()
 
-        def insert(scene: Scene) -> None:
-            parent, at = position(scene)
-            parent.adopt([source(scene)], at)
+        def insert(bound: Bound) -> None:
+            parent, at = position(bound)
+            parent.adopt([source(bound)], at)
 
         return insert
 
     def _move(self, prune: bool = False) -> Operation:
         name, position = self._name(), self._position()
 
-        def move(scene: Scene) -> None:
-            node, left = scene[name], scene[name].parent
+        def move(bound: Bound) -> None:
+            node, left = bound[name], bound[name].parent
             node.delete()
-            parent, at = position(scene)
+            parent, at = position(bound)
             if parent.lies_in(node):
                 raise InputError(f"{name} cannot be moved into itself")
             parent.adopt([node], at)
@@ -187,7 +187,7 @@ class OperationReader(Scanner):
         name, sources = self._name(), [self._source()]
         while self.sees(rf"\(|{_WORD}"):
             sources.append(self._source())
-        return lambda scene: scene[name].give_way_to([source(scene) for source in sources])
+        return lambda bound: bound[name].give_way_to([source(bound) for source in sources])
 
     def _create_subtree(self) -> Operation:
         if self.sees(r"\("):
@@ -198,10 +198,10 @@ class OperationReader(Scanner):
         first = self._name()
         last = self._name() if self.sees(_WORD) else first
 
-        def create(scene: Scene) -> None:
-            sisters, root = scene[first].sisters_to(scene[last]), tree.copy(scene.nodes)
+        def create(bound: Bound) -> None:
+            sisters, root = bound[first].sisters_to(bound[last]), tree.copy(bound.nodes)
             sisters[0].give_way_to([root])
-            scene[FOOT].adopt(sisters)
+            bound[FOOT].adopt(sisters)
 
         return create
 
@@ -209,19 +209,19 @@ class OperationReader(Scanner):
         """The target `keeps` its label and its name as the new tree's "root" or "foot", or it goes."""
         tree, name = self._auxiliary(foot_has_label=keeps != "foot"), self._name()
 
-        def adjoin(scene: Scene) -> None:
-            target, root = scene[name], tree.copy(scene.nodes)
-            foot = scene[FOOT]
+        def adjoin(bound: Bound) -> None:
+            target, root = bound[name], tree.copy(bound.nodes)
+            foot = bound[FOOT]
             if keeps and foot is root:
                 return
             if keeps == "root":
                 foot.adopt(target.children)
                 target.adopt(root.children)
-                scene.nodes.update(dict.fromkeys(tree.names, target))
+                bound.nodes.update(dict.fromkeys(tree.names, target))
             elif keeps == "foot":
                 target.give_way_to([root])
                 foot.give_way_to([target])
-                scene.nodes.update({each: target for each, node in scene.nodes.items() if node is foot})
+                bound.nodes.update({each: target for each, node in bound.nodes.items() if node is foot})
             else:
                 target.give_way_to([root])
                 foot.adopt(target.children)
@@ -231,37 +231,37 @@ class OperationReader(Scanner):
     def _coindex(self) -> Operation:
         names = self._names()
 
-        def coindex(scene: Scene) -> None:
-            index = scene.patient.fresh_index()
+        def coindex(bound: Bound) -> None:
+            index = bound.patient.fresh_index()
             for name in names:
-                scene[name].label += f"-{index}"
+                bound[name].label += f"-{index}"
 
         return coindex
 
     def _relabel(self) -> Operation:
         name, new_label = self._name(), self._new_label()
 
-        def relabel(scene: Scene) -> None:
-            scene[name].label = new_label(scene[name].label, scene)
+        def relabel(bound: Bound) -> None:
+            bound[name].label = new_label(bound[name].label, bound)
 
         return relabel
 
-    def _new_label(self) -> Callable[[str, Scene], str]:
+    def _new_label(self) -> Callable[[str, Bound], str]:
         """A plain or quoted label, or /expression/replacement/."""
         if found := self.take(rf"/({BETWEEN_SLASHES})/({BETWEEN_SLASHES})/(?![^\s\]])"):
             expression = Expression(found[1], found.start(1) + 1, java=True)
             pieces = [self._piece(piece, expression) for piece in _PIECE.finditer(self.text, *found.span(2))]
-            return lambda label, scene: expression.replace_all(
-                label, lambda groups: "".join(piece(groups, scene) for piece in pieces)
+            return lambda label, bound: expression.replace_all(
+                label, lambda groups: "".join(piece(groups, bound) for piece in pieces)
             )
         quoted = rf"/({BETWEEN_SLASHES})/|\|((?:\\.|[^|\\])*)\|"
         found = self.need(rf"{quoted}|(?!/)({_WORD})", "a label, /a label/ or /expression/replacement/")
         if re.search(r"[=%]\{\w+\}", found[3] or ""):
             raise self.fault("a node or variable counts only in a replacement: /^.*$/={a}/", found.start())
         text = found[3] or re.sub(r"\\(.)", r"\1", found[1] or found[2] or "")
-        return lambda label, scene: text
+        return lambda label, bound: text
 
-    def _piece(self, piece: re.Match[str], expression: Expression) -> Callable[[list[str], Scene], str]:
+    def _piece(self, piece: re.Match[str], expression: Expression) -> Callable[[list[str], Bound], str]:
         if name := piece["group"]:
             rest = ""  # $12 may be $1 and a 2.
             while name.isdecimal() and len(name) > 1 and int(name[:9]) > expression.groups:
@@ -273,10 +273,10 @@ class OperationReader(Scanner):
             return lambda groups, _: groups[number] + rest
         if node := piece["node"]:
             self._use(node, piece.start())
-            return lambda _, scene: scene[node].label
+            return lambda _, bound: bound[node].label
         if variable := piece["variable"]:
             self._use(f"%{variable}", piece.start())
-            return lambda _, scene: scene.variables.get(variable, "")
+            return lambda _, bound: bound.variables.get(variable, "")
         return lambda *_: piece["escaped"] or piece[0]
 
     KEYWORDS: ClassVar[dict[str, Callable[[OperationReader], Operation]]] = {

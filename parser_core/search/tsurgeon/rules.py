@@ -15,7 +15,7 @@ from parser_core.search.matching.matcher import UNBOUND, Matcher, Way
 from parser_core.search.patterns.tregex import Tregex
 from parser_core.search.surgery.nodes import LooseNode, Patient
 from parser_core.search.surgery.scripts import Script
-from parser_core.search.tsurgeon.operations import OperationReader, Scene
+from parser_core.search.tsurgeon.operations import Bound, OperationReader
 
 # A percent sign starts a comment, unless it is escaped or clearly belongs to a variable: #1%i or %{i}.
 _PERCENT = re.compile(r"\\%|#\d+%|%\{\w+\}|(?P<comment>%.*)")
@@ -82,27 +82,27 @@ class _Rule:
         most_returns = _MOST_RETURNS + sum(node.is_word for node in old)
         most_text = _MOST_GROWTH * sum(len(node.label) + 1 for node in old)
         while ways:
-            scene = self._scene(patient, nodes, ways[0])
+            bound = self._bound(patient, nodes, ways[0])
             # All that the rule has made counts as one node, so these keys cannot go on being new.
             key = tuple(
-                node if node in old else None for node in (nodes[ways[0][0]][0], *scene.nodes.values())
+                node if node in old else None for node in (nodes[ways[0][0]][0], *bound.nodes.values())
             )
             returns[key] += 1
             if returns[key] > most_returns or sum(len(node.label) + 1 for node, _ in nodes) > most_text:
                 raise InputError("it matches its own output for ever. Make its pattern fail once it has run")
             for operation in self._operations:
-                operation(scene)
+                operation(bound)
             nodes = patient.nodes()
             ways = self.ways([patient.outline()] if nodes else []).get(0, [])
 
-    def _scene(self, patient: Patient, nodes: list[tuple[LooseNode, int]], way: Way) -> Scene:
-        scene = Scene(patient, {}, {})
+    def _bound(self, patient: Patient, nodes: list[tuple[LooseNode, int]], way: Way) -> Bound:
+        bound = Bound(patient, {}, {})
         for name, value in zip(self._wanted, way[1:], strict=True):
             if value != UNBOUND and name.startswith("%"):
-                scene.variables[name[1:]] = self._matcher.text(value)
+                bound.variables[name[1:]] = self._matcher.text(value)
             elif value != UNBOUND:
-                scene.nodes[name] = nodes[value][0]
-        return scene
+                bound.nodes[name] = nodes[value][0]
+        return bound
 
 
 def read_tsurgeon(script: str, path: Path | None = None) -> Script:

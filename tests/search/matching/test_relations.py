@@ -12,7 +12,7 @@ from parser_core.search.matching.forest import Forest, Vocabulary, outline_of
 from parser_core.search.matching.matcher import Matcher
 from parser_core.search.patterns.tregex import Tregex
 from parser_core.trees.heads import head_position
-from tests.search.matching import firsts
+from tests.search.finding import firsts
 
 
 def random_text(chance, depth=4):

@@ -9,7 +9,7 @@ from parser_core.search.matching.forest import outline_of
 from parser_core.search.matching.matcher import Matcher
 from parser_core.search.patterns.query import PatternQuery
 from parser_core.search.patterns.tregex import Tregex
-from tests.search.matching import firsts, matches
+from tests.search.finding import firsts, matches
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from parser_core.search.errors import PatternError
 from parser_core.search.files import search, stored_trees
 from parser_core.search.patterns.query import PatternQuery
 from tests.edits.editing_examples import EXAMPLES
-from tests.search.matching import firsts
+from tests.search.finding import firsts
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
