@@ -57,6 +57,7 @@ class Layout(Scene, ABC):
     zoom_range = (1.0, 1.25)  # within which a tree is fitted for reading
     frames_labels = True
     line_colour = "line"  # a Theme field
+    line_count = 1  # into which the sentence is broken
     stem = 0.0  # the line from a tag to its word
 
     def __init__(

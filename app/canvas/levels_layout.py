@@ -171,6 +171,7 @@ class LevelsLayout(Layout):
         if not is_kept:
             starts = break_lines(edges, bars, self.room.width * (1 - self._density.spare_width))
         self.text_lines: list[_TextLine] = []
+        self.line_count = len(starts)
         for start, end in pairwise([*starts, len(widths)]):
             line = _TextLine(self.columns[start:end], line_ends[end] - edges[start])
             self.text_lines.append(line)

@@ -19,6 +19,7 @@ _MARGIN_SHARE = 0.18  # of the width, kept for arcs and marks
 
 class OutlineLayout(Layout):
     wraps = True
+    line_count = 0  # Its lines are not a text's: it starts at the margin, and is never refitted for them.
     zoom_range = (1.0, 1.0)
     line_colour = "border"
     longest_phrase = 70

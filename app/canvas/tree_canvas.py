@@ -1,6 +1,7 @@
 """A read-only, zoomable picture of one tree, in any view. One that is read from the right is mirrored."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -60,11 +61,12 @@ class TreeCanvas(QAbstractScrollArea):
         """With `keep_place`, the zoom, the scroll position and the words stay as they are, if all fits."""
         earlier, previous, self.options = self.options, self.tree_layout, options or self.options
         self.setHorizontalScrollBarPolicy(_OFF if VIEWS[self.options.view].layout.wraps else _ON)
-        if tree and previous and keep_place and earlier.view == self.options.view:
+        if tree and previous and keep_place and replace(earlier, folded=self.options.folded) == self.options:
             fitted, room = not self._overflows(), self._room(self.zoom)
             self.tree_layout = lay_out(tree, self.options, measure, room, previous, self.marks())
             self._update_ranges()
-            if fitted and self._overflows() and (self.fits_whole or (self._fit and self.zoom > 1)):
+            is_crowded = (fitted and self._overflows()) or self.tree_layout.line_count > previous.line_count
+            if is_crowded and (self.fits_whole or (self._fit and self.zoom > 1)):
                 self._refit(tree)
         else:
             self._refit(tree)
@@ -191,9 +193,7 @@ class TreeCanvas(QAbstractScrollArea):
         self.tree_layout = layout = self._fitted(tree) if tree else None
         if layout:
             room = self._room()
-            is_centred = not layout.wraps or (
-                layout.words_in_a_row and len(layout.cover(0, len(layout.word_columns))) == 1
-            )
+            is_centred = layout.line_count == 1
             self._indent = max(room.width - layout.width * self.zoom, 0) / 2 * is_centred
             self._above = 0 if layout.wraps else max(room.height - layout.bottom * self.zoom, 0) / 3
         direction = Qt.LayoutDirection.RightToLeft if self.is_mirrored else Qt.LayoutDirection.LeftToRight
