@@ -27,6 +27,7 @@ class AcceptedTrees(QObject):
         self.is_complete = True  # False until the files of a newly opened project have been read
         self._open: dict[StoredDocument, list[str | None]] = {}
         self._closed: dict[Path, AcceptedInFile] = {}
+        self._scanned: object = None
         for signal in (session.document_changed, session.saved):
             signal.connect(self.look_again)
         session.sentences_replaced.connect(self._follow_edit)
@@ -95,9 +96,17 @@ class AcceptedTrees(QObject):
         if (texts := self._open.get(document)) is None:
             self.look_again()
             return
-        old, new = texts[start : start + gone], [accepted_text(document, start + at) for at in range(came)]
-        texts[start : start + gone] = new
-        if old != new and any((*old, *new)):
+        step = (self._session.history.position, self._session.history.last_done)
+        if gone == came and len(texts) == len(document):
+            places = range(start, min(start + came, len(texts)))
+            old, new = texts[start : places.stop], [accepted_text(document, at) for at in places]
+            texts[start : places.stop] = new
+        elif (document, step) != self._scanned:  # A step's changes are announced when all have been made.
+            self._scanned, old, new = (document, step), texts, self._scan(document)
+            self._open[document] = new
+        else:
+            return
+        if Counter(filter(None, old)) != Counter(filter(None, new)):
             self.texts.update(filter(None, new))
             self.texts -= Counter(filter(None, old))
             self.changed.emit()

@@ -54,6 +54,7 @@ class Lookahead(QObject):
         # The places and words that the parser has seen since it last changed; None until it has.
         self._fresh: set[tuple[int, tuple[str, ...]]] | None = None
         self._renewed_ahead, self._has_just_arrived = _AHEAD, False
+        self._is_held = False
         self._on_all_parsed: list[Callable[[], object]] = []
         self._total = self._done = self._next_to_parse = 0
         self._next_to_score = self._unsorted = 0
@@ -125,17 +126,26 @@ class Lookahead(QObject):
         self._fresh, self._renewed_ahead = set(), _AHEAD_WHILE_LEARNING
         self._work()
 
+    def hold(self, is_held: bool) -> None:
+        """While the parser is about to learn a great deal, a sentence that is reached waits for that."""
+        self._is_held = is_held
+        self._work()
+
     def _arrive(self) -> None:
         """An outdated prediction has this one moment to be replaced."""
         session, self._has_just_arrived = self._session, True
-        if session.document and self._can_ask() and self._is_outdated(session.document, session.index):
-            self._ask(session.document, session.index, self._parse(session.document, session.index))
-        else:
-            self._has_just_arrived = False
-            self._work()
+        document, index = session.document, session.index
+        if document and self._is_outdated(document, index):
+            if self._can_ask():
+                self._ask(document, index, self._parse(document, index))
+                return
+            if self._is_held:
+                session.put(document, index, replace(document[index], tree=None), by_user=False)
+        self._has_just_arrived = False
+        self._work()
 
     def _can_ask(self) -> bool:
-        return self._session.client.state is State.READY and not self._session.parser_bar
+        return self._session.client.state is State.READY and not (self._is_held or self._session.parser_bar)
 
     def _finish_if_failed(self) -> None:
         if self._session.client.state is State.FAILED:

@@ -9,7 +9,7 @@ from typing import Any
 from parser_core.basics.errors import InputError
 from parser_core.basics.folders import settings_folder
 from parser_core.basics.saving import write_atomically
-from parser_core.models.format import DEFAULT_MODEL
+from parser_core.models.format import DEFAULT_MODEL, STARTS
 from parser_core.parsing.setup import Setup
 from parser_core.project.file import EDITIONS, Project
 from parser_core.upgrades import versions
@@ -70,7 +70,7 @@ class Settings:
         if project and (project.model or project.start):
             own = self.get("project_models", {}) | {str(project.path): model or DEFAULT_MODEL}
             self.set("project_models", own)
-        else:
+        elif model not in STARTS:  # A start would parse nothing in the next English file.
             self.set("model", model or "")
 
     def recent_files(self) -> list[dict[str, Any]]:

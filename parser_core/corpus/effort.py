@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from parser_core.basics.folders import data_folder
+from parser_core.upgrades.versions import EFFORT
 
-FORMAT_VERSION = 1
 _POINTS, _LEAST_POOLED = 25, 3
 
 
@@ -31,7 +31,7 @@ def record_effort(place: Path | None, effort: Effort) -> None:
     path = effort_file(place)
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a", encoding="ascii") as file:
-        file.write(f"\n{json.dumps({'format_version': FORMAT_VERSION, **effort._asdict()})}")
+        file.write(f"\n{json.dumps({'format_version': EFFORT.number, **effort._asdict()})}")
 
 
 def read_effort(place: Path | None) -> list[Effort]:
@@ -39,7 +39,7 @@ def read_effort(place: Path | None) -> list[Effort]:
     path, found = effort_file(place), []
     for line in path.read_bytes().splitlines() if path.is_file() else ():
         with contextlib.suppress(ValueError, KeyError, TypeError):
-            if (data := json.loads(line))["format_version"] <= FORMAT_VERSION:
+            if (data := json.loads(line))["format_version"] <= EFFORT.number:
                 found.append(Effort(*(int(data[name]) for name in Effort._fields)))
     return found
 

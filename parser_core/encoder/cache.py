@@ -15,6 +15,7 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
 from parser_core.encoder.shape import EncoderShape
 from parser_core.models.format import MULTILINGUAL
+from parser_core.upgrades.versions import ENCODER_CACHE
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -34,7 +35,6 @@ COST_OF_NONE = (
     "so you will correct much more of each tree."
 )
 FOLDER_VARIABLE = "ESPALIER_ENCODER"
-FORMAT_VERSION = 1  # It is in the file's name, so that two versions of Espalier can share a cache.
 _TOKENIZER = "tokenizer.json"
 
 
@@ -46,7 +46,7 @@ class StoredEncoder(NamedTuple):
 
 
 def encoder_file() -> Path:
-    return folders.cache_folder() / "encoder" / f"multilingual-{FORMAT_VERSION}.safetensors"
+    return folders.cache_folder() / "encoder" / f"multilingual-{ENCODER_CACHE.number}.safetensors"
 
 
 def local_source() -> Path | None:

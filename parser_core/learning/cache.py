@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 from parser_core.basics import folders
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import remove_abandoned_writes, write_atomically
+from parser_core.upgrades.versions import LEARNT_CACHE
 
-FORMAT_VERSION = 1  # It is in the files' names: another version's are not read, and all is learnt anew.
 _KEPT_PROJECTS = 20
 Part = Literal["heads", "state"]  # what parsing needs, and what further learning needs
 
@@ -32,7 +32,7 @@ class LearntCache(NamedTuple):
 
     def path(self, part: Part) -> Path:
         name = hashlib.sha256(os.fsencode(f"{self.model}\n{self.place}")).hexdigest()[:16]
-        return folders.cache_folder() / "learnt" / name / f"{part}-{FORMAT_VERSION}"
+        return folders.cache_folder() / "learnt" / name / f"{part}-{LEARNT_CACHE.number}"
 
     def read(self, part: Part) -> bytes | None:
         try:

@@ -60,6 +60,17 @@ def test_rolling_back_stores_the_earlier_heads(cache):
     assert later.can_roll_back and not earlier.can_roll_back and earlier.heads != later.heads
 
 
+def test_a_pause_finds_the_trees_of_a_clashing_scheme(cache, monkeypatch):
+    monkeypatch.setattr("parser_core.learning.trainer.planned_words", lambda _: 1)
+    texts = [
+        f"({top} ({phrase} {f'({noun} Birne) ' * 3}) {f'({verb} fiel) ' * (3 + at)})"
+        for top, phrase, noun, verb, count in (("SATZ", "NG", "SUB", "VERB", 7), ("S", "NP", "NN", "VBD", 5))
+        for at in range(count)
+    ]
+    description, odd = TidyUp(cache, texts).answer(start()[0]).clash
+    assert "two clashing schemes" in description and odd == [7, 8, 9, 10, 11]
+
+
 def test_a_full_disk_is_named_and_the_next_try_stores_what_was_learnt(cache, monkeypatch):
     def fail(_):
         raise OSError(errno.ENOSPC, "No space left on device")

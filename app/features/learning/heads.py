@@ -20,7 +20,9 @@ from parser_core.worker.learning import Adopt, Follow, RollBack, SaveModel, Tidy
 from parser_core.worker.parsing import ModelInfo
 from parser_core.worker.protocol import Advanced, Failure
 
-_FIRST_TREES = 10  # Reading more for their scheme waits for a pause.
+_FIRST_TREES = (
+    10  # Each of these changes the scheme and the predictions so much that it is worth waiting for.
+)
 _SCHEME_TREES = 100
 _PAUSE_MS = 3000  # after an update, before the slow work that can wait
 
@@ -45,6 +47,7 @@ class Heads(QObject):
         self.accepted.changed.connect(self.follow)
         session.client.state_changed.connect(self._follow_parser)
         self.client.reported.connect(self._advance)
+        self.changed.connect(self._hold_predictions)
         editor.closing.connect(self._stop)
 
     @property
@@ -155,6 +158,9 @@ class Heads(QObject):
         self._adopting.drop()
         self._adopted = None
         self.follow()
+
+    def _hold_predictions(self) -> None:
+        self._lookahead.hold(self.is_learning and self.accepted.texts.total() <= _FIRST_TREES)
 
     def _advance(self, progress: Advanced) -> None:
         self.share = progress.done / progress.total

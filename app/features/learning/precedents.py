@@ -1,6 +1,6 @@
 """Keeps the parser's precedents equal to the accepted trees."""
 
-from collections import Counter
+from collections import Counter, deque
 
 from PySide6.QtCore import QObject
 
@@ -12,6 +12,7 @@ from app.session.settings import LEARNING
 from parser_core.worker.learning import SetPrecedents
 from parser_core.worker.protocol import Failure
 
+_NEWEST = 5000  # trees, beyond which precedents would cost more memory than they are worth
 _AT_ONCE = 20  # trees: so few that a fix hardly waits for them
 
 
@@ -35,9 +36,8 @@ class Precedents(QObject):
 
     def follow(self) -> None:
         if self._session.client.state is State.READY:
-            wanted = (
-                self._accepted.texts.copy() if self._session.settings.get(LEARNING, True) else Counter[str]()
-            )
+            texts = self._accepted.texts if self._session.settings.get(LEARNING, True) else Counter[str]()
+            wanted = Counter(deque(texts.elements(), _NEWEST))
             self._owed += [(text, False) for text in (self._given - wanted).elements()]
             self._owed += [(text, True) for text in (wanted - self._given).elements()]
             self._given = wanted

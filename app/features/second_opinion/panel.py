@@ -20,7 +20,7 @@ from app.session.wording import count_of, percent
 from app.widgets.parts import Label, OrElse, button, column, named, row
 from app.widgets.prompt import Choice, ChoiceList
 from parser_core.basics.errors import InputError
-from parser_core.models.format import lacks_torch
+from parser_core.models.format import STARTS, lacks_torch
 
 DOCK = "second_opinion"
 
@@ -92,7 +92,8 @@ class OpinionPanel(QWidget):
         self._editor.choose("Take the second opinion from", self._models())
 
     def _models(self) -> Options:
-        return application.model_options(model_folder(self.opinion.model), self._use)
+        options = application.model_options(model_folder(self.opinion.model), self._use)
+        return {choice: use for choice, use in options.items() if choice.name not in STARTS}
 
     def _use(self, folder: Path) -> None:
         def use() -> None:

@@ -2,6 +2,7 @@
 
 from app.assistant.accepted import AcceptedTrees
 from app.processes.parser_client import State
+from app.session.history import Change
 from parser_core.corpus.accepted import take_in
 
 TEXT = "The rain fell\n\nThe rain fell\n\nA moth slept\n\nThe rain fell\n"
@@ -74,6 +75,17 @@ def test_a_projects_other_files_count_also_after_a_crash_of_the_parser_and_a_pul
     editor.session.go_to(4)
     editor.settle()
     assert "VP" not in editor.text
+
+
+def test_a_step_that_deletes_several_sentences_withdraws_just_those(editor, tmp_path):
+    (path := tmp_path / "a.mrg").write_text(TREES)
+    take_in([path], tmp_path)
+    editor.open(path)
+    document, accepted = editor.session.document, AcceptedTrees.of(editor.session)
+    editor.session.commit("Delete", [Change(document, at, [document[at]], []) for at in (3, 2, 0)])
+    assert list(accepted.texts) == [TREES.splitlines()[2]]
+    editor.press("Ctrl+Z")
+    assert accepted.texts.total() == 4
 
 
 def test_one_key_lists_earlier_analyses_with_counts_and_one_more_applies_one(editor, tmp_path):
