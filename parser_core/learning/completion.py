@@ -11,12 +11,11 @@ from parser_core.completion.row import Row
 from parser_core.completion.runtime import Floats
 from parser_core.edits.draft import Gap, Node
 from parser_core.learning import clues
-from parser_core.learning.heads import K
 from parser_core.learning.scorer import HeadsAnalysis, softmax
 from parser_core.parsing.completion import Completion
 from parser_core.parsing.parser import Analysis, Parser
 
-K.update(vt=0.6, vf=0.25)
+_VOTES = {"tags": 0.45, "function_tags": 0.25}  # of the heads that have not seen the skeleton
 
 
 class _HeadsReading(Reading):
@@ -55,8 +54,7 @@ class _HeadsReading(Reading):
 
 class _HeadsCompletion(LearntCompletion):
     def __init__(self, analysis: HeadsAnalysis) -> None:
-        votes = {"tags": K["vt"], "function_tags": K["vf"]}
-        super().__init__(analysis.scorer.names.vocabulary, votes, analysis.scorer.inventory, analysis)
+        super().__init__(analysis.scorer.names.vocabulary, _VOTES, analysis.scorer.inventory, analysis)
         self._read = analysis
 
     def _reading(self, row: Row, settled_labels: Iterable[Node]) -> Reading:

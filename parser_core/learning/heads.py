@@ -31,9 +31,16 @@ _BLANK_AT_FIRST = (
     "links.table",
     "letters.table",
 )
-
-K: dict[str, float] = {"vin": 0.45, "own": 0.3, "st": 0.25, "soft": 1, "let": 0.2, "res": 1}
-K.update(hid=0.1, clue=0.15)
+# The shares that dropout takes. They are large, since there may be only a few trees.
+_VECTORS_DROPPED, _WORDS_DROPPED, _STATES_DROPPED, _CLUES_DROPPED, _HIDDEN_DROPPED = (
+    0.45,
+    0.3,
+    0.25,
+    0.15,
+    0.1,
+)
+_LETTERS_DROPPED = 0.2
+_RARITY = 4  # in log-odds: most spans are no bracket
 
 
 def shapes(vector_width: int) -> dict[str, tuple[int, ...]]:
@@ -93,17 +100,17 @@ class Heads:
     def words(self, vectors: Any, letters: Indices) -> Any:
         """Each word's own state, which no fix changes."""
         vectors = (vectors - self.weights["centre"]) / self.weights["spread"]
-        spelt = self._linear(self._drop(self._bag("letters", letters), K["let"]), "spelt")
-        return self._linear(self._drop(vectors, K["vin"]), "vectors") + spelt
+        spelt = self._linear(self._drop(self._bag("letters", letters), _LETTERS_DROPPED), "spelt")
+        return self._linear(self._drop(vectors, _VECTORS_DROPPED), "vectors") + spelt
 
     def first_tag_scores(self, own: Any, tags: Indices) -> Any:
-        return self._named(self._drop(own, K["own"]), self._bag("first_tags", tags))
+        return self._named(self._drop(own, _WORDS_DROPPED), self._bag("first_tags", tags))
 
     def states(self, own: Any, tag_shares: Any, tags: Indices, lengths: Sequence[int]) -> Any:
         """The words in their sentence, read together with their likely or given tags."""
-        words = self._norm(own) + K["soft"] * tag_shares @ self._bag("tag_inputs", tags)
+        words = self._norm(own) + tag_shares @ self._bag("tag_inputs", tags)
         return self._drop(
-            K["res"] * 0.5 * words + 2 * self._read(self._drop(words, K["own"]), lengths), K["st"]
+            0.5 * words + 2 * self._read(self._drop(words, _WORDS_DROPPED), lengths), _STATES_DROPPED
         )
 
     def tag_scores(self, states: Any, tags: Indices) -> Any:
@@ -120,7 +127,7 @@ class Heads:
         """[spans, chains]: log-weights, against 0 for no bracket."""
         hidden = self._rows(ends[0], first[:, None]) + self._rows(ends[1], last[:, None])
         hidden = hidden + self._bag("span_lengths", np.minimum(last - first, LONGEST_COUNTED)[:, None])
-        return self._named(self._relu(hidden), self._bag("spans", chains)) - 4
+        return self._named(self._relu(hidden), self._bag("spans", chains)) - _RARITY
 
     def unit_parts(self, states: Any) -> tuple[Any, Any]:
         """A word as the first of a unit and as its last. Each ends in a running sum, for the unit's mean."""
@@ -144,7 +151,7 @@ class Heads:
         near = neighbour_indices(lengths, 1)
         for block in range(_BLOCKS):
             window = self._linear(self._rows(self._padded(self._norm(states)), near), f"window.{block}")
-            states = states + self._linear(self._drop(self._relu(window), K["hid"]), f"mix.{block}")
+            states = states + self._linear(self._drop(self._relu(window), _HIDDEN_DROPPED), f"mix.{block}")
         roles = self._bag("levels", chains).reshape(4 * len(chains), -1)
         return self._named(self._norm(states), self._join([0 * roles[:1], roles], 0))
 
@@ -153,9 +160,15 @@ class Heads:
 
     def choice_scores(self, chooser: str, summary: Any, places: Places, names: Indices) -> Any:
         """[places, names], from one of CHOOSERS."""
-        hidden = self._linear(self._drop(self._rows(summary, places.words), K["st"]), f"{chooser}.hidden")
-        hidden = hidden + self._bag("categories" if chooser == "suffix" else "clues", places.clues, K["clue"])
-        return self._named(self._drop(self._relu(hidden), K["hid"]), self._bag(f"{chooser}.names", names))
+        hidden = self._linear(
+            self._drop(self._rows(summary, places.words), _STATES_DROPPED), f"{chooser}.hidden"
+        )
+        hidden = hidden + self._bag(
+            "categories" if chooser == "suffix" else "clues", places.clues, _CLUES_DROPPED
+        )
+        return self._named(
+            self._drop(self._relu(hidden), _HIDDEN_DROPPED), self._bag(f"{chooser}.names", names)
+        )
 
     def link_scores(self, clues: Indices) -> Any:
         return 4 * self._bag("links", clues)[:, 0]

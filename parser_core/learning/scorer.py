@@ -2,32 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from parser_core.gtn.analysis import GtnAnalysis, View
-from parser_core.gtn.history import LABEL
+from parser_core.gtn.analysis import GtnAnalysis
+from parser_core.gtn.history import (
+    ANY_LABEL,
+    BEGIN,
+    END,
+    INSIDE,
+    LABEL,
+    PIN_AROUND,
+    PIN_CLOSES,
+    PIN_OPENS,
+    SINGLE,
+)
 from parser_core.gtn.inference import Inference, Reading
 from parser_core.gtn.lattice import Scores, log_sum
 from parser_core.gtn.layout import NO_TAG, Indices
 from parser_core.gtn.parser import GtnParser
-from parser_core.gtn.revision.candidates import ruled_out_by
-from parser_core.gtn.revision.scope import Scope
 from parser_core.learning import clues
 from parser_core.learning.bracketings import bracket_chances
-from parser_core.learning.heads import Heads, K
+from parser_core.learning.heads import Heads
 from parser_core.learning.lessons import Names, suffix_places
 from parser_core.learning.vectors import FrozenEncoder, word_vectors
 from parser_core.models.format import HEADS
 from parser_core.parsing.parser import finished_tree
 from parser_core.trees.fixes import Fix, Forbid, Require, broken_by, holds
-from parser_core.trees.tree import Chain, Span, Tree
+from parser_core.trees.tree import Tree
 
 _MOST_SPANS = 20_000  # at a time, to bound the memory that a very long sentence takes
-_DECIDED = 60.0  # a log-weight that outweighs any of the heads'
-K.update(trust=0.5, temp=1.0, keep=0.5, mode=1)
+_TRUST = 0.3  # in the level tagger, beside the span head
 
 
 def softmax(scores: Scores) -> Scores:
@@ -83,22 +90,26 @@ class HeadsScorer(Inference):
         units = features[:, : LABEL + 1].copy()
         units[:, :LABEL] += np.repeat([reading.offsets[sentence] for sentence in sentences], lengths)[:, None]
         scores: Scores = self.heads.level_scores(reading.words[2:], units, lengths, self._parts["chain"])
-        return K["trust"] * scores
+        # The tagger has not learnt to read pins, so it is made to hold nothing against an open one.
+        pinned = np.flatnonzero(features[:, PIN_AROUND])
+        pin, opens, closes = features[pinned][:, [PIN_AROUND, PIN_OPENS, PIN_CLOSES]].T
+        roles = np.array([[INSIDE, END], [BEGIN, SINGLE]])[1 * (opens == pin), 1 * (closes == pin)]
+        labels = np.arange(len(self.inventory.chains))
+        wanted = (pin[:, None] == 2 + labels) | (pin[:, None] == 2 + ANY_LABEL)
+        units, chains = wanted.nonzero()
+        scores[pinned[units], 1 + 4 * chains + roles[units]] = scores.max(1)[pinned[units]]
+        return _TRUST * scores
 
-    def span_weights(self, reading: Reading[Scores], sentence: int) -> Scores:
-        """[first word, last word, chains]: log-weights against no bracket, each span taken alone."""
+    def span_scores(self, reading: Reading[Scores], sentence: int) -> Scores:
         start, end = reading.offsets[sentence : sentence + 2]
         weights = np.zeros((end - start, end - start, len(self.inventory.chains)), np.float32)
         firsts, lasts = np.triu_indices(end - start)
         for at in range(0, len(firsts), _MOST_SPANS):
             first, last = firsts[at : at + _MOST_SPANS], lasts[at : at + _MOST_SPANS]
-            weights[first, last] = K["temp"] * self.heads.span_scores(
+            weights[first, last] = self.heads.span_scores(
                 reading.words[:2], start + first, start + last, self._parts["chain"]
             )
-        return weights
-
-    def span_scores(self, reading: Reading[Scores], sentence: int) -> Scores:
-        return _beliefs(self.span_weights(reading, sentence))
+        return _beliefs(weights)
 
     def function_scores(self, reading: Reading[Scores], brackets: Indices) -> Scores:
         places = suffix_places(self.inventory, brackets)
@@ -107,7 +118,7 @@ class HeadsScorer(Inference):
 
 
 def _beliefs(weights: Scores) -> Scores:
-    """As `Inference.span_scores`, from each span's chance among whole trees."""
+    """Each span's log-probabilities among whole trees, from its labels' log-weights against no bracket."""
     length, totals = len(weights), log_sum(weights, 2)
     first, last = np.triu_indices(length)
     by_width = np.zeros((1, length, length + 1))
@@ -121,8 +132,6 @@ def _beliefs(weights: Scores) -> Scores:
 
 
 class HeadsAnalysis(GtnAnalysis):
-    """The span head's beliefs are weighed again under each set of fixes, which leaves nothing for a reviser."""
-
     def __init__(self, parser: GtnParser, words: list[str], tags: list[str | None], encoded: Scores) -> None:
         super().__init__(parser, words, tags, encoded)
         assert isinstance(parser.scorer, HeadsScorer)
@@ -132,35 +141,8 @@ class HeadsAnalysis(GtnAnalysis):
         summary: Scores = self._view_with(tags).reading.summary
         return summary
 
-    def _view(self, fixes: Iterable[Fix], previous: Mapping[Span, Chain] | None = None) -> View:
-        fixes = list(fixes)
-        view, inventory = super()._view(fixes), self.scorer.inventory
-        if not (previous or any(isinstance(fix, Require | Forbid) for fix in fixes)):
-            return view
-        weights = self.scorer.span_weights(view.reading, 0)
-        for (start, end), chain in (previous or {}).items():
-            weights[start, end - 1, inventory.nearest_chain(chain)] += K["keep"]
-        weights[ruled_out_by(fixes, len(weights))] -= _DECIDED
-        for fix in fixes:
-            if isinstance(fix, Require):
-                weights[fix.start, fix.end - 1] += _DECIDED
-            elif isinstance(fix, Forbid) and fix.labels:
-                weights[fix.start, fix.end - 1, [not fix.allows(it) for it in inventory.chains]] -= _DECIDED
-        return view._replace(beliefs=_beliefs(weights))
-
     def _decode(self, fixes: list[Fix], previous: Tree | None) -> Tree:
-        if self.scorer.inventory.is_blank:
-            return self._flat(fixes, previous)
-        if K["mode"] == 2:
-            return super()._decode(fixes, previous)
-        scope = Scope(previous, fixes) if previous else None
-        parser, (_, leaves, reading, beliefs) = self._parser, self._view(fixes, scope and scope.previous)
-        ascent = parser.ascent(reading, 0, beliefs, fixes)
-        if scope and K["mode"]:
-            ascent.narrow(scope.settled(), scope.enclosures())
-        (chains,) = parser.ascend(reading, [ascent])
-        chains = scope.completed(chains) if scope and K["mode"] else chains
-        return finished_tree(leaves, parser.with_function_tags(reading, [chains])[0], fixes)
+        return (self._flat if self.scorer.inventory.is_blank else super()._decode)(fixes, previous)
 
     def _flat(self, fixes: list[Fix], previous: Tree | None) -> Tree:
         """Before anything is learnt, any bracket that is not the annotator's would only have to be undone."""

@@ -21,25 +21,15 @@ from parser_core.gtn.lattice import Scores
 from parser_core.gtn.layout import Indices, offsets_of
 from parser_core.learning.bracketings import bracket_chances
 from parser_core.learning.clues import Places
-from parser_core.learning.heads import STANDARD, WIDTH, Heads, K
+from parser_core.learning.heads import STANDARD, WIDTH, Heads
 from parser_core.learning.lessons import Lesson, Names
 
 _IGNORED = -100
 _NOISE = 1 << 21  # numbers, from which dropout's masks are cut
-K.update(
-    lr=2e-3,
-    tlr=2.0,
-    llr=6.0,
-    decay=0.05,
-    margin=0.7,
-    lev=0.5,
-    ema=0.25,
-    given=0.1,
-    tagw=1.5,
-    chw=0.5,
-    mem=100,
-)
-_LONGEST_MEMORY = 300  # steps, of the running average
+_RATE, _TABLE_RATE, _SPARSE_RATE, _DECAY = 2e-3, 4e-3, 1.2e-2, 0.05
+_TAG_WEIGHT, _LEVEL_WEIGHT, _CHOICE_WEIGHT = 0.75, 0.5, 0.5  # in the loss, where the brackets have 1
+_MARGIN = 0.7  # in log-odds, by which each right decision on a span must lead
+_MEMORY, _LONGEST_MEMORY = 0.25, 100  # of the running average: a share of the steps so far, up to so many
 _WARM_UP = 10  # steps
 _LEAST_WORDS = 100  # A smaller batch takes a smaller step.
 _SPARSE = ("letters.table", "clues.table", "links.table")  # Each row is seldom used, and must learn quickly.
@@ -110,13 +100,13 @@ class Student:
         self._average = {name: it.clone() for name, it in self._weights.items() if name not in STANDARD}
         groups: dict[float, list[Tensor]] = {}
         for name in self._average:
-            haste = K["llr"] if name in _SPARSE else K["tlr"] if name.endswith(".table") else 1.0
-            groups.setdefault(K["lr"] * rate * haste, []).append(self._weights[name].requires_grad_())
+            peak = _SPARSE_RATE if name in _SPARSE else _TABLE_RATE if name.endswith(".table") else _RATE
+            groups.setdefault(rate * peak, []).append(self._weights[name].requires_grad_())
         self._optimizer = torch.optim.AdamW(
             [{"params": weights, "peak": peak} for peak, weights in groups.items()],
             betas=(0.9, 0.98),
             eps=1e-6,
-            weight_decay=K["decay"],
+            weight_decay=_DECAY,
             fused=True,
         )
 
@@ -157,7 +147,7 @@ class Student:
         self._optimizer.zero_grad()
         with torch.no_grad():
             for name, average in self._average.items():
-                average.lerp_(self._weights[name], 1 / min(1 + K["ema"] * self.steps, K["mem"]))
+                average.lerp_(self._weights[name], 1 / min(1 + _MEMORY * self.steps, _LONGEST_MEMORY))
         return loss.item() / sum(map(len, lessons))
 
 
@@ -175,15 +165,12 @@ def _loss(heads: Heads, lessons: Sequence[Lesson], names: Names, chance: random.
     tags = [inventory.tag_ids.get(tag, _IGNORED) for lesson in lessons for tag in lesson.tags]
     first_scores = heads.first_tag_scores(own, parts["tag"])
     states = heads.states(own, first_scores.detach().softmax(1), parts["tag"], lengths)
-    loss = (
-        K["tagw"]
-        * (_entropy(first_scores, tags) + _entropy(heads.tag_scores(states, parts["tag"]), tags))
-        / 2
+    loss = _TAG_WEIGHT * (
+        _entropy(first_scores, tags) + _entropy(heads.tag_scores(states, parts["tag"]), tags)
     )
     chains = [[inventory.nearest_chain(chain) or 0 for chain in it.chains.values()] for it in lessons]
     loss += _span_loss(heads, states, lessons, chains, parts["chain"])
-    if K["lev"]:
-        loss += K["lev"] * _level_loss(heads, states, lessons, chains, parts["chain"])
+    loss += _LEVEL_WEIGHT * _level_loss(heads, states, lessons, chains, parts["chain"])
     right = {
         "tag": tags,
         "suffix": [inventory.suffix_ids[suffix] for it in lessons for suffix in it.suffixes],
@@ -198,7 +185,7 @@ def _loss(heads: Heads, lessons: Sequence[Lesson], names: Names, chance: random.
             places = [lesson.places[chooser] for lesson in lessons]
             words = np.concatenate([it.words + offset for it, offset in zip(places, offsets, strict=False)])
             joined = Places(words, np.concatenate([it.clues for it in places]))
-            loss += K["chw"] * _entropy(
+            loss += _CHOICE_WEIGHT * _entropy(
                 heads.choice_scores(chooser, summary, joined, parts[chooser]), choices
             )
     if links := [link for lesson in lessons for link in lesson.links]:
@@ -225,7 +212,7 @@ def _span_loss(
     right = torch.zeros(scores.shape)
     right[spans, [chain for each in chains for chain in each]] = 1
     with torch.no_grad():
-        raised = scores + K["margin"] * (1 - 2 * right)
+        raised = scores + _MARGIN * (1 - 2 * right)
         table = np.zeros(inside.shape)
         table[inside] = raised.logsumexp(1).numpy()
         chances = torch.from_numpy(bracket_chances(table, lengths.tolist())[inside]).float()
