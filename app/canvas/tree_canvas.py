@@ -229,12 +229,8 @@ class TreeCanvas(QAbstractScrollArea):
         return layout
 
     def _update_ranges(self) -> None:
-        layout, across, down, room = (
-            self.tree_layout,
-            self.horizontalScrollBar(),
-            self.verticalScrollBar(),
-            self._room(),
-        )
+        layout, room = self.tree_layout, self._room()
+        across, down = self.horizontalScrollBar(), self.verticalScrollBar()
         width, height = (layout.width * self.zoom, layout.bottom * self.zoom) if layout else (0, 0)
         self._indent = min(self._indent, max(room.width - width, 0))
         across.setRange(0, 0 if layout and layout.wraps else max(round(width - room.width), 0))

@@ -100,6 +100,11 @@ class EditorCanvas(TreeCanvas):
         self.placeholder = self._placeholder()
         if self.placeholder:
             self.viewport().update()
+        self.set_look(self._look())
+
+    def _look(self) -> Look:
+        session, advice = self._session, self._advice
+        sentence, fixes, previewed = session.sentence, session.fixes, advice.previewed
         look = Look(
             predicted=session.is_predicted,
             shows_tags=not (sentence and sentence.needs_parse),
@@ -107,9 +112,12 @@ class EditorCanvas(TreeCanvas):
             pinned_tags=frozenset(fix.position for fix in fixes if isinstance(fix, RequireTag)),
             level=session.level,
         )
-        changes = self._editor.assistant.redecoder.changes()
-        if previewed and tree:
-            changes = changes_between(tree, previewed.tree)
+        redecoder = self._editor.assistant.redecoder
+        changes = (
+            changes_between(session.tree, previewed.tree)
+            if previewed and session.selection
+            else redecoder.changes()
+        )
         boxes = self.tree_layout.in_order if self.tree_layout else ()
         retagged = {name[:3] for name in changes.function_tags}
         look.changed, look.changed_tags = changes.spans, changes.words
@@ -128,7 +136,7 @@ class EditorCanvas(TreeCanvas):
             shares = advice.empty_confidence
             look.confidence, look.label_confidence = advice.confidence, advice.label_confidence()
             look.empty_confidence = {at: shares[each] for at, each in wordless.items() if each in shares}
-        if previewed and tree:
+        if previewed:
             look.proposed |= {span for span in look.changed if span[0] == span[1]}
             look.pinned -= look.changed
             look.empty_confidence = previewed.proposed
@@ -140,7 +148,7 @@ class EditorCanvas(TreeCanvas):
             look.selected_span = selection.span if selection.has_words else None
             look.held = self._ends(session.held) if session.held else frozenset()
         look.colours = {label: session.scheme.colour_of(label) for label in {box.label for box in boxes}}
-        self.set_look(look)
+        return look
 
     def _placeholder(self) -> str:
         sentence, key = self._session.sentence, self._editor.actions.key_text
