@@ -128,6 +128,8 @@ class Redecoder(QObject):
                 raise InputError(reply.cause)
             if self._jobs[0].step in self._session.history.steps:
                 self._land(self._jobs[0], reply)
+                if wish := self.wish:
+                    self._session.tell_too(f"The parser would also change the brackets of {wish.detail}.")
         except InputError as error:
             self._session.tell(f"The fix is made, but not re-decoded: {error}", warning=True)
         finally:

@@ -6,6 +6,7 @@ from app.assistant.advice import ALTERNATIVES
 from app.canvas.views import VIEWS
 from app.commands import (
     application,
+    attaching,
     brackets,
     comments,
     empty_elements,
@@ -171,9 +172,16 @@ _BRACKET = [
              ("]", "Ctrl+Right")),
     _on_tree("end_left", "Bracket:edges", "Right edge in", partial(brackets.step_edge, edge="end", step=-1),
              ("}", "Ctrl+Left")),
-    _on_tree("hold", "Bracket:move", "Hold, or move here", brackets.hold_or_move, ("M",),
+    _on_tree("attach", "Bracket:move", "Attach to…", attaching.ask_for_host, ("A",),
+             "Lists the brackets that could take the selection; a digit chooses"),
+    _on_tree("move_out", "Bracket:move", "Raise", attaching.raise_selection, ("Ctrl+Up",),
+             "Attach the selection to the next host above"),
+    _on_tree("move_in", "Bracket:move", "Lower", attaching.lower_selection, ("Ctrl+Down",),
+             "Attach the selection to the phrase before it"),
+    _on_tree("coordinate", "Bracket:move", "Coordinate", attaching.coordinate, ("&",),
+             "The selected conjuncts; on a conjunction, the next wider pair"),
+    _on_tree("hold", "Bracket:move", "Hold, or move here", attaching.hold_or_move, ("M",),
              "Hold the selection; then select its new parent and press again"),
-    _on_tree("move_out", "Bracket:move", "Move out of its parent", brackets.move_out, ("Ctrl+Up",)),
     _on_tree("accept_level", "Bracket:fixes", "Accept the level", brackets.accept_level, ("Space",),
              "Pin this level and those under it, and move up", icon="level"),
     _on_tree("accept_subtree", "Bracket:fixes", "Pin all inside the selection", brackets.accept_subtree,
@@ -185,7 +193,7 @@ _BRACKET = [
 
 _ANNOTATE = [
     _on_tree("function_tag", "Annotate", "Function tag…", labels.ask_for_function_tag, ("F",),
-             "Add or remove any; on a word of a historical treebank, an extension of its tag"),
+             "It replaces its rival; on a word of a historical treebank, an extension of its tag"),
     *(
         _on_tree(f"function_tag_{rank + 1}", "Annotate", f"Common function tag {rank + 1}",
                  partial(labels.toggle_common_function_tag, rank=rank), (str(rank + 1),),

@@ -1,18 +1,17 @@
-"""Fixes to brackets: pinning, removing, moving an edge or a node, accepting a level, lifting a fix."""
+"""Fixes to brackets: pinning, removing, moving an edge, accepting a level, lifting a fix."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 from app.commands import labels
 from app.commands.editor import Editor
-from app.session.selection import Selection
 from app.session.wording import count_of
 from parser_core.basics.errors import InputError
 from parser_core.edits import brackets as bracket_edits
 from parser_core.edits import empty_elements as empty_edits
 from parser_core.edits import fixing
 from parser_core.trees.fixes import Fix, Forbid, Require, RequireTag, contains, empty_pins
-from parser_core.trees.tree import Address, Span
+from parser_core.trees.tree import Span
 
 
 def pin(editor: Editor) -> None:
@@ -66,32 +65,6 @@ def move_edge(editor: Editor, span: Span, new_span: Span) -> None:
     if new_span != span:
         edit = bracket_edits.move_edge(session.tree, session.fixes, span, new_span)
         session.edit("Move an edge", edit, select=new_span)
-
-
-def hold_or_move(editor: Editor) -> None:
-    session = editor.session
-    selection, held = session.selected(), session.held
-    if held is None:
-        selection.sisters()
-        session.hold(selection)
-    elif held.contains(selection.focus):
-        session.hold(None)
-    else:
-        move(editor, held, selection.focus if selection.is_bracket else selection.focus[:-1])
-
-
-def move(editor: Editor, nodes: Selection, target: Address, position: int | None = None) -> None:
-    session = editor.session
-    first, last = nodes.sisters()
-    session.edit("Move", bracket_edits.move_nodes(session.tree, session.fixes, first, last, target, position))
-
-
-def move_out(editor: Editor) -> None:
-    selection = editor.session.selected()
-    parent = selection.sisters()[0][:-1]
-    if parent not in selection.outline.nodes:
-        raise InputError("The selection is already at the top of the tree.")
-    move(editor, selection, parent[:-1])
 
 
 def accept_level(editor: Editor) -> None:

@@ -15,6 +15,7 @@ from parser_core.edits.historical import toggle_extensions
 from parser_core.formats.exchange.imported import NO_TAG
 from parser_core.trees.fixes import Require, RequireTag
 from parser_core.trees.labels import category, extensions, split_label
+from parser_core.trees.wordless import label_of
 
 SUFFIXES = {"function_tags": "function tag", "extensions": "extension"}
 
@@ -62,11 +63,13 @@ def complete_label(vocabulary: Vocabulary, typed: str, ranking: Mapping[str, flo
         return [Choice(head + _spell_label(vocabulary, last))]
     if stem:
         stem = _spell_label(vocabulary, stem)
-        fitting = [
-            it for it in vocabulary.names("function_tags") if vocabulary.scheme.goes_with(category(stem), it)
-        ]
-        return complete(vocabulary, "function_tags", tag, dict.fromkeys(fitting, 0.0), head + stem + hyphen)
+        return complete(vocabulary, "function_tags", tag, _fitting(vocabulary, stem), head + stem + hyphen)
     return complete(vocabulary, "labels", last, {} if above else ranking, head)
+
+
+def _fitting(vocabulary: Vocabulary, label: str) -> dict[str, float]:
+    """The function tags that go with the label's category, as a ranking that puts them first."""
+    return dict.fromkeys(vocabulary.scheme.function_tags_for(category(label)), 0.0)
 
 
 def _spell_label(vocabulary: Vocabulary, typed: str) -> str:
@@ -216,7 +219,8 @@ def toggle_common_function_tag(editor: Editor, rank: int) -> None:
     toggle_function_tags(editor, [tag])
 
 
-def toggle_function_tags(editor: Editor, tags: Sequence[str]) -> None:
+def toggle_function_tags(editor: Editor, tags: Sequence[str], beside_rivals: bool = False) -> None:
+    """Tags that are typed together stay together, rivals or not."""
     session = editor.session
     if not tags:
         raise InputError(f"Type the {SUFFIXES[suffix_kind(editor)]}.")
@@ -226,9 +230,13 @@ def toggle_function_tags(editor: Editor, tags: Sequence[str]) -> None:
         return
     address, tree, fixes = session.selected_bracket().focus, session.tree, session.fixes
     for tag in tags:
-        edit = label_edits.toggle_function_tag(tree, fixes, address, tag)
+        rivals = () if beside_rivals else session.scheme.rivals_of(tag).difference(tags)
+        edit = label_edits.toggle_function_tag(tree, fixes, address, tag, rivals)
         tree, fixes = edit.tree, edit.fixes
-    session.edit(f"Function tag {'-'.join(tags)}", edit._replace(focus=address))
+    was, now = (split_label(label_of(each.at(address))).function_tags for each in (session.tree, tree))
+    replaced = "-".join(tag for tag in was if tag not in (*now, *tags))
+    title = f"Function tag {'-'.join(tags)}" + f" in place of {replaced}" * bool(replaced)
+    session.edit(title, edit._replace(focus=address))
 
 
 def ask_for_function_tag(editor: Editor) -> None:
@@ -236,20 +244,26 @@ def ask_for_function_tag(editor: Editor) -> None:
     label = (session.selected() if kind == "extensions" else session.selected_bracket()).label
     present = extensions(label) if kind == "extensions" else split_label(label).function_tags
 
-    def choices(text: str) -> list[Choice]:
-        found = complete(session.vocabulary, kind, text.strip(" -"), {})
-        found.sort(key=lambda choice: bool(text) or choice.name not in present)
-        return [Choice(choice.name, choice.meaning, aside(choice.name)) for choice in found]
+    fitting = _fitting(session.vocabulary, label) if kind == "function_tags" else {}
 
-    def aside(tag: str) -> str:
+    def choices(text: str) -> list[Choice]:
+        plus, typed = "+" * text.lstrip().startswith("+"), text.strip(" -+")
+        found = complete(session.vocabulary, kind, typed, fitting)
+        found.sort(key=lambda choice: bool(typed) or choice.name not in present)
+        return [Choice(each.name, each.meaning, aside(each.name, plus), plus + each.name) for each in found]
+
+    def aside(tag: str, plus: str) -> str:
         if tag in present:
             return "remove"
+        if rivals := [each for each in present if each in session.scheme.rivals_of(tag) and not plus]:
+            return f"replaces {'-'.join(rivals)}"
         return editor.actions.key_text(f"function_tag_{common.index(tag) + 1}") if tag in common else ""
 
     editor.ask(
         Question(
-            f"Add or remove {SUFFIXES[kind]}s of {label}",
-            lambda text: toggle_function_tags(editor, re.findall(r"[^-\s]+", text)),
+            f"Add or remove {SUFFIXES[kind]}s of {label}"
+            + ". Type + first to keep a rival." * bool(present and fitting),
+            lambda text: toggle_function_tags(editor, re.findall(r"[^-+\s]+", text), "+" in text),
             choices=choices,
         )
     )

@@ -23,6 +23,7 @@ from parser_core.corpus.sentence import Sentence
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.edits.fixing import Edit, add_fixes
 from parser_core.edits.notices import told
+from parser_core.edits.wh_phrases import with_wh_partners
 from parser_core.models.format import STARTS
 from parser_core.parsing.latitude import Latitude, Mode, latitude
 from parser_core.parsing.route import edited, needs_parser, outcome, with_decisions_pinned
@@ -240,6 +241,7 @@ class Session(Cursor):
         assert before is not None
         helped = self.parser_helps if before.needs_parse else self.will_redecode
         complete = helped and self.completes(before)
+        edit = with_wh_partners(self.tree, edit, self.scheme, complete, self.vocabulary.trees)
         edit = with_decisions_pinned(before, edit)
         made = outcome(before, edit, complete=complete)
         after = edited(before, made)
@@ -255,7 +257,10 @@ class Session(Cursor):
 
         change = Change.of(self.require_document(), self.index, after)
         self.commit(title, [change], edit.focus, select, follow)
-        self.tell(told(made.notices) or title + _replaced(before, after), warning=bool(made.notices))
+        self.tell(
+            told(made.notices) or title + _replaced(before, after),
+            warning=any(each.lasts for each in made.notices),
+        )
 
     def replace_sentence(self, title: str, sentence: Sentence) -> Step:
         return self.commit(title, [Change.of(self.require_document(), self.index, sentence)])

@@ -7,16 +7,20 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QMenu
 
 from app.canvas.scene import Box, Kind
-from app.commands import brackets, empty_elements
+from app.commands import attaching, empty_elements
 from app.commands.action_set import menu_text
 from app.commands.editor import Editor
 from app.session.selection import Selection
 from app.widgets.popups import clear_of
 
 _ON_BRACKETS = (
-    "label function_tag pin remove lift | bracket_above move_out hold | empty_before empty_after index | fold"
+    "label function_tag pin remove lift | attach move_out move_in hold | coordinate bracket_above |"
+    " empty_before empty_after index | fold"
 )
-_ON_WORDS = "label tag lift | correct_word split_word merge_words split_sentence | empty_before empty_after"
+_ON_WORDS = (
+    "label tag lift | attach coordinate | correct_word split_word merge_words split_sentence |"
+    " empty_before empty_after"
+)
 _ON_EMPTY_NODES = "label correct_word function_tag remove | index remove_index hold"
 _ON_NOTES = "correct_word remove | insert_code"
 _ELSEWHERE = "accept flag comment | fresh_parse lift_all | export_picture"
@@ -72,5 +76,5 @@ def _offer_links(editor: Editor, menu: QMenu, antecedent: Selection, box: Box) -
         link = partial(empty_elements.link, editor, antecedent.focus, box.address, gap=False)
         add(menu, f"Coindex with {label}", link)
     if box.parent and box.parent.address != antecedent.focus[:-1]:
-        move = partial(brackets.move, editor, antecedent, box.parent.address)
-        add(menu, f"Move {label} into {box.parent.label}", move)
+        move = partial(attaching.move, editor, antecedent, box.parent.address)
+        add(menu, f"Attach {label} to {box.parent.label}", move)

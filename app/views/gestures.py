@@ -12,13 +12,12 @@ from PySide6.QtWidgets import QApplication
 from app.canvas.ink import draw_rounded, pen
 from app.canvas.layout import Edge, Layout, nearest
 from app.canvas.scene import Box, Kind
-from app.commands import brackets, empty_elements
+from app.commands import attaching, brackets, empty_elements
 from app.commands.editor import Editor
 from app.session.selection import Selection
 from app.views.context_menu import show_context_menu
 from app.widgets.theme import current_theme
 from parser_core.basics.errors import InputError
-from parser_core.edits import brackets as bracket_edits
 from parser_core.trees.tree import Address, Span
 
 _EDGE_GRIP = 7
@@ -113,9 +112,7 @@ class Gestures:
             self._sweep(drag, point)
         if drag.kind == "move" and drag.targets is None:
             try:
-                drag.targets = bracket_edits.move_targets(
-                    self._session.tree, *self._session.selected().sisters()
-                )
+                drag.targets = attaching.targets(self._editor, self._session.selected())
             except InputError as error:
                 drag.targets = ()
                 self._session.tell(str(error), warning=True)
@@ -126,7 +123,7 @@ class Gestures:
         if drag is None or not self._still_applies(drag):
             return
         self._drag = None
-        selection, target = self._session.selected(), self._canvas.box_at(point)
+        selection, target = self._session.selected(), self._host_at(drag, point)
         if drag.point is None:
             self._select(drag.box)
         elif drag.kind in ("start", "end"):
@@ -134,8 +131,13 @@ class Gestures:
             self._editor.attempt(partial(brackets.move_edge, self._editor, drag.box.span, span))
         elif drag.kind == "move" and target and target.level and not selection.contains(target.address):
             position = self._position_in(target, point)
-            self._editor.attempt(partial(brackets.move, self._editor, selection, target.address, position))
+            self._editor.attempt(partial(attaching.move, self._editor, selection, target.address, position))
         self._canvas.viewport().update()
+
+    def _host_at(self, drag: _Drag, point: QPointF) -> Box | None:
+        """A bracket that is dropped on a word goes to that word's phrase."""
+        box = self._canvas.box_at(point)
+        return box.parent if box and box.kind is Kind.WORD and drag.box.level else box
 
     def _select(self, box: Box) -> None:
         self._session.select(self._session.selected().outline.select(box.address))
@@ -168,7 +170,7 @@ class Gestures:
         selection = self._session.selected()
         is_elsewhere = box and not selection.contains(box.address) and box.address != selection.parent().focus
         if box and box.level and is_elsewhere and self._session.selection_is_chosen:
-            self._editor.attempt(partial(brackets.move, self._editor, selection, box.address))
+            self._editor.attempt(partial(attaching.move, self._editor, selection, box.address))
         else:
             show_context_menu(self._editor, box, event.globalPosition().toPoint())
 
@@ -217,19 +219,21 @@ class Gestures:
             painter.setPen(dashed)
             painter.drawLine(QLineF(rect.center(), drag.point))
         if drag.kind == "move":
-            self._paint_targets(painter, drag.targets or (), drag.point)
+            self._paint_targets(painter, drag.targets or (), self._host_at(drag, drag.point), drag.point)
             return
         for words in self._layout.cover(*self._dragged_span(drag, drag.point)):
             space = self._layout.space_over(words) or words
             top = drag.box.top if space.top <= drag.box.top < space.bottom else space.top
             draw_rounded(painter, canvas.from_layout(words._replace(top=top)), None, dashed, 6)
 
-    def _paint_targets(self, painter: QPainter, targets: Collection[Address], point: QPointF) -> None:
+    def _paint_targets(
+        self, painter: QPainter, targets: Collection[Address], host: Box | None, point: QPointF
+    ) -> None:
         accent = current_theme().accent
         for box in self._layout.brackets:
             if box.address not in targets:
                 continue
-            is_under = self._canvas.box_at(point) is box
+            is_under = host is box
             outline = pen(accent, 3) if is_under else pen(accent, 1.5, dashed=True)
             for piece in box.pieces if is_under else [box.rect]:
                 draw_rounded(

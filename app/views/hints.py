@@ -82,6 +82,7 @@ def _useful_actions(editor: Editor) -> list[tuple[str, str]]:
             (_TYPING, "relabel"),
             ("next_label", "next label"),
             ("remove", "remove"),
+            ("attach", "attach"),
             ("alternatives", "alternatives"),
         ]
         if selection.span in session.folded or editor.canvas.verticalScrollBar().maximum():
@@ -97,6 +98,7 @@ def _useful_actions(editor: Editor) -> list[tuple[str, str]]:
         ]
     if selection.is_word:
         return [
+            *([("coordinate", "coordinate")] if name in scheme.conjunctions else []),
             ("grow_right", "select more"),
             ("up", "bracket above") if editor.canvas.options.view != "outline" else ("left", "back"),
             (_TYPING, "new bracket"),
@@ -111,7 +113,8 @@ def _useful_actions(editor: Editor) -> list[tuple[str, str]]:
         (_TYPING, "new bracket"),
         ("pin", "bracket, parser’s label"),
         *lift,
-        ("hold", "hold to move"),
+        ("attach", "attach"),
+        ("coordinate", "coordinate"),
         ("merge_words", "merge"),
     ]
 

@@ -54,6 +54,7 @@ class Question:
     select_text: bool = False
     width: int = 400
     keeps_text: bool = False  # Leaving by any way but Esc answers it.
+    answers_digits: bool = False  # A digit alone answers it, without Enter.
     on_typing: Callable[[str | None], object] | None = None  # hears each change, and None at the end
 
 
@@ -229,6 +230,9 @@ class Prompt(QFrame):
             elif key == Qt.Key.Key_Tab:
                 if row >= 0:
                     self.line.setText(self.list.choices[row].answer)
+            elif self.question and self.question.answers_digits and event.text().isdecimal():
+                self.line.setText(event.text())
+                self._answer()
             elif (latin := latin_key(event)) and not event.modifiers() & _HELD and self._offers_latin_only():
                 self.line.insert(latin)
             else:

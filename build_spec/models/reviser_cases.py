@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from parser_core.edits.fixing import apply_fix
+from parser_core.edits.fixing import add_fixes, apply_fix
+from parser_core.edits.regrouping import Phrases
 from parser_core.gtn.analysis import GtnAnalysis
 from parser_core.gtn.parser import GtnParser
 from parser_core.gtn.revision.candidates import Candidates
 from parser_core.gtn.revision.features import Features, describe
 from parser_core.gtn.revision.network import ABSENT, CROSSING, FIRST_OPTION, OTHER_LABEL
 from parser_core.gtn.revision.reviser import Reviser
+from parser_core.training.gesturing import best_gesture
 from parser_core.training.simulation import ORDERS, needed_fixes
 from parser_core.trees.fixes import Fix, crosses
-from parser_core.trees.tree import Chain, Span
+from parser_core.trees.scheme import Scheme
+from parser_core.trees.tree import Chain, Span, Tree
 
 UNJUDGED = -100
 _MOST_FIXES = 14  # in one sentence; later ones are rare in use, and would outweigh the rest
@@ -48,7 +51,8 @@ class Rehearsal(GtnAnalysis):
         self._gold, self._ids, self._reviser, self._chance = gold, ids, reviser, chance
         self._cases: list[Case] = []
 
-    def cases(self) -> list[Case]:
+    def cases(self, gestures: Scheme | None = None) -> list[Case]:
+        """Given a scheme for `gestures`, also those of each gesture and of the fixes that follow it."""
         chance, start = self._chance, self.decode()
         seen = {}
         for order in [*ORDERS, *([""] if chance.random() < _UNORDERED_SHARE else [])]:
@@ -65,7 +69,20 @@ class Rehearsal(GtnAnalysis):
                         for fix in new:
                             seen[key] = tree = apply_fix(tree, fix)
                 tree = seen[key]
+        if gestures:
+            self._rehearse_gestures(start, gestures)
         return self._cases
+
+    def _rehearse_gestures(self, tree: Tree, scheme: Scheme) -> None:
+        fixes: Sequence[Fix] = ()
+        for made in range(_MOST_FIXES):
+            gesture = best_gesture(Phrases(tree, scheme), self._gold, dict)
+            needed = needed_fixes(self._gold, tree.chains(), "up")
+            if not (gesture or (made and needed)):
+                return
+            edit = gesture.edit(fixes) if gesture else add_fixes(tree, fixes, needed[:1])
+            fixes, decoded = edit.fixes, self.decode(edit.fixes, tree)
+            tree = decoded if self._reviser or self._chance.random() < _PROPOSAL_SHARE else edit.tree
 
     def _revise(self, case: Candidates) -> dict[Span, Chain]:
         features = describe(case, self._ids)

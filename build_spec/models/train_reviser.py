@@ -32,6 +32,7 @@ from parser_core.models.architectures import load_parser_alone
 from parser_core.parsing.examples import Example
 from parser_core.training.data import read_sound_trees
 from parser_core.training.setup import scheduled_rate
+from parser_core.trees.scheme import PENN
 
 _WIDTH, _HEADS, _LAYERS, _NAME_WIDTH = 96, 4, 3, 12
 _COMMON_WORDS = 150
@@ -135,6 +136,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     )
     arguments.add_argument("--errors", nargs=2, action="append", required=True, metavar=("MODEL", "TREEBANK"))
     arguments.add_argument("-o", "--output", type=Path, required=True)
+    arguments.add_argument("--gestures", action="store_true", help="also rehearse attaching and coordinating")
     arguments.add_argument("--ignore-labels", default="TITLE,HEADING,CAPTION,CIT")
     arguments.add_argument(
         "--epochs", type=int, nargs=3, default=[2, 1, 5], help="after each of three rounds"
@@ -159,7 +161,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     ends = [math.ceil(share * len(sentences)) for share in _ROUNDS]
     for (start, end), epochs in zip(pairwise([0, *ends]), options.epochs, strict=True):
         for sentence in sentences[start:end]:
-            cases += Rehearsal(*sentence, ids, reviser, chance).cases()
+            cases += Rehearsal(*sentence, ids, reviser, chance).cases(PENN if options.gestures else None)
         weights = weights or new_weights(cases[0].features, len(names))
         for epoch_loss in fit(weights, cases, epochs, chance):
             print(f"{len(cases):,} cases, loss {epoch_loss:.3f}", file=sys.stderr)

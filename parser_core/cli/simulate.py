@@ -13,6 +13,9 @@ from parser_core.cli.common import (
 )
 from parser_core.cli.scored_pairs import read_pairs
 from parser_core.parsing.latitude import Mode
+from parser_core.project.file import find_project
+from parser_core.project.scheme import scheme_of
+from parser_core.project.usage import Usage
 from parser_core.training.simulation import ORDERS, Effort, simulate_sentence, simulate_whole_sentence
 from parser_core.trees.completion_scores import CompletionEdits
 from parser_core.trees.scoring import percent
@@ -27,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--complete", action="store_true", help="count tags, function tags and empty elements too"
     )
+    parser.add_argument("--gestures", action="store_true", help="also attach, coordinate and drag edges")
     parser.add_argument("--learn", action="store_true", help="learn each finished tree before the next")
     parser.add_argument("--repair", action="store_true", help="treat the first tree as loaded from a file")
     parser.add_argument("--draft", type=Path, metavar="FILE", help="start from these trees, not the model's")
@@ -38,18 +42,20 @@ def run(arguments: argparse.Namespace) -> int:
         raise problem
     parser = open_parser(chosen_setup(arguments, arguments.gold), arguments.learn)
     mode: Mode = "repair" if arguments.repair else "decode"
+    golds = Usage(pair.gold for pair in pairs) if arguments.gestures else None
+    gestures = scheme_of(golds, find_project(arguments.gold)) if golds else None
     helped = alone = Effort()
     left = CompletionEdits()
     for _, gold, draft, _ in with_progress(pairs, len(pairs)):
         analysis = parser.analyze(gold.words)
         start = draft or analysis.decode()
-        task = (analysis, gold, arguments.order, mode, start, arguments.ignore_labels)
+        task = (analysis, gold, arguments.order, mode, start, arguments.ignore_labels, gestures)
         if arguments.complete:
             effort, edits = simulate_whole_sentence(*task)
             helped, left = helped + effort, left + edits
         else:
             helped += simulate_sentence(*task)
-        alone += simulate_sentence(analysis, gold, arguments.order, "off", start, arguments.ignore_labels)
+        alone += simulate_sentence(analysis, gold, arguments.order, "off", *task[4:])
         if arguments.learn:
             parser.learn(gold)
     saved, breaking = (
@@ -63,6 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
             {
                 "order": arguments.order,
                 "mode": mode,
+                **({"gestures": True} if gestures else {}),
                 "sentences": len(pairs),
                 "words": helped.words,
                 "fixes_with_redecoding": helped.fixes,
@@ -76,7 +83,8 @@ def run(arguments: argparse.Namespace) -> int:
             }
         )
     else:
-        print(f"Simulated annotator, order {arguments.order}: {len(pairs)} sentences, {helped.words} words")
+        manner = f"order {arguments.order}" + ", with gestures" * bool(gestures)
+        print(f"Simulated annotator, {manner}: {len(pairs)} sentences, {helped.words} words")
         print(f"Without re-decoding {alone.fixes:>6} fixes, {alone.per_100_words:.2f} per 100 words")
         print(f"With re-decoding    {helped.fixes:>6} fixes, {helped.per_100_words:.2f} per 100 words")
         print(f"Saved {saved:.1f}%. {breaking:.1f}% of re-decodes broke a bracket that was right.")

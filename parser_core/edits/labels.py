@@ -1,7 +1,7 @@
 """Edits to function tags and indices."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.fixing import Edit, finished, pins_on, settle
@@ -33,10 +33,14 @@ def set_function_tags(tree: Tree, fixes: Sequence[Fix], address: Address, tags: 
     return annotated(with_label(tree, address, label), fixes, [address])
 
 
-def toggle_function_tag(tree: Tree, fixes: Sequence[Fix], address: Address, tag: str) -> Edit:
+def toggle_function_tag(
+    tree: Tree, fixes: Sequence[Fix], address: Address, tag: str, rivals: Container[str] = ()
+) -> Edit:
+    """A tag that is added takes the place of its `rivals`."""
     tags = split_label(label_of(tree.at(_labelled(tree, address)))).function_tags
-    toggled = [other for other in tags if other != tag] if tag in tags else [*tags, tag]
-    return set_function_tags(tree, fixes, address, toggled)
+    if tag in tags:
+        return set_function_tags(tree, fixes, address, [other for other in tags if other != tag])
+    return set_function_tags(tree, fixes, address, [*(tag if it in rivals else it for it in tags), tag])
 
 
 def set_index(tree: Tree, fixes: Sequence[Fix], address: Address, index: str, gap: bool = False) -> Edit:

@@ -117,7 +117,7 @@ def retype(tree: Tree | None, fixes: Sequence[Fix], typed: Tree) -> Edit:
         kept = with_changes_pinned(tree, typed, kept)
     elif _annotation(tree) != _annotation(typed):
         kept = with_annotation_pinned(typed, kept)  # Among other words, it is not clear which of it is new.
-    return finished(typed, kept, [*notices, *contradicted, *losses(tree, typed)])
+    return finished(typed, kept, [*notices, *contradicted, *losses(tree, typed)])._replace(by_hand=False)
 
 
 def align_words(tree: Tree, typed: Tree) -> tuple[SpanMap, list[str]]:

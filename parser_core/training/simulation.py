@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import astuple, dataclass, replace
+from functools import partial
 from typing import Literal
 
 from parser_core.corpus.sentence import Origin, Sentence, shown_tree
 from parser_core.edits.fixing import add_fixes
+from parser_core.edits.regrouping import Phrases
 from parser_core.parsing.latitude import Mode
 from parser_core.parsing.parser import Analysis
 from parser_core.parsing.route import advance
+from parser_core.training.gesturing import Gesture, best_gesture
 from parser_core.trees.completion_scores import CompletionEdits, count_edits
-from parser_core.trees.fixes import Fix, Forbid, Require, crosses
+from parser_core.trees.fixes import Fix, Forbid, Require, crosses, unmet
+from parser_core.trees.scheme import Scheme
 from parser_core.trees.scoring import percent
 from parser_core.trees.tree import Chain, Span, Tree
 
@@ -38,10 +42,8 @@ class Effort:
         return percent(self.fixes, self.words)
 
 
-def _compared(tree: Tree, ignore_labels: Collection[str]) -> dict[Span, Chain]:
-    kept = {
-        span: tuple(n for n in chain if n and n not in ignore_labels) for span, chain in tree.chains().items()
-    }
+def _compared(chains: Mapping[Span, Chain], ignore_labels: Collection[str]) -> dict[Span, Chain]:
+    kept = {span: tuple(n for n in chain if n and n not in ignore_labels) for span, chain in chains.items()}
     return {span: chain for span, chain in kept.items() if chain}
 
 
@@ -66,9 +68,13 @@ def simulate_sentence(
     mode: Mode | Literal["off"] = "decode",
     start: Tree | None = None,
     ignore_labels: Collection[str] = (),
+    gestures: Scheme | None = None,
 ) -> Effort:
-    """The work of correcting `start`, or the parser's tree. In the mode "off" there is no re-decoding."""
-    return _corrected(analysis, gold, order, mode, start, ignore_labels)[0]
+    """The work of correcting `start`, or the parser's tree. In the mode "off" there is no re-decoding.
+
+    Given a scheme for its `gestures`, the annotator makes one wherever it does the work of several fixes.
+    """
+    return _corrected(analysis, gold, order, mode, start, ignore_labels, gestures)[0]
 
 
 def simulate_whole_sentence(
@@ -78,9 +84,10 @@ def simulate_whole_sentence(
     mode: Mode = "decode",
     start: Tree | None = None,
     ignore_labels: Collection[str] = (),
+    gestures: Scheme | None = None,
 ) -> tuple[Effort, CompletionEdits]:
     """As `simulate_sentence`, completing after each fix; and what is still wrong on the right skeleton."""
-    effort, sentence = _corrected(analysis, gold, order, mode, start, ignore_labels, complete=True)
+    effort, sentence = _corrected(analysis, gold, order, mode, start, ignore_labels, gestures, complete=True)
     return effort, count_edits(gold, shown_tree(sentence), ignore_labels)
 
 
@@ -91,35 +98,44 @@ def _corrected(
     mode: Mode | Literal["off"],
     start: Tree | None,
     ignore_labels: Collection[str],
+    gestures: Scheme | None,
     complete: bool = False,
 ) -> tuple[Effort, Sentence]:
     first = start or analysis.decode()
     sentence = Sentence.of(analysis.complete(first) if complete else first, origin=Origin.PREDICTED)
 
-    def make(tree: Tree, fix: Fix) -> Tree:
+    def make(tree: Tree, step: Fix | Gesture) -> Tree:
         nonlocal sentence
-        edit = add_fixes(tree, sentence.fixes, [fix])
+        fixes = sentence.fixes
+        edit = step.edit(fixes) if isinstance(step, Gesture) else add_fixes(tree, fixes, [step])
         sentence = (
             advance(sentence, edit) if mode == "off" else advance(sentence, edit, analysis, mode, complete)
         )
         return shown_tree(sentence)
 
-    effort = correct(shown_tree(sentence), gold, order, make, ignore_labels)
+    effort = correct(shown_tree(sentence), gold, order, make, ignore_labels, gestures)
     return replace(effort, redecodes=0) if mode == "off" else effort, sentence
 
 
 def correct(
-    tree: Tree, gold: Tree, order: str, make: Callable[[Tree, Fix], Tree], ignore_labels: Collection[str] = ()
+    tree: Tree,
+    gold: Tree,
+    order: str,
+    make: Callable[[Tree, Fix | Gesture], Tree],
+    ignore_labels: Collection[str] = (),
+    gestures: Scheme | None = None,
 ) -> Effort:
-    """The annotator itself. `make` carries out one fix, and returns the tree that follows."""
-    wanted, found = _compared(gold, ignore_labels), _compared(tree, ignore_labels)
-    fixes: list[Fix] = []
-    broken = []
+    """The annotator itself. `make` carries out one fix or gesture, and returns the tree that follows."""
+    compared = partial(_compared, ignore_labels=ignore_labels)
+    wanted, found = compared(gold.chains()), compared(tree.chains())
+    broken: list[int] = []  # by each edit
     while fix := next_fix(wanted, found, order):
-        if fix in fixes:
+        # Pins and bans alone are sure to come to an end.
+        scheme = gestures if len(broken) < len(wanted) else None
+        gesture = best_gesture(Phrases(tree, scheme), wanted, compared) if scheme else None
+        tree = make(tree, gesture or fix)
+        if not gesture and unmet([fix], tree):
             raise RuntimeError(f"{fix} did not hold in {tree}")
-        fixes.append(fix)
-        tree = make(tree, fix)
-        before, found = found, _compared(tree, ignore_labels)
+        before, found = found, compared(tree.chains())
         broken.append(sum(before.get(span) == chain != found.get(span) for span, chain in wanted.items()))
-    return Effort(len(gold.words), len(fixes), len(fixes), sum(map(bool, broken)), sum(broken))
+    return Effort(len(gold.words), len(broken), len(broken), sum(map(bool, broken)), sum(broken))

@@ -36,7 +36,7 @@ def test_arrow_keys_move_through_words_brackets_and_levels(tree):
 
 def test_function_tags_toggle_on_one_key_or_by_name(tree):
     tree.click("PP")
-    tree.type("2floc\n")
+    tree.type("2f+loc\n")
     assert "(PP-TMP-LOC " in tree.text
     tree.type("2")
     assert "(PP-LOC " in tree.text and len(tree.session.history.steps) == 3
@@ -94,7 +94,7 @@ def test_a_bracket_moves_to_another_parent(tree, gesture):
         tree.click("NP", RIGHT)
     else:
         tree.press("M", "Left", "M")
-    assert "(NP (NNS birds) (PP " in tree.text
+    assert "(NP (NP (NNS birds)) (PP " in tree.text
 
 
 def test_a_range_of_sisters_moves_together(tree):

@@ -21,8 +21,8 @@ def test_the_tutorials_keys_lead_from_text_to_a_complete_tree(launch, tmp_path):
     opening.open_sample(driver.window.editor)
     driver.settle()
     promises = {
-        2: lambda: " ".join(session.selection.words()) == "the ladder from the shed",
-        4: lambda: Require(5, 10, "NP") in session.fixes and driver.canvas.look.changed,
+        2: lambda: " ".join(session.selection.words()) == "from the shed",
+        4: lambda: Require(5, 10, "NP") in session.fixes and driver.message.startswith("Attach to NP"),
         6: lambda: traces(driver.tree) == both and driver.canvas.look.proposed == {(5, 5), (9, 9)},
         7: lambda: driver.message.startswith("Doubt 1 of"),
         8: lambda: session.selection.span == (5, 5),

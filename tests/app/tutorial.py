@@ -25,7 +25,7 @@ def _press(key):
     if len(key) == 1 and key.isupper():
         QTest.keyClick(QApplication.focusWidget(), key, Qt.KeyboardModifier.ShiftModifier)
     else:
-        combination = QKeySequence(key.replace("→", "Right").replace("←", "Left").replace("Enter", "Return"))[
-            0
-        ]
+        combination = QKeySequence(
+            key.replace("↑", "Up").replace("→", "Right").replace("←", "Left").replace("Enter", "Return")
+        )[0]
         QTest.keyClick(QApplication.focusWidget(), combination.key(), combination.keyboardModifiers())

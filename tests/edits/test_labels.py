@@ -43,3 +43,8 @@ def test_links_name_traces_gaps_and_missing_antecedents():
     tree = set_index(GAPPED, [], find(GAPPED, "*-3"), "7").tree
     found = [(link.kind, link.index, link.target and link.target.start) for link in links(tree)]
     assert found == [("trace", "1", 0), ("gap", "1", 0), ("trace", "7", None)]
+
+
+def test_a_function_tag_takes_the_place_of_its_rivals_and_leaves_the_others():
+    tree = parse_tree("(S (ADVP-MNR-TPC-1 (RB so)) (VB go))")
+    assert toggle_function_tag(tree, [], (0,), "TMP", {"MNR", "LOC"}).tree.at((0,)).label == "ADVP-TMP-TPC-1"
