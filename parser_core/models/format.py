@@ -159,7 +159,9 @@ def lacks_torch(model: ModelName) -> bool:
 
 def read_stored_card(folder: Path) -> dict[str, Any]:
     card = _read_object(folder, CARD)
-    return card if folder.resolve().parent == EMBEDDED.resolve() else upgraded_card(card)
+    if folder.resolve().parent == EMBEDDED.resolve():
+        return card
+    return upgraded_card(card, read_manifest(folder)["format_version"])
 
 
 def read_card(folder: Path) -> dict[str, Any]:

@@ -1,11 +1,9 @@
 """The card that says how a model was made."""
 
 import datetime
-import os
 from pathlib import Path
 from typing import Any
 
-from parser_core.basics.files import shared_name
 from parser_core.models import format as model_format
 from parser_core.training.checkpoint import Progress
 from parser_core.training.data import Data
@@ -21,16 +19,12 @@ def inherited_fields(start: Path) -> dict[str, Any]:
     return {"adapted_from": parent["name"], **kept}
 
 
-def corpus_name(path: str) -> str:
-    return shared_name(os.path.abspath(path))
-
-
 def make_card(
     job: Job, start: Path | None, data: Data, progress: Progress, dev: Score, kept_start: bool
 ) -> dict[str, Any]:
     corpora = [
         {
-            "corpus": corpus_name(source.path),
+            "corpus": source.shared_name,
             "sentences": len(examples),
             "words": sum(len(example.words) for example in examples),
             "weight": source.weight,

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 import math
+import os
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.files import real_path
+from parser_core.basics.files import real_path, shared_name
 from parser_core.models import format as model_format
 from parser_core.models.format import ARCHITECTURES
 from parser_core.upgrades import versions
@@ -21,6 +22,18 @@ class Source:
     weight: float = 1.0  # the share of it that one epoch takes
     silver: bool = False  # the trees are a parser's output
     convention: str = ""  # a name for the way its trees are drawn, where the sources disagree
+    name: str = ""  # for the model's card
+
+    @property
+    def shared_name(self) -> str:
+        return self.name or shared_name(os.path.abspath(self.path))
+
+    def under(self, corpora: Path) -> Source:
+        """A path inside the folder of corpora names no user, so the card may have all of it."""
+        is_inside = not Path(self.path).anchor and ".." not in Path(self.path).parts
+        return replace(
+            self, path=str(corpora / self.path), name=self.name or (self.path if is_inside else "")
+        )
 
 
 @dataclass(frozen=True)
@@ -59,7 +72,7 @@ class Job:
 
     def under(self, corpora: Path) -> Job:
         """The job with its relative treebank paths taken from that folder."""
-        sources = tuple(replace(source, path=str(corpora / source.path)) for source in self.sources)
+        sources = tuple(source.under(corpora) for source in self.sources)
         return replace(self, sources=sources, dev=tuple(str(corpora / path) for path in self.dev))
 
     def check(self) -> None:

@@ -23,7 +23,7 @@ from parser_core.parsing.parser import Parser
 from parser_core.training import checkpoint, comparison, setup, workspace
 from parser_core.training.budget import Budget
 from parser_core.training.capacity import MEMORY_ADVICE, check_capacity
-from parser_core.training.cards import corpus_name, make_card
+from parser_core.training.cards import make_card
 from parser_core.training.comparison import Sheet
 from parser_core.training.completing import Outcome, completer_of, suits, teach_completion
 from parser_core.training.data import Data, read_data
@@ -111,7 +111,7 @@ def _add_completion(
     outcome = teach_completion(parser, completer_of(parser), data.whole_trees, dev, job.ignore_labels, plan)
     if outcome is None:
         raise InputError("training ended before it began, so no model was written")
-    corpora = [corpus_name(source.path) for source in job.sources]
+    corpora = [source.shared_name for source in job.sources]
     outcome.figures.update(corpora=corpora, seed=job.seed, minutes=round(budget.spent / 60, 1))
     _write_model(job, start, model_format.read_stored_card(start), outcome)
     return {"event": "completed", "model": job.output, "completion": outcome.figures, "seconds": budget.spent}

@@ -16,7 +16,9 @@ def upgraded_manifest(manifest: dict[str, Any]) -> dict[str, Any]:
     return manifest
 
 
-def upgraded_card(card: dict[str, Any]) -> dict[str, Any]:
+def upgraded_card(card: dict[str, Any], version: int) -> dict[str, Any]:
+    if version >= 3:
+        return card
     with contextlib.suppress(KeyError, TypeError, AttributeError):
         for source in card["training_data"]:
             source["corpus"] = shared_name(source["corpus"])

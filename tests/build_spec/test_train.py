@@ -38,7 +38,7 @@ def test_a_rebuild_follows_its_recipe_and_repeats_with_its_seed(tmp_path):
     assert model_format.read_files(tmp_path / "first") == model_format.read_files(tmp_path / "second")
     card = model_format.read_card(tmp_path / "first")
     assert [(each["corpus"], each["parser_output"]) for each in card["training_data"]][2] == (
-        "train",
+        "gum/train",
         True,
     )
     assert card["credits"] and card["conventions"] == ["masc-wide", "masc", "craft"]

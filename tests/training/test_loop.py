@@ -52,7 +52,9 @@ def test_a_new_model_is_written_with_its_card_and_nothing_is_left_behind(job, tm
     assert result["after"] == sum(map(score_sentence, dev, parsed), Score()).figures()
     assert result["after"]["f1"] > 80
     card = model_format.read_card(Path(job.output))
-    assert (card["description"], card["training_data"][0]["sentences"]) == ("Goats.", 60)
+    held = {tuple(tree.words) for tree in dev}
+    learnt = sum(tuple(tree.words) not in held for tree in read_trees(job.sources[0].path))
+    assert (card["description"], card["training_data"][0]["sentences"]) == ("Goats.", learnt)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["dev.mrg", "model", "train.mrg"]
 
 
