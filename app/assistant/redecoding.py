@@ -151,7 +151,7 @@ class Redecoder(QObject):
             return
         session.put(job.step.changes[0].document, *now, by_user=True)
         if counts and job.before.tree and job.step is session.history.last_done and now[0] == session.index:
-            self.removed.emit(changes.gone)
+            self.removed.emit(changes.gone if job.step.changes[0].document is session.document else ())
             listed = " and ".join(filter(None, [", ".join(counts[:-1]), counts[-1]]))
             session.tell_too(f"The {'re-decode' if job.edit.redecode else 'parser'} changed {listed}.")
 

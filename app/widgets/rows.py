@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QStyleOptionViewItem
+from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem
 
 from app.widgets.direction import is_right_to_left
 from app.widgets.theme import current_theme
@@ -19,6 +19,12 @@ def is_cut(option: QStyleOptionViewItem) -> bool:
         and option.rect.top() > 0
         and option.rect.bottom() > view.viewport().height()
     )
+
+
+class WholeRowsDelegate(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if not is_cut(option):
+            super().paint(painter, option, index)
 
 
 def paint_current(painter: QPainter, rect: QRect) -> None:

@@ -1,7 +1,7 @@
 """The key sheet: every action with its keys, which can be changed there."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QKeySequenceEdit, QLineEdit, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QKeySequenceEdit, QLineEdit, QTreeWidgetItem
 
 from app.commands.action_set import MENUS
 from app.commands.editor import Editor
@@ -18,6 +18,9 @@ class KeySheet(Dialog):
         self._editor, self._actions = editor, editor.actions
         self.search = QLineEdit(placeholderText="Search actions and keys", clearButtonEnabled=True)
         self.tree = table("Keys", ["Action", "Keys", "What it does"], stretched=2)
+        for number, width in enumerate((330, 190)):
+            self.tree.header().setSectionResizeMode(number, QHeaderView.ResizeMode.Interactive)
+            self.tree.setColumnWidth(number, width)
         self.recorder = QKeySequenceEdit(maximumSequenceLength=1)
         self.recorder.hide()
         self.message = Label(_ADVICE, "muted", wrap=True)
