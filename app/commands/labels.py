@@ -117,6 +117,16 @@ def set_label(editor: Editor, text: str) -> None:
         session.edit(
             "Relabel", empty_edits.relabel_empty_element(session.tree, session.fixes, selection.focus, text)
         )
+    elif (
+        selection.is_bracket
+        and text == category(selection.label)
+        and split_label(selection.label).function_tags
+    ):
+        # Typing ADVP over ADVP-TMP keeps its category, so it can only mean the function tags.
+        session.edit(
+            f"Relabel as {text}",
+            label_edits.set_function_tags(session.tree, session.fixes, selection.focus, ()),
+        )
     elif selection.is_bracket and len(chain) == 1:
         edit = bracket_edits.relabel(session.tree, session.fixes, selection.focus, text)
         session.edit(f"Relabel as {text}", edit)

@@ -15,6 +15,6 @@ def take(camera):
     take_in([path], camera.folder)
     path.write_text(ACCEPTED + NEW)
     opening.open_paths(camera.editor, [path])
-    camera.session.go_to(4, span=(5, 7))
+    camera.session.go_to(4, span=(4, 6))
     camera.run("precedents")
     camera.take("precedents")

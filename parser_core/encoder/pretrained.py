@@ -1,4 +1,4 @@
-"""Reads a pretrained encoder from a folder or the Hugging Face hub. This is the only code that downloads."""
+"""Reads a pretrained encoder from a folder or the Hugging Face hub."""
 
 import json
 import re

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from parser_core.parsing.word_forms import plain_form
-from parser_core.trees.fixes import Fix, Forbid, Require, RequireTag, contains
-from parser_core.trees.labels import without_indices
+from parser_core.trees.fixes import Fix, Forbid, Require, RequireFunctionTags, RequireTag, contains
+from parser_core.trees.labels import category, split_label, without_indices
 from parser_core.trees.tree import Chain, Leaf, Span, Tree, build_tree
+from parser_core.trees.wordless import bracket_names
 
 _CONTEXT_WORDS = 3
 
@@ -40,17 +41,12 @@ class Analysed:
         """Those that give the words from `start` on this analysis, whatever else a re-decode changes."""
         span = (start, start + len(self.tags))
         pins = {(start + first, start + end): chain for (first, end), chain in self.chains}
-        is_sentence = span == (0, len(tree.words))
-        rivals = {inner for inner in tree.chains() if contains(span, inner)} | (
-            {span} if not is_sentence else set()
-        )
+        rivals = {span, *(inner for inner in tree.chains() if contains(span, inner))} - {(0, len(tree.words))}
+        names = bracket_names((*inner, label) for inner, chain in pins.items() for label in chain)
         return [
-            *(
-                Forbid(*inner)
-                for inner in sorted(rivals - pins.keys())
-                if not (is_sentence and inner == span)
-            ),
-            *(Require(*inner, *chain) for inner, chain in pins.items()),
+            *(Forbid(*inner) for inner in sorted(rivals - pins.keys())),
+            *(Require(*inner, *map(category, chain)) for inner, chain in pins.items()),
+            *(RequireFunctionTags(name, split_label(label).function_tags) for name, label in names.items()),
             *(RequireTag(start + at, tag) for at, tag in enumerate(self.tags)),
         ]
 

@@ -88,6 +88,13 @@ def test_a_step_that_deletes_several_sentences_withdraws_just_those(editor, tmp_
     assert accepted.texts.total() == 4
 
 
+def test_typing_a_brackets_own_category_takes_its_function_tags_off(editor, tmp_path):
+    editor.open(tmp_path / "a.mrg", TREES)
+    editor.session.go_to(0, span=(0, 3))
+    editor.type("NP\n")
+    assert editor.tree.chains(whole_labels=True)[0, 3] == ("NP",)
+
+
 def test_one_key_lists_earlier_analyses_with_counts_and_one_more_applies_one(editor, tmp_path):
     (path := tmp_path / "a.mrg").write_text(TREES)
     take_in([path], tmp_path)
@@ -104,6 +111,9 @@ def test_one_key_lists_earlier_analyses_with_counts_and_one_more_applies_one(edi
     editor.settle()
     editor.press("Ctrl+Z")
     assert editor.tree == before
+    editor.session.go_to(0, span=(0, 3))
+    editor.press("Ctrl+P", "Return")
+    assert editor.tree.chains(whole_labels=True)[0, 3] == ("NP",)
     editor.session.go_to(4, span=(0, 1))
     editor.press("Ctrl+P")
     assert "No accepted tree has" in editor.message
