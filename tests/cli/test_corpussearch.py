@@ -102,3 +102,9 @@ def test_a_projects_folder_of_queries_is_among_its_checks(run):
         ("rule", 1, "A silent subject"),
         ("rule", 3, "pronoun"),
     ]
+
+
+def test_the_smallest_numbered_node_is_read_back(run):
+    query = "node: NP* nodes_only: t print_indices: t query: (PRO exists)"
+    run(query, "search --corpussearch a.q mill.psd -o a.out")
+    assert [tree.words for tree in read_trees("a.out")] == [["He"]]
