@@ -252,14 +252,14 @@ _REVIEW = [
                  partial(review.take_alternative, rank=rank), (f"Alt+{rank + 1}",))
         for rank in range(ALTERNATIVES)
     ),
-    _on_sentence("differences", "Review:differ", "Show the parser's differences",
+    _on_sentence("differences", "Review/Differences", "Show the parser's differences",
                  lambda e: e.assistant.advice.show_differences(not e.assistant.advice.shows_differences), ("G",),
                  "Mark where the parser disagrees with the tree", icon="differences",
                  checked=lambda e: e.assistant.advice.shows_differences),
-    _on_tree("next_difference", "Review:differ", "Next difference", review.next_difference, ("H",)),
-    _on_tree("take", "Review:differ", "Take it", review.take_offered, ("Y",),
+    _on_tree("next_difference", "Review/Differences", "Next difference", review.next_difference, ("H",)),
+    _on_tree("take", "Review/Differences", "Take it", review.take_offered, ("Y",),
              "The difference or the previewed alternative"),
-    _on_tree("leave", "Review:differ", "Leave it", review.leave_offered, ("R",),
+    _on_tree("leave", "Review/Differences", "Leave it", review.leave_offered, ("R",),
              "Keep the tree as it is here"),
 ]
 

@@ -195,3 +195,21 @@ def test_a_hebrew_sentence_runs_from_right_to_left_and_the_keys_and_the_mouse_fo
     editor.click("PP")
     editor.press("]")
     assert (2, 5, "PP") in editor.tree.brackets() and editor.tree.words[0] == "הכלב"
+
+
+def test_a_drag_goes_from_one_line_of_levels_to_the_next(editor, tmp_path):
+    words = [f"(NN word{number})" for number in range(24)]
+    editor.open(tmp_path / "a.mrg", f"(S (NP {' '.join(words[:3])}) {' '.join(words[3:])})")
+    editor.window.editor.settings.set("redecode", False)
+    assert editor.point("word22").y() > editor.point("word1").y()
+    editor.drag(editor.point("word1"), editor.point("word22"))
+    assert editor.session.selection.span == (1, 23)
+    editor.press("Home")
+    editor.drag(editor.point("NP", across=0.99), editor.point("word21", across=0.9))
+    assert (0, 22, "NP") in editor.tree.brackets()
+    editor.press("Home")
+    [later] = editor.canvas.box_of((0,)).later_pieces
+    QTest.mouseClick(
+        editor.canvas.viewport(), LEFT, PLAIN, editor.canvas.from_layout(later).center().toPoint()
+    )
+    assert editor.session.selection.label == "NP"
