@@ -1,1 +1,1 @@
-"""Documents, annotation state, safe saving, recovery, raw text and search."""
+"""Documents and their sentences, with their state and their storage."""

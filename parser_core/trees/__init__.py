@@ -1,1 +1,1 @@
-"""Immutable trees, bracket text, edits, fixes and scoring."""
+"""Immutable trees, and what can be said of them: labels, fixes, scores, and how two correspond."""
