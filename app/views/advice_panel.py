@@ -15,7 +15,7 @@ from app.widgets.parts import OrElse, button, column, row
 from app.widgets.prompt import Choice, ChoiceList
 from parser_core.edits.losses import name_place
 
-_TWO_SKETCHES = 245
+_ONE_SKETCH, _TWO_SKETCHES, _UNLIMITED = 135, 275, 100_000  # with the tabs
 
 
 class _Page(OrElse):
@@ -47,7 +47,7 @@ class AdvicePanel(QTabWidget):
         self.addTab(self.alternatives, "Alternatives")
         self.addTab(self.differences, "Differences")
         self.addTab(self.fixes, "Fixes")
-        self.alternatives.setMinimumHeight(_TWO_SKETCHES)
+        self.make_way(False)
         self.setDocumentMode(True)
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.tabBar().setDrawBase(False)
@@ -62,6 +62,11 @@ class AdvicePanel(QTabWidget):
         self.currentChanged.connect(self.refresh)
         self._advice.changed.connect(self._fill_the_gap)
         self._advice.changed.connect(self.refresh)
+
+    def make_way(self, is_cramped: bool) -> None:
+        """For a list of results in the same column."""
+        self.setMinimumHeight(_ONE_SKETCH if is_cramped else _TWO_SKETCHES)
+        self.setMaximumHeight(_ONE_SKETCH if is_cramped else _UNLIMITED)
 
     def sizeHint(self) -> QSize:
         return QSize(320, 290)

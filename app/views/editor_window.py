@@ -70,6 +70,7 @@ class EditorWindow(QMainWindow):
         # Suggestions would flicker if it left each time that the selection passed over a word.
         self._lingering = delay(self, _LINGERING_MS, self._put_suggestions_away)
         editor.assistant.advice.changed.connect(self._follow_advice)
+        editor.panels["sentences"].visibilityChanged.connect(self._share_column)
         self.session.document_changed.connect(self._follow_document)
 
     def _follow_document(self) -> None:
@@ -80,6 +81,13 @@ class EditorWindow(QMainWindow):
         if was_hidden:
             panels["sentences"].raise_()
         self._put_suggestions_away()
+
+    def _share_column(self, is_in_front: bool) -> None:
+        sentences, suggestions = self.editor.panels["sentences"], self.editor.panels["suggestions"]
+        is_covered = not (is_in_front or sentences.isHidden())
+        self.advice_panel.make_way(
+            is_covered and self.dockWidgetArea(sentences) == self.dockWidgetArea(suggestions)
+        )
 
     def _follow_advice(self) -> None:
         if self.advice_panel.is_empty:

@@ -118,3 +118,9 @@ def test_the_sentences_before_and_after_are_written_out_even_in_a_filtered_list(
     assert before == current == after > 2 * view.fontMetrics().height() > far
     editor.session.arrange(False, "flagged")
     assert view.model().rowCount() == 1 and view.rowHeight(0) > 2.5 * current
+
+
+def test_suggestions_leave_most_of_the_column_to_a_list_of_results(opened):
+    opened.press("Up", "B", "Ctrl+F")
+    panels = opened.window.editor.panels
+    opened.wait(lambda: panels["search"].height() > 2 * panels["suggestions"].height() > 0)
