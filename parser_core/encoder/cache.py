@@ -36,6 +36,7 @@ COST_OF_NONE = (
 )
 FOLDER_VARIABLE = "ESPALIER_ENCODER"
 _TOKENIZER = "tokenizer.json"
+_LONGEST_HEADER = 1_000_000
 
 
 class StoredEncoder(NamedTuple):
@@ -82,20 +83,38 @@ def store_encoder(encoder: StoredEncoder) -> None:
     write_atomically(encoder_file(), save(arrays, metadata))
 
 
-def read_encoder() -> StoredEncoder | None:
-    """A damaged file is deleted, so that the next try fetches it anew."""
-    from safetensors import SafetensorError, safe_open
+def _mapped(path: Path) -> tuple[dict[str, NDArray[Any]], dict[str, str]]:
+    """A safetensors file's arrays and metadata. Its own library would read every array into memory."""
+    import numpy as np
 
+    data = np.memmap(path, np.uint8, "r").view(np.ndarray)
+    start = 8 + int.from_bytes(data[:8].tobytes(), "little")
+    header = json.loads(data[8 : min(start, _LONGEST_HEADER)].tobytes())
+    metadata, types = header.pop("__metadata__"), {"I8": np.int8, "U8": np.uint8, "F32": np.float32}
+    return {
+        name: data[start:][slice(*it["data_offsets"])].view(types[it["dtype"]]).reshape(it["shape"])
+        for name, it in header.items()
+    }, metadata
+
+
+def _is_sound(path: Path) -> bool:
+    try:
+        arrays, metadata = _mapped(path)
+        return metadata["checksum"] == _checksum(arrays, metadata["description"])
+    except (KeyError, TypeError, ValueError, AttributeError):
+        return False
+
+
+def read_encoder() -> StoredEncoder | None:
+    """A damaged file is deleted, so that the next try fetches it anew.
+
+    It is mapped anew after the check, so that only the subwords of the user's language come into memory.
+    """
     if not (path := encoder_file()).is_file():
         return None
-    try:
-        with safe_open(path, "np") as file:
-            arrays, metadata = {name: file.get_tensor(name) for name in list(file.keys())}, file.metadata()
-        is_sound = metadata["checksum"] == _checksum(arrays, metadata["description"])
-    except (SafetensorError, KeyError, TypeError, ValueError):
-        is_sound = False
-    if not is_sound:
+    if not _is_sound(path):
         path.unlink(missing_ok=True)
         raise InputError("the cached encoder was damaged, and has been removed; try again to fetch it anew")
+    arrays, metadata = _mapped(path)
     description, tokenizer = json.loads(metadata["description"]), arrays.pop(_TOKENIZER).tobytes().decode()
     return StoredEncoder(description["name"], EncoderShape(**description["shape"]), arrays, tokenizer)
