@@ -31,7 +31,7 @@ def targets(editor: Editor, nodes: Selection) -> list[Address]:
     if not _is_phrase(nodes):
         return move_targets(editor.session.tree, *nodes.sisters())
     hosts = hosts_in(nodes)
-    return [hosts[each.host] for each in attaching.attachments(_phrases(editor), nodes.span)]
+    return [hosts[each.host] for each in attaching.attachments(_phrases(editor), nodes.span, far=True)]
 
 
 def move(editor: Editor, nodes: Selection, target: Address, position: int | None = None) -> None:

@@ -23,9 +23,13 @@ class Attachment(NamedTuple):
     brackets: list[Bracket]
 
 
-def attachments(phrases: Phrases, span: Span) -> list[Attachment]:
-    """Each way to give these words another host: those before them, lowest first, and then those after."""
-    found = [attachment(phrases, span, host) for host in range(len(phrases.brackets))]
+def attachments(phrases: Phrases, span: Span, far: bool = False) -> list[Attachment]:
+    """Each way to give these words another host: those before them, lowest first, and then those after.
+
+    A `far` host lies beyond some of their sisters, which come along.
+    """
+    hosts = (at for at, host in enumerate(phrases.brackets) if far or _is_beside(phrases, span, host))
+    found = [attachment(phrases, span, host) for host in hosts]
     return sorted(filter(None, found), key=lambda each: (_follows(phrases, span, each.host), -each.host))
 
 
@@ -67,16 +71,29 @@ def attachment(phrases: Phrases, span: Span, host: int) -> Attachment | None:
 
 
 def _carried_across(phrases: Phrases, span: Span, host: Bracket) -> Span | None:
-    """The span with the punctuation between it and a host beside it, and with the partner of such a mark."""
+    """The span with the punctuation or the sisters between it and the host, and with the partner of a mark."""
     start, end = min(span[0], host.end), max(span[1], host.start)
-    if not all(map(phrases.is_punctuation, [*range(start, span[0]), *range(span[1], end)])):
+    parent = next(
+        (phrases.brackets[at].span for at in reversed(phrases.around(span))), (0, len(phrases.words))
+    )
+    if not (_is_beside(phrases, span, host) or _passes_whole_sisters(phrases, parent, (start, end))):
         return None
     marked = span[0] - 1, span[1] + 1
     if (start, end) != span and phrases.is_punctuation(marked[0]) and phrases.is_punctuation(span[1]):
         is_pair = _CLOSERS.get(_mark(phrases, marked[0])) == _mark(phrases, span[1])
-        if is_pair and contains(phrases.brackets[phrases.around(span)[-1]].span, marked):
+        if is_pair and contains(parent, marked):
             return min(start, marked[0]), max(end, marked[1])
     return start, end
+
+
+def _is_beside(phrases: Phrases, span: Span, host: Bracket) -> bool:
+    """Whether nothing but punctuation stands between them."""
+    return all(map(phrases.is_punctuation, [*range(host.end, span[0]), *range(span[1], host.start)]))
+
+
+def _passes_whole_sisters(phrases: Phrases, parent: Span, moved: Span) -> bool:
+    edges = {edge for unit in phrases.units(parent, whole=False) for edge in unit.span}
+    return moved != parent and edges.issuperset(moved)
 
 
 def _carried_up(phrases: Phrases, span: Span, parent: Bracket, highest: Bracket) -> Span | None:
@@ -149,7 +166,8 @@ def lower_host(phrases: Phrases, span: Span) -> int:
 
 def _next_host(phrases: Phrases, span: Span, hosts: Sequence[int], refusal: str) -> int:
     """Brackets that seldom take a modifier are passed over while there is another."""
-    possible = [host for host in hosts if attachment(phrases, span, host)]
+    near = {each.host for each in attachments(phrases, span)}
+    possible = [host for host in hosts if host in near]
     if not possible:
         raise InputError(refusal)
 

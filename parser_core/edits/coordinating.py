@@ -21,6 +21,7 @@ _HEADED = {
     "PP": ("IN", "ADP"),
 }
 _HEAD_FIRST = ("VP", "PP")
+_INNER_NOMINALS = ("NML", "NX")  # Beside one of these, bare nouns are no NP.
 _SEPARATORS = (",", ";", "、", "，", "،")
 
 
@@ -126,6 +127,11 @@ def _built(phrases: Phrases, span: Span, conjunction: Span | None) -> Coordinati
     if len(runs) < 2:
         return None
     labels = [_label_of(parts, run) for run in runs]
+    if nominal := next((label for label in labels if label in _INNER_NOMINALS), None):
+        labels = [
+            nominal if label == "NP" and not parts.is_phrase(run[-1]) else label
+            for label, run in zip(labels, runs, strict=True)
+        ]
     fallback = next(
         filter(None, [*labels, *(each.label for each in reversed(outside) if contains(each.span, span))]),
         UNKNOWN_LABEL,

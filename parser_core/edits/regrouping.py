@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from parser_core.edits.fixing import Edit, chain_addresses, restructured
 from parser_core.edits.graft import rebracket
-from parser_core.trees.fixes import Fix, contains
+from parser_core.trees.fixes import Fix, Require, contains
 from parser_core.trees.labels import category
 from parser_core.trees.scheme import Scheme, bare_tag
 from parser_core.trees.tree import Span, Tree
@@ -90,5 +90,9 @@ def regrouped(
     after = rebracket(tree, brackets, tree.tags)
     selected = next(iter(chain_addresses(after, focus)), None)
     edit = restructured(tree, after, fixes, selected, chain_addresses(after, decided), redecode=True)
+    # A re-decode works outwards from the last fix, so the smallest new pin comes last.
+    new = [fix for fix in edit.fixes if fix not in fixes]
+    new.sort(key=lambda fix: (isinstance(fix, Require), fix.span[0] - fix.span[1]))
+    edit = edit._replace(fixes=(*(fix for fix in edit.fixes if fix in fixes), *new))
     # That earlier fixes on the brackets which moved have given way is the very point of the gesture.
     return edit._replace(notices=tuple(notice for notice in edit.notices if notice.lasts))

@@ -8,6 +8,7 @@ from parser_core.edits.graft import with_category
 from parser_core.edits.labels import indexes_labels, without_lone_indices
 from parser_core.edits.losses import name_place
 from parser_core.edits.notices import Notice
+from parser_core.trees.fixes import RequireEmpty, empty_pins, resolve
 from parser_core.trees.labels import split_label, split_trace
 from parser_core.trees.scheme import Scheme
 from parser_core.trees.tree import Leaf, Tree
@@ -28,7 +29,9 @@ def with_wh_partners(
         return edit
     old, new = _WhPairs(before, scheme), _WhPairs(edit.tree, scheme, [*examples, before])
     focus = None if edit.focus is None else new.draft.at(edit.focus)
-    done = [*new.drop_widowed(old), *new.pair_newcomers(old, proposing), *new.follow_categories(old)]
+    # The parser proposes no trace in a clause where an empty element has been decided.
+    pinned = [fix.position for fix in edit.fixes if isinstance(fix, RequireEmpty)] if proposing else None
+    done = [*new.drop_widowed(old), *new.pair_newcomers(old, pinned), *new.follow_categories(old)]
     if not done:
         return edit
     tree = without_lone_indices(new.draft.tree(), new.freed)
@@ -36,7 +39,8 @@ def with_wh_partners(
     others = [notice for notice in edit.notices if not notice.is_loss or "ndex" not in notice.text]
     notices = (*others, *(Notice(text, lasts=False) for text in done))
     address = focus.address if focus and focus in new.draft.root.walk() else None
-    return edit._replace(tree=tree, fixes=in_step(tree, edit.fixes), notices=notices, focus=address)
+    fixes = resolve([*in_step(tree, edit.fixes), *empty_pins(tree, new.emptied)])[0]
+    return edit._replace(tree=tree, fixes=tuple(fixes), notices=notices, focus=address)
 
 
 class _WhPairs:
@@ -61,7 +65,8 @@ class _WhPairs:
         self.bound = {
             trace: by_index[index] for trace in self.traces for index in _indices(trace) if index in by_index
         }
-        self.freed: set[str] = set()
+        self.freed: set[str] = set()  # indices
+        self.emptied: list[int] = []  # positions
 
     def drop_widowed(self, old: "_WhPairs") -> Iterator[str]:
         """A wh-phrase over words stays when its trace goes: the trace may be wanted elsewhere."""
@@ -72,16 +77,19 @@ class _WhPairs:
             places = {phrase.start for phrase in old.bound.values() if not phrase.has_words}
             yield from [self._remove(it) for it in self._unbound() if it.start in places and not it.has_words]
 
-    def pair_newcomers(self, old: "_WhPairs", proposing: bool) -> Iterator[str]:
+    def pair_newcomers(self, old: "_WhPairs", pinned: Sequence[int] | None) -> Iterator[str]:
+        """`pinned` is None where the parser proposes nothing."""
         loose = [trace for trace in self.traces if not _indices(trace)]
         if len(self.phrases) > len(old.phrases):
             known = {(phrase.start, phrase.end) for phrase in old.phrases}
             for phrase in self._unbound():
                 clause = _clause_after(phrase)
+                if not clause or (phrase.start, phrase.end) in known:
+                    continue
                 if (
-                    clause
-                    and (phrase.start, phrase.end) not in known
-                    and not (proposing and phrase.has_words)
+                    pinned is None
+                    or not phrase.has_words
+                    or any(phrase.start <= at <= clause.end for at in pinned)
                 ):
                     inside = [trace for trace in loose if trace in clause.walk()]
                     yield self._link(inside[0] if inside else self._new_trace(phrase, clause), phrase)
@@ -108,6 +116,7 @@ class _WhPairs:
 
     def _remove(self, node: Node) -> str:
         self.freed.update(_indices(node))
+        self.emptied.append(node.start)
         while node.parent and len(node.parent.children) == 1:
             node = node.parent
         self.draft.remove(node)

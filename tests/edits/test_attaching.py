@@ -84,6 +84,12 @@ def attached(text, phrase, host, scheme=PENN):
             "S in town , men left and sang",
             "[S [PP in [NP town]] , [S [NP men] [VP left]] and [S [VP sang]]]",
         ),
+        (
+            "[VP ate [NP soup] [PP of [NP peas]] [PP in [NP town]]]",
+            "in town",
+            "NP soup",
+            "[VP ate [NP [NP soup] [PP of [NP peas]] [PP in [NP town]]]]",
+        ),
         ("[VP saw [NP the tall] man]", "man", "NP the tall", "[VP saw [NP the tall man]]"),
         ("[VP saw old [NP men]]", "old", "NP men", "[VP saw [NP old men]]"),
         (
@@ -125,7 +131,7 @@ def test_lowering_and_raising_go_through_the_same_hosts_and_pass_over_prepositio
 def test_every_attachment_is_a_tree_with_all_its_empty_elements_in_which_its_fixes_hold(tree):
     phrases = Phrases(tree, PENN)
     for span in {*tree.chains(), *((at, at + 1) for at in range(len(tree.words)))}:
-        for each in attachments(phrases, span):
+        for each in attachments(phrases, span, far=True):
             edit = attach(phrases, (), span, each.host)
             assert edit.tree.brackets() == [(*bracket.span, bracket.category) for bracket in each.brackets]
             assert (edit.tree.words, wordless_leaves(edit.tree)) == (tree.words, wordless_leaves(tree))

@@ -88,3 +88,8 @@ def test_any_selection_is_refused_or_gives_a_tree_in_which_its_fixes_hold():
         made += 1
         assert edit.tree.words == phrases.words and "*" in str(edit.tree) and not unmet(edit.fixes, edit.tree)
     assert made > 40
+
+
+def test_a_bare_noun_beside_a_nominal_modifier_is_one_too():
+    edit = coordinated("[NP [NML trust fund] and tax rules]", "trust fund and tax")
+    assert edit.tree == tree_of("[NP [NML [NML trust fund] and [NML tax]] rules]")

@@ -5,6 +5,7 @@ from parser_core.edits.empty_elements import delete_empty_element, insert_empty_
 from parser_core.edits.labels import remove_index
 from parser_core.edits.wh_phrases import with_wh_partners
 from parser_core.formats.brackets.reader import parse_tree
+from parser_core.trees.fixes import RequireEmpty
 from parser_core.trees.scheme import HISTORICAL, PENN
 from tests.edits.editing_examples import find
 from tests.edits.gesture_examples import tree_of
@@ -59,3 +60,10 @@ def test_a_historical_trace_stands_first_in_its_clause():
     tree = parse_tree("(NP (N bók) (CP-REL (C sem) (IP-SUB (NP-SBJ (PRO-N ég)) (VBDI las))))")
     made = after(tree, insert_empty_element, (1,), 0, "0", "WNP", scheme=HISTORICAL)
     assert "(CP-REL (WNP-1 0) (C sem) (IP-SUB (NP-OB1 *T*-1) (NP-SBJ" in str(made)
+
+
+def test_a_trace_that_went_is_not_proposed_again_until_its_wh_phrase_is_back():
+    gone = with_wh_partners(OVERT, relabel(OVERT, (), (0,), "NP"), PENN, proposing=True)
+    assert RequireEmpty(3) in gone.fixes
+    back = with_wh_partners(gone.tree, relabel(gone.tree, gone.fixes, (0,), "WHNP"), PENN, proposing=True)
+    assert back.tree == OVERT and RequireEmpty(3) not in back.fixes
