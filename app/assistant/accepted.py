@@ -50,7 +50,7 @@ class AcceptedTrees(QObject):
         session, project = self._session, self._session.project
         folder = project.path.parent if project and project.path.exists() else None
         files = session.corpus.files if session.corpus else []
-        if (place := folder or session.folder or session.path) != self.place:
+        if has_moved := (place := folder or session.folder or session.path) != self.place:
             self.place, self._closed, self.is_complete = place, {}, False
         released = [document for document in self._open if document not in session.open_documents()]
         self._open = {each: self._open.get(each) or self._scan(each) for each in session.open_documents()}
@@ -59,6 +59,8 @@ class AcceptedTrees(QObject):
             stamps = {file: found.stamp for file, found in self._closed.items()}
             request = ReadAccepted(files, folder, stamps, session.settings.encoding_of(session.folder))
             self.survey.run(request, lambda _: None, self._take_files)
+            if has_moved:
+                self._count()
         else:
             self.survey.stop()
             self._take_files({})
@@ -78,13 +80,16 @@ class AcceptedTrees(QObject):
             if new and new.problem:
                 self._session.tell(f"Not learnt from: {new.problem}", warning=True)
         self._closed = {file: new or self._closed[file] for file, new in found.items()}
+        self.is_complete = True
+        self._count()
+
+    def _count(self) -> None:
         opened = {document.path.resolve() for document in self._open if document.path}
         counts = Counter(
             text for file, each in self._closed.items() if file not in opened for text in each.texts
         )
         counts.update(text for texts in self._open.values() for text in texts if text)
         self.texts = Counter({text: counts[text] for text in (*self.texts, *counts) if text in counts})
-        self.is_complete = True
         self.changed.emit()
 
     def _fail(self, cause: str) -> None:

@@ -217,17 +217,26 @@ class Lookahead(QObject):
 
     def _ask(self, document: Document, index: int, request: Parse | Assess) -> None:
         session, sentence, setup = self._session, document[index], self._session.client.setup
-        fresh = self._fresh  # If the parser learns meanwhile, the answer is outdated as it comes.
+        fresh = self._fresh
 
         def take(reply: Assessment | Failure) -> None:
-            if index < len(document) and document[index] == sentence and session.client.setup == setup:
+            # The parser may have learnt meanwhile, or be turning to another project.
+            is_current = isinstance(reply, Failure) or (
+                fresh is self._fresh and session.client.state is State.READY
+            )
+            if (
+                index < len(document)
+                and document[index] == sentence
+                and session.client.setup == setup
+                and is_current
+            ):
                 session.order.doubts[index] = 0.0 if isinstance(reply, Failure) else doubt(sentence, reply)
                 self._unsorted += 1
                 if isinstance(request, Parse):
                     self._take_tree(document, index, request, reply)
                     if fresh is not None:
                         fresh.add((index, tuple(request.words)))
-            self._has_just_arrived = False
+            self._has_just_arrived &= not is_current
             self._work()
 
         self._asker.ask(request, take, take, background=index != session.index)

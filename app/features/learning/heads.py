@@ -20,9 +20,7 @@ from parser_core.worker.learning import Adopt, Follow, RollBack, SaveModel, Tidy
 from parser_core.worker.parsing import ModelInfo
 from parser_core.worker.protocol import Advanced, Failure
 
-_FIRST_TREES = (
-    10  # Each of these changes the scheme and the predictions so much that it is worth waiting for.
-)
+_FIRST_TREES = 10  # Each changes the scheme and the predictions so much that it is worth waiting for.
 _SCHEME_TREES = 100
 _PAUSE_MS = 3000  # after an update, before the slow work that can wait
 
@@ -69,6 +67,8 @@ class Heads(QObject):
         if cache != self._cache:
             self._cache, self.learnt, self.trouble, self.clash = cache, None, "", ""
             self._learning.drop()
+            if self.share is not None:  # It may have minutes to go.
+                self._stop()
             if self._adopted is not None:  # Another project's heads must not parse this one.
                 client.load(client.model)
                 return

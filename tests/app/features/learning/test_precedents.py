@@ -4,6 +4,7 @@ from app.assistant.accepted import AcceptedTrees
 from app.processes.parser_client import State
 from app.session.history import Change
 from parser_core.corpus.accepted import take_in
+from parser_core.corpus.storage.stored import StoredDocument
 
 TEXT = "The rain fell\n\nThe rain fell\n\nA moth slept\n\nThe rain fell\n"
 TREES = """
@@ -75,6 +76,15 @@ def test_a_projects_other_files_count_also_after_a_crash_of_the_parser_and_a_pul
     editor.session.go_to(4)
     editor.settle()
     assert "VP" not in editor.text
+
+
+def test_what_was_accepted_elsewhere_does_not_reach_the_next_file(editor, tmp_path):
+    editor.open(tmp_path / "a.txt", TEXT)
+    predicted = editor.tree
+    correct_and_accept(editor)
+    editor.session.open(StoredDocument.from_text(TEXT))
+    editor.settle()
+    assert editor.tree == predicted
 
 
 def test_a_step_that_deletes_several_sentences_withdraws_just_those(editor, tmp_path):
