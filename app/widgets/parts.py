@@ -8,6 +8,7 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QGridLayout,
     QHeaderView,
     QLabel,
     QLayout,
@@ -123,6 +124,21 @@ def column(*parts: Part, grows: Part = None, spacing: int = 6, margins: Margins 
         else:
             layout.addLayout(part, part is grows)
     return layout
+
+
+def sections(contents: Mapping[str, QLayout], top: int = 0) -> QGridLayout:
+    """A form with a bold title at the left of each part."""
+    grid = QGridLayout()
+    grid.setContentsMargins(0, top, 0, 0)
+    grid.setHorizontalSpacing(24)
+    grid.setVerticalSpacing(16)
+    grid.setColumnStretch(1, 1)
+    for number, (title, layout) in enumerate(contents.items()):
+        heading = Label(title, "title")
+        heading.setContentsMargins(0, 4, 0, 0)
+        grid.addWidget(heading, number, 0, Qt.AlignmentFlag.AlignTop)
+        grid.addLayout(layout, number, 1)
+    return grid
 
 
 def is_left(event: QEvent) -> bool:

@@ -5,15 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QCheckBox,
-    QGridLayout,
-    QLineEdit,
-    QPushButton,
-    QRadioButton,
-)
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QGridLayout, QLineEdit, QPushButton, QRadioButton
 
 from app.commands import opening, saving
 from app.commands.editor import Editor
@@ -22,7 +14,7 @@ from app.commands.installing import with_torch
 from app.processes.survey import Survey
 from app.session.wording import count_of
 from app.widgets import dialogs
-from app.widgets.parts import Label, button, column, named, row
+from app.widgets.parts import Label, button, column, named, row, sections
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import unused_path
 from parser_core.corpus.storage.stored import StoredDocument
@@ -98,7 +90,7 @@ class StartDialog(dialogs.Dialog):
         trees = row(
             self.trees, self._chooser("File…", self.trees), self._chooser("Folder…", self.trees, "folder")
         )
-        sections = {
+        contents = {
             "Text": column(
                 row(self.text, self._chooser("File…", self.text)), self.preview, self.tokenized, spacing=3
             ),
@@ -106,17 +98,7 @@ class StartDialog(dialogs.Dialog):
             "Project folder": row(self.folder, self._chooser("Folder…", self.folder, "folder")),
             "Encoder": encoders,
         }
-        grid = QGridLayout()
-        grid.setContentsMargins(0, 8, 0, 0)
-        grid.setHorizontalSpacing(24)
-        grid.setVerticalSpacing(16)
-        grid.setColumnStretch(1, 1)
-        for number, (title, layout) in enumerate(sections.items()):
-            heading = Label(title, "title")
-            heading.setContentsMargins(0, 4, 0, 0)
-            grid.addWidget(heading, number, 0, Qt.AlignmentFlag.AlignTop)
-            grid.addLayout(layout, number, 1)
-        return grid
+        return sections(contents, top=8)
 
     def _chooser(self, name: str, field: QLineEdit, kind: str = "open") -> QPushButton:
         def take(path: Path) -> None:

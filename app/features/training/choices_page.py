@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QFileDialog,
-    QGridLayout,
     QLineEdit,
     QListWidget,
     QRadioButton,
@@ -22,7 +21,7 @@ from PySide6.QtWidgets import (
 from app.commands.action_set import menu_text
 from app.session.wording import count_of
 from app.widgets.dialogs import choose_path
-from app.widgets.parts import Label, Part, button, column, named, row
+from app.widgets.parts import Label, Part, button, column, named, row, sections
 from parser_core.basics.errors import InputError
 from parser_core.formats.table import BRACKETS
 from parser_core.models import library
@@ -59,24 +58,15 @@ class ChoicesPage(QWidget):
         self._last_folder: Path | None = None
         self._minutes_are_usual = True
         self.name = named("Name of the new model", QLineEdit())
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setHorizontalSpacing(24)
-        grid.setVerticalSpacing(16)
-        sections = {
+        contents = {
             "Learn from": self._build_data(),
             "Check on": self._build_dev(),
             "Start from": self._build_start(),
             "Time": self._build_time(),
             "Name": column(self.name),
         }
-        for number, (title, layout) in enumerate(sections.items()):
-            heading = Label(title, "title")
-            heading.setContentsMargins(0, 3, 0, 0)
-            grid.addWidget(heading, number, 0, Qt.AlignmentFlag.AlignTop)
-            grid.addLayout(layout, number, 1)
+        self.setLayout(grid := sections(contents))
         grid.setRowStretch(0, 1)
-        grid.setColumnStretch(1, 1)
         self._follow_choices()
 
     def _build_data(self) -> QBoxLayout:
