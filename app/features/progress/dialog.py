@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QTabWidget, QWidget
@@ -19,7 +18,6 @@ from app.widgets.parts import Label, column, named, page
 from app.widgets.plot import Plot
 from app.widgets.tables import Column, RowsModel, RowsView
 from parser_core.basics.errors import InputError
-from parser_core.basics.spreadsheets import write_csv
 from parser_core.corpus.activity import IDLE_SECONDS, Activity, Work
 from parser_core.corpus.effort import pooled, read_effort
 from parser_core.corpus.sentence import Status
@@ -185,9 +183,4 @@ class ProgressDialog(Dialog):
             (self.efforts, "learning.csv"),
         ]
         model, name = tables[self.tabs.currentIndex()]
-
-        def export(path: Path) -> None:
-            write_csv(path, model.table())
-            self._editor.tell(f"Exported {path.name}.")
-
-        Scope(self._editor).export(self, "Export CSV", name, export)
+        Scope(self._editor).export_table(self, name, model)

@@ -1,7 +1,6 @@
 """A search's matches, or one of its named nodes, counted by label, words or file."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from PySide6.QtWidgets import QDialogButtonBox
 
@@ -11,7 +10,6 @@ from app.session.wording import count_of
 from app.views.results.scope import Scope
 from app.widgets import dialogs, parts
 from app.widgets.tables import Column, RowsModel, RowsView
-from parser_core.basics.spreadsheets import write_csv
 from parser_core.search.reports import FEATURES
 from parser_core.worker.searching import Count, Search
 
@@ -19,7 +17,7 @@ from parser_core.worker.searching import Count, Search
 class FrequencyDialog(dialogs.Dialog):
     def __init__(self, editor: Editor, search: Search, names: Sequence[str]) -> None:
         super().__init__(editor.window, "Frequencies", 620, 560)
-        self._editor, self._search, self._total = editor, search, 0
+        self._search, self._total = search, 0
         self.survey = Survey(self)
         self.node = parts.combo("Count", {"": "the matches"} | {it: f"the nodes named {it}" for it in names})
         self.node.setCurrentIndex(len(names))
@@ -34,7 +32,9 @@ class FrequencyDialog(dialogs.Dialog):
         self.summary = parts.Label(role="muted").clipped()
         buttons = self.button_box()
         self.export_button = buttons.addButton("Export CSV…", QDialogButtonBox.ButtonRole.ActionRole)
-        self.export_button.clicked.connect(self._choose_file)
+        self.export_button.clicked.connect(
+            lambda: Scope(editor).export_table(self, "frequencies.csv", self.model)
+        )
         self.fill(
             parts.Label(search.text, "title").clipped(),
             parts.row(parts.Label("Count"), self.node, parts.Label("by"), self.feature, None),
@@ -61,10 +61,3 @@ class FrequencyDialog(dialogs.Dialog):
         self.model.set_rows(table)
         self.export_button.setEnabled(bool(table))
         self.summary.say(f"{self._total:,} in all, with {count_of(len(table), 'different value')}.")
-
-    def _choose_file(self) -> None:
-        def export(path: Path) -> None:
-            write_csv(path, self.model.table())
-            self._editor.tell(f"Exported {path.name}.")
-
-        Scope(self._editor).export(self, "Export CSV", "frequencies.csv", export)

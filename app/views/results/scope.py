@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QWidget
 from app.commands import moving
 from app.commands.editor import Editor
 from app.widgets import dialogs
+from app.widgets.tables import RowsModel
 from parser_core.basics.errors import InputError
+from parser_core.basics.spreadsheets import write_csv
 from parser_core.corpus.reading import is_treebank
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.worker.results import Result, tree_stamp
@@ -54,6 +56,13 @@ class Scope:
 
         start = self._editor.settings.usual_folder() / name
         dialogs.choose_path(parent, title, chosen, "save", start, [f"{start.suffix} files (*{start.suffix})"])
+
+    def export_table(self, parent: QWidget, name: str, model: RowsModel) -> None:
+        def write(path: Path) -> None:
+            write_csv(path, model.table())
+            self._editor.tell(f"Exported {path.name}.")
+
+        self.export(parent, "Export CSV", name, write)
 
     def opened(self, source: int) -> StoredDocument | None:
         return self._session.corpus.opened.get(source) if self._session.corpus else self._session.document
