@@ -28,12 +28,7 @@ def sentence_with_id(session: Session, wanted: str) -> int | None:
 
 def _ids(session: Session) -> Iterator[tuple[str, int, int]]:
     """Each ID with its file and sentence: the open file's first, then the folder's others."""
-    corpus = session.corpus
-    for file in dict.fromkeys([session.file, *range(len(corpus) if corpus else 1)]):
-        try:
-            document = corpus.opened.get(file) or corpus.read(file) if corpus else session.require_document()
-        except InputError:
-            continue
+    for file, document in session.each_document([session.file]):
         yield from ((name, file, index) for name, index in _ids_in(document))
 
 

@@ -1,6 +1,6 @@
 """The files that a window has open: one document, or a corpus and the document of it that is on screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -52,15 +52,17 @@ class OpenFiles(QObject):
             return list(self.corpus.opened.values())
         return [] if self.document is None else [self.document]
 
-    def each_document(self) -> Iterator[tuple[int, StoredDocument]]:
-        """Every file that can be read, as it is in the window or else on disk."""
-        corpus = self.corpus
-        if corpus is None:
-            yield from enumerate(self.open_documents())
-            return
-        for file in range(len(corpus)):
+    def read_file(self, file: int) -> StoredDocument:
+        """As it is in the window or else on disk, for reading only: one that is not open does not stay open."""
+        if self.corpus and file not in self.corpus.opened:
+            return self.corpus.read(file)
+        return self.open_file(file)
+
+    def each_document(self, first: Sequence[int] = ()) -> Iterator[tuple[int, StoredDocument]]:
+        """Every file that can be read, from those named `first` on."""
+        for file in dict.fromkeys([*first, *range(len(self.corpus) if self.corpus else 1)]):
             with suppress(InputError):
-                yield file, corpus.opened[file] if file in corpus.opened else corpus.read(file)
+                yield file, self.read_file(file)
 
     def unsaved(self) -> list[StoredDocument]:
         return [document for document in self.open_documents() if document.is_modified]

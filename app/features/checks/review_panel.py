@@ -152,7 +152,7 @@ class ReviewPanel(ResultsPanel):
     def _sentences(self) -> Iterator[tuple[SentenceKey, Sentence]]:
         for source in range(self.scope.size):
             try:
-                document = self.scope.read(source)
+                document = self.session.read_file(source)
             except InputError:
                 continue  # It is already among the notes.
             index = 0

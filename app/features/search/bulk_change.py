@@ -67,7 +67,7 @@ class BulkChange(Dialog):
     def sentence_of(self, row: Result) -> Sentence | None:
         """None if its tree is no longer the one that the row was made from."""
         if row.file not in self._documents:
-            self._documents[row.file] = self.scope.read(row.file)
+            self._documents[row.file] = self.session.read_file(row.file)
         return _unchanged(self._documents[row.file], row)
 
     def _place(self, row: Result) -> str:

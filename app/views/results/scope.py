@@ -67,13 +67,6 @@ class Scope:
     def opened(self, source: int) -> StoredDocument | None:
         return self._session.corpus.opened.get(source) if self._session.corpus else self._session.document
 
-    def read(self, source: int) -> StoredDocument:
-        """A file's document, for reading only: one that is not open does not stay open."""
-        document, corpus = self.opened(source), self._session.corpus
-        if document is None and corpus:
-            return corpus.read(source)
-        return self._session.require_document() if document is None else document
-
     def sources(self, only_current: bool = False) -> list[TreeSource]:
         """For the survey process: a file's path, or its trees where the window's differ from the file's."""
         self._session.require_document()
@@ -84,7 +77,7 @@ class Scope:
         session = self._session
         # The survey process does not know an encoding that was named in the window.
         is_named = bool(session.settings.encoding_of(session.folder or session.path))
-        document = self.read(source) if is_named else self.opened(source)
+        document = session.read_file(source) if is_named else self.opened(source)
         if document is None:
             assert self._session.corpus is not None
             path = self._session.corpus.files[source]
