@@ -1,6 +1,5 @@
 """Which model is in use, and the one way to change it."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -33,10 +32,8 @@ def current_model(session: Session) -> Path | None:
     return None if session.client.state is State.FAILED else model_folder(session.client.model)
 
 
-def switch_model(
-    session: Session, folder: Path | None, message: str = "", then: Callable[[], object] = lambda: None
-) -> None:
-    """None is the default model. If it does not load, the one in use stays in use, and `then` does not run."""
+def switch_model(session: Session, folder: Path | None) -> None:
+    """None is the default model. If it does not load, the one in use stays in use."""
     client, name = session.client, model_name(folder) if folder else None
     fallback = client.model if client.state is not State.FAILED else None
 
@@ -46,8 +43,7 @@ def switch_model(
         client.state_changed.disconnect(settle)
         if client.model == name and client.state is State.READY:
             session.settings.remember_model(name, session.project)
-            session.tell(message or f"Now using the model {(folder or find_model(None)).name}.")
-            then()
+            session.tell(f"Now using the model {(folder or find_model(None)).name}.")
         elif client.model == name != fallback and client.state is State.FAILED:
             # Later, so that the client has finished with its failure.
             QTimer.singleShot(0, session, partial(go_back, client.error))
