@@ -44,8 +44,7 @@ class EncoderFetcher(QObject):
 
     def start(self, folder: Path | None = None) -> None:
         self.banner.say("Preparing the encoder…", {"Stop": self._stop}, closable=False)
-        self.banner.bar.setRange(0, 0)
-        self.banner.bar.show()
+        self.banner.show_progress()
         self._asker.ask(FetchEncoder(folder), self._conclude, self._fail)
 
     def _say(self, text: str) -> None:
@@ -70,8 +69,7 @@ class EncoderFetcher(QObject):
             f"Downloading the encoder: {done:,} of {total:,} MB. You can begin the first tree meanwhile."
         )
         self.banner.label.setText(downloading if done < total else "Preparing the encoder…")
-        self.banner.bar.setRange(0, total if done < total else 0)
-        self.banner.bar.setValue(done)
+        self.banner.show_progress(done, total if done < total else 0)
 
     def _conclude(self, _: None) -> None:
         self._client.stop()

@@ -67,9 +67,7 @@ class TorchInstaller(QObject):
         done, size = download or (0, 0)
         part = f": downloading a part, {done / 1e6:,.0f} of {size / 1e6:,.0f} MB" if size else ""
         self._banner.label.setText(f"Installing PyTorch{part}…")
-        self._banner.bar.setRange(0, size // 1000)
-        self._banner.bar.setValue(done // 1000)
-        self._banner.bar.show()
+        self._banner.show_progress(done // 1000, size // 1000)
 
     def _conclude(self) -> None:
         if self._running is None:

@@ -108,6 +108,4 @@ class Notices(QObject):
             self.parsing.say(
                 "Parsing the remaining sentences before the file is written…", buttons, closable=False
             )
-        self.parsing.bar.setRange(0, total)
-        self.parsing.bar.setValue(done)
-        self.parsing.bar.show()
+        self.parsing.show_progress(done, total)

@@ -42,6 +42,12 @@ class Banner(QFrame):
             self._row.addWidget(made)
         self.show()
 
+    def show_progress(self, done: int = 0, total: int = 0) -> None:
+        """With no total, the bar only shows that something is going on."""
+        self.bar.setRange(0, total)
+        self.bar.setValue(done)
+        self.bar.show()
+
     def refresh(self) -> None:
         if self._wording and (text := self._wording()):
             self.label.setText(text)
