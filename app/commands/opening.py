@@ -23,7 +23,7 @@ from parser_core.formats.table import BRACKETS, IMPORTED_ENDINGS
 from parser_core.formats.text.raw_text import EndlessSentenceError
 
 _SUFFIXES = sorted({*BRACKETS.endings, *IMPORTED_ENDINGS, ".txt", ".out", ".cod"})
-_FILTERS = (f"Treebanks and text (*{' *'.join(_SUFFIXES)})", "All files (*)")
+_FILTERS = dialogs.file_filters("Treebanks and text", _SUFFIXES)
 _REFUSAL = "This could not be opened."
 
 

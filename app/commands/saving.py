@@ -19,7 +19,7 @@ from parser_core.formats.encoding import EncodingError
 from parser_core.formats.table import BRACKETS, WRITTEN
 
 Then = Callable[[], object] | None
-_FILTERS = ("Bracket files (*.mrg *.ptb *.tree *.psd)", "All files (*)")
+_FILTERS = dialogs.file_filters("Bracket files", BRACKETS.endings)
 
 
 def replace_with(editor: Editor, load: Callable[[], object]) -> None:
@@ -171,14 +171,13 @@ def _save_again_when_redecoded(editor: Editor, document: StoredDocument) -> None
 def ask_to_export(editor: Editor) -> None:
     def choose_file(format: str, style: str, strip: bool, accepted_only: bool) -> None:
         chosen = partial(export, editor, style=style, strip=strip, accepted_only=accepted_only, format=format)
-        start, title, suffixes = _beside(editor, "-export"), WRITTEN[format].title, WRITTEN[format].endings
-        if format == BRACKETS.name:
-            dialogs.choose_path(editor.window, "Export", chosen, "save", start, _FILTERS)
-        else:
-            filters = (f"{title} (*{suffixes[0]})", "All files (*)")
-            dialogs.choose_path(
-                editor.window, "Export", chosen, "save", start.with_suffix(suffixes[0]), filters
+        start, row, filters = _beside(editor, "-export"), WRITTEN[format], _FILTERS
+        if row is not BRACKETS:
+            start, filters = (
+                start.with_suffix(row.endings[0]),
+                dialogs.file_filters(row.title, row.endings[:1]),
             )
+        dialogs.choose_path(editor.window, "Export", chosen, "save", start, filters)
 
     ExportDialog(editor.window, editor.session.require_document().progress(), choose_file).open()
 

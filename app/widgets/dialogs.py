@@ -1,7 +1,7 @@
 """Dialogs that return at once and call back, so that no command ever waits inside an event loop."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -118,6 +118,10 @@ def present(window: QWidget) -> None:
     window.show()
     window.raise_()
     window.activateWindow()
+
+
+def file_filters(title: str, endings: Iterable[str]) -> list[str]:
+    return [f"{title} (*{' *'.join(endings)})", "All files (*)"]
 
 
 def _with_ending(path: Path, filters: Sequence[str]) -> Path:

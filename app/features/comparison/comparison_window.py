@@ -7,12 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QLineEdit,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QTabWidget, QWidget
 
 from app.commands import opening
 from app.commands.editor import Editor
@@ -28,9 +23,10 @@ from parser_core.agreement.proceedings import Proceedings
 from parser_core.agreement.saving import save_adjudicated
 from parser_core.basics.errors import InputError
 from parser_core.basics.saving import unused_path
+from parser_core.formats.table import BRACKETS
 from parser_core.worker.survey import Compare
 
-_FILTERS = ("Treebanks (*.mrg *.ptb *.tree *.psd *.txt)", "All files (*)")
+_FILTERS = dialogs.file_filters("Treebanks", (*BRACKETS.endings, ".txt"))
 _EXTRAS = {
     "different_words": "with different words, to adjudicate but not scored",
     "only_in_a": "only in A",

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from app.commands.action_set import menu_text
 from app.session.wording import count_of
-from app.widgets.dialogs import choose_path
+from app.widgets.dialogs import choose_path, file_filters
 from app.widgets.parts import Label, Part, button, column, named, row, sections
 from parser_core.basics.errors import InputError
 from parser_core.formats.table import BRACKETS
@@ -36,10 +36,7 @@ _ENCODERS = {
     "google-bert/bert-base-multilingual-cased": "About 100 languages; slow without a GPU",
     "FacebookAI/xlm-roberta-base": "About 100 languages; accurate, and slow without a GPU",
 }
-_FILTERS = [
-    f"Treebanks ({' '.join(sorted('*' + suffix for suffix in BRACKETS.endings))} *.txt)",
-    "All files (*)",
-]
+_FILTERS = file_filters("Treebanks", (*BRACKETS.endings, ".txt"))
 _USUAL_MINUTES = (5, 5, 60, 15)  # for each start
 
 
