@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from app.widgets.parts import Part, column
 from app.widgets.theme import icon
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, message_of
 
 ROOMY = QSize(1480, 880)  # for a window with trees in it
 _FILE_DIALOG_ICONS = {"backButton": "previous", "forwardButton": "next", "toParentButton": "level"}
@@ -105,13 +105,10 @@ def guarded(parent: QWidget, refusal: str, command: Callable[[], object]) -> boo
     """Whether the command worked. If not, a warning gives the refusal and its cause."""
     try:
         command()
-    except InputError as error:
-        warn(parent, refusal, str(error))
-    except OSError as error:
-        warn(parent, refusal, str(InputError(error.strerror or str(error), error.filename)))
-    else:
-        return True
-    return False
+    except (InputError, OSError) as error:
+        warn(parent, refusal, message_of(error))
+        return False
+    return True
 
 
 def present(window: QWidget) -> None:

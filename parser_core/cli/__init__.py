@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, message_of
 from parser_core.basics.limits import allow_deep_trees
 from parser_core.basics.saving import KeptWarning
 from parser_core.corpus.reading import DamageWarning
@@ -106,10 +106,8 @@ def main(argv: Sequence[str]) -> int:
         return 0
     except UnknownEncodingError as error:
         message = f"{error} (--encoding)"
-    except InputError as error:
-        message = str(error)
-    except OSError as error:
-        message = str(InputError(error.strerror or str(error), error.filename))
+    except (InputError, OSError) as error:
+        message = message_of(error)
     except KeyboardInterrupt:
         message, status = "interrupted", 130
     except Exception as error:

@@ -5,16 +5,10 @@ import sys
 from itertools import compress
 from pathlib import Path
 
-from parser_core.basics.errors import InputError
-from parser_core.cli.common import (
-    add_scoring_options,
-    chosen_setup,
-    open_parser,
-    print_json,
-    with_progress,
-)
+from parser_core.basics.errors import InputError, blaming
+from parser_core.cli.common import add_scoring_options, chosen_setup, open_parser, print_json, with_progress
 from parser_core.cli.scored_pairs import Pair, read_pairs
-from parser_core.corpus.sources import blaming, read_text
+from parser_core.corpus.sources import read_text
 from parser_core.parsing.parser import Parser
 from parser_core.project.file import find_project
 from parser_core.trees.completion_scores import EmptyScore, score_empty_elements

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count, groupby, tee
 from pathlib import Path
 
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.files import is_same_file
 from parser_core.cli.common import (
     add_format_option,
@@ -18,7 +18,7 @@ from parser_core.cli.common import (
 from parser_core.cli.language import require_english
 from parser_core.cli.outputs import write_stream
 from parser_core.corpus.reading import DamageWarning, InputSentence, sentence_sources, sentences_of
-from parser_core.corpus.sources import Source, blaming
+from parser_core.corpus.sources import Source
 from parser_core.formats.brackets.layout import Layout, spell
 from parser_core.formats.brackets.writer import format_tree
 from parser_core.formats.exchange.exported import Exported

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from parser_core.basics.batching import core_count
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, message_of
 from parser_core.cli.common import label_list, positive_integer, positive_number
 from parser_core.cli.installing import ensure_torch
 from parser_core.models.format import ARCHITECTURES
@@ -238,9 +238,6 @@ def run(arguments: argparse.Namespace) -> int:
             began = time.monotonic()
             report(_train(job, arguments, report, began))
     except (InputError, OSError) as error:
-        refusal = (
-            InputError(error.strerror or str(error), error.filename) if isinstance(error, OSError) else error
-        )
-        report({"event": "error", "message": str(refusal)})
+        report({"event": "error", "message": message_of(error)})
         raise
     return int(isinstance(report, _TextProgress) and report.met_damage)

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 
 from filelock import FileLock
 
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.folders import data_folder
 from parser_core.basics.saving import write_atomically
 from parser_core.upgrades import versions
@@ -67,7 +67,7 @@ class Activity:
     def save(self) -> None:
         if not self._unsaved:
             return
-        try:
+        with blaming(self.path):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(self.path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
                 days = [
@@ -77,8 +77,6 @@ class Activity:
                 write_atomically(
                     self.path, json.dumps({"format_version": versions.ACTIVITY.number, "days": days}).encode()
                 )
-        except OSError as error:
-            raise InputError(error.strerror or str(error), self.path) from error
         self._unsaved.clear()
 
     def _read(self) -> dict[Day, Work]:

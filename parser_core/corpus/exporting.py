@@ -2,11 +2,10 @@
 
 from collections.abc import Container, Iterator, Sequence
 
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, blaming
 from parser_core.corpus.entries import Entry, pieces, render, text_of, to_sentence
 from parser_core.corpus.offsets import offsets_in
 from parser_core.corpus.original import OriginalTrees
-from parser_core.corpus.sources import blaming
 from parser_core.formats.brackets.layout import PennLayout
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.writer import format_like

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.files import extended, reachable
 from parser_core.corpus.sentence import given_tags
-from parser_core.corpus.sources import STANDARD_INPUT, Source, blaming, format_at, read_source
+from parser_core.corpus.sources import STANDARD_INPUT, Source, format_at, read_source
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.formats.brackets.scanner import Damage, describe_damage
 from parser_core.formats.table import BRACKETS, IMPORTED_ENDINGS, TEXT

@@ -13,7 +13,7 @@ from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.files import reachable, real_path
 from parser_core.basics.limits import MAX_FILE_BYTES
 from parser_core.corpus.sentence import placeholder
@@ -44,16 +44,6 @@ def reading_as(encoding: str | None) -> Iterator[None]:
         _named_encoding.reset(token)
 
 
-@contextlib.contextmanager
-def blaming(path: Path | None, line: int | None = None) -> Iterator[None]:
-    """Puts the file's name, and the line, into an error that has none."""
-    try:
-        yield
-    except InputError as error:
-        InputError.__init__(error, error.cause, error.path or path, error.line or line)
-        raise
-
-
 def _refuse_large(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES >> 20} MB: split it")
@@ -67,16 +57,13 @@ def _read_once(stream: BinaryIO) -> bytes:
 def read_bytes(path: Path) -> bytes:
     """A whole file, or a pipe, up to the size limit. Standard input can be read again."""
     with blaming(path):
-        try:
-            if path == STANDARD_INPUT:
-                data = _read_once(sys.stdin.buffer) if sys.stdin else b""
-            else:
-                with open(reachable(path), "rb") as file:
-                    status = os.fstat(file.fileno())
-                    _refuse_large(status.st_size)
-                    data = file.read(-1 if stat.S_ISREG(status.st_mode) else MAX_FILE_BYTES + 1)
-        except OSError as error:
-            raise InputError(error.strerror or str(error)) from error
+        if path == STANDARD_INPUT:
+            data = _read_once(sys.stdin.buffer) if sys.stdin else b""
+        else:
+            with open(reachable(path), "rb") as file:
+                status = os.fstat(file.fileno())
+                _refuse_large(status.st_size)
+                data = file.read(-1 if stat.S_ISREG(status.st_mode) else MAX_FILE_BYTES + 1)
         _refuse_large(len(data))
     return data
 
