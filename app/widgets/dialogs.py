@@ -123,8 +123,8 @@ def file_filters(title: str, endings: Iterable[str]) -> list[str]:
 
 def _with_ending(path: Path, filters: Sequence[str]) -> Path:
     """Not left to the dialog: GNOME's adds no ending, and so does not ask about the file that has it."""
-    ending = re.search(r"\*(\.\w+)", " ".join(filters))
-    if not ending or path.exists() or re.fullmatch(r"\.\d*[^\W\d]\w*", path.suffix):
+    ending = re.search(r"\*(\.[\w-]+)", " ".join(filters))
+    if not ending or path.exists() or re.fullmatch(r"\.\d*[^\W\d][\w-]*", path.suffix):
         return path
     return path.with_name(path.name.rstrip(".") + ending[1])
 
