@@ -56,7 +56,9 @@ class Decoder(Parser):
             scope.favour_previous(bias, stakes, self.inventory)
         for span in broken_by(fixes, stakes):
             del stakes[span]
-        return Ascent(sentence, bias, stakes, fixes, self.inventory, self.disabled_labels)
+        ascent = Ascent(sentence, bias, stakes, fixes, self.inventory, self.disabled_labels)
+        ascent.follows_beliefs = self.scorer.follows_beliefs
+        return ascent
 
     def score_levels(
         self, reading: Reading[Any], sentences: Sequence[int], tables: Sequence[Indices]

@@ -31,6 +31,8 @@ class Inference(ABC):
     settings: Mapping[str, Any]
     conventions: Sequence[Scores]  # what each but the model's own adds to an encoded word
     takes_stand_ins = True  # which are English words
+    # On a level with no chunk, the span head says what comes next. A tagger of few trees would invent one.
+    follows_beliefs = False
 
     @abstractmethod
     def encode(self, sentences: Sequence[Sequence[str]]) -> Scores: ...

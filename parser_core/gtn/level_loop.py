@@ -62,6 +62,7 @@ class Ascent:
         self._levels = 0
         self._ends = {(0, len(bias))}
         self.finished = False
+        self.follows_beliefs = False  # as in `Inference`
         # If a list is put here, each level joins it: its units' edges, and its row before the bias and stakes.
         self.trace: list[tuple[list[int], Row]] | None = None
 
@@ -108,13 +109,21 @@ class Ascent:
         """Takes a level's best path, or its best chunk where the path has none and the tree is unfinished."""
         history = self.history
         if not path and (self._wants_root or history.open_pins):
-            lone = lattice.best_lone_chunk(row)
+            lone = self._narrowest_due() if self.follows_beliefs else lattice.best_lone_chunk(row)
             path = [lone] if lone else []
         self.add({(history.edges[first], history.edges[last + 1]): label for first, last, label in path})
         self._levels += 1
         if not path or self._levels >= MOST_LEVELS:
             self._close()
         self.finished = self.finished or not self._ends.isdisjoint(history.built)
+
+    def _narrowest_due(self) -> Chunk | None:
+        """Of the open pins and the spans at stake."""
+        edges, spans = self.history.edges, [*self.history.open_pins, *self._stakes]
+        for start, end in sorted(spans, key=lambda span: span[1] - span[0]):
+            if np.isfinite(biases := self._bias[start, end - 1]).any():
+                return edges.index(start), edges.index(end) - 1, int(biases.argmax())
+        return None
 
     def _close(self) -> None:
         """Builds the open pins and the root without the tagger, which has no way or no levels left to do it."""

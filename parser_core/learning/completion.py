@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 
 from parser_core.completion.completer import LearntCompletion
 from parser_core.completion.features import Links
@@ -53,6 +54,14 @@ class _HeadsReading(Reading):
 
 
 class _HeadsCompletion(LearntCompletion):
+    # Fitted on the dev files of three languages, after 20 and 200 trees.
+    calibration = MappingProxyType(
+        {
+            "tags": {"constant": -1.28, "together": 0.35, "parser": 0.01},
+            "function_tags": {"constant": -0.64, "together": 0.09, "parser": 0.35},
+        }
+    )
+
     def __init__(self, analysis: HeadsAnalysis) -> None:
         super().__init__(analysis.scorer.names.vocabulary, _VOTES, analysis.scorer.inventory, analysis)
         self._read = analysis

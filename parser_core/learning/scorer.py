@@ -8,16 +8,9 @@ from typing import Any
 import numpy as np
 
 from parser_core.gtn.analysis import GtnAnalysis
+from parser_core.gtn.confidence import SETTING, SIGNS
 from parser_core.gtn.history import (
-    ANY_LABEL,
-    BEGIN,
-    END,
-    INSIDE,
     LABEL,
-    PIN_AROUND,
-    PIN_CLOSES,
-    PIN_OPENS,
-    SINGLE,
 )
 from parser_core.gtn.inference import Inference, Reading
 from parser_core.gtn.lattice import Scores, log_sum
@@ -35,6 +28,8 @@ from parser_core.trees.tree import Tree
 
 _MOST_SPANS = 20_000  # at a time, to bound the memory that a very long sentence takes
 _TRUST = 0.3  # in the level tagger, beside the span head
+# Fitted on the dev files of three languages, after 20 and 200 trees.
+_CALIBRATION = dict(zip(SIGNS, (-0.06, 0.16, 0.24, 0.5, 0.04, -0.06, -0.04), strict=True))
 
 
 def softmax(scores: Scores) -> Scores:
@@ -45,7 +40,7 @@ def softmax(scores: Scores) -> Scores:
 class HeadsScorer(Inference):
     architecture = HEADS
     conventions = ()
-    takes_stand_ins = False
+    takes_stand_ins, follows_beliefs = False, True
 
     def __init__(
         self,
@@ -54,7 +49,8 @@ class HeadsScorer(Inference):
         names: Names,
         settings: Mapping[str, Any],
     ) -> None:
-        self.encoder, self.heads, self.names, self.settings = encoder, Heads(weights), names, settings
+        self.encoder, self.heads, self.names = encoder, Heads(weights), names
+        self.settings = {SETTING: _CALIBRATION, **settings}
         self.inventory, self._parts = names.inventory, names.parts
         # A few hundred trees are too few to learn transitions from. The lattice still allows only whole chunks.
         self.initial = np.zeros(1 + 4 * len(self.inventory.chains), np.float32)
@@ -90,14 +86,6 @@ class HeadsScorer(Inference):
         units = features[:, : LABEL + 1].copy()
         units[:, :LABEL] += np.repeat([reading.offsets[sentence] for sentence in sentences], lengths)[:, None]
         scores: Scores = self.heads.level_scores(reading.words[2:], units, lengths, self._parts["chain"])
-        # The tagger has not learnt to read pins, so it is made to hold nothing against an open one.
-        pinned = np.flatnonzero(features[:, PIN_AROUND])
-        pin, opens, closes = features[pinned][:, [PIN_AROUND, PIN_OPENS, PIN_CLOSES]].T
-        roles = np.array([[INSIDE, END], [BEGIN, SINGLE]])[1 * (opens == pin), 1 * (closes == pin)]
-        labels = np.arange(len(self.inventory.chains))
-        wanted = (pin[:, None] == 2 + labels) | (pin[:, None] == 2 + ANY_LABEL)
-        units, chains = wanted.nonzero()
-        scores[pinned[units], 1 + 4 * chains + roles[units]] = scores.max(1)[pinned[units]]
         return _TRUST * scores
 
     def span_scores(self, reading: Reading[Scores], sentence: int) -> Scores:

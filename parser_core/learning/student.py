@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from functools import cache
 from typing import Any
 
@@ -95,7 +94,7 @@ class _TorchHeads(Heads):
 
 class Student:
     def __init__(self, weights: Mapping[str, Scores], rate: float = 1.0) -> None:
-        self.steps = self._warmth = 0
+        self.steps, self._warmth, self._rate = 0, 0, rate
         self._weights = {name: torch.tensor(array) for name, array in weights.items()}
         self._average = {name: it.clone() for name, it in self._weights.items() if name not in STANDARD}
         groups: dict[float, list[Tensor]] = {}
@@ -111,7 +110,9 @@ class Student:
         )
 
     def copy(self) -> Student:
-        return deepcopy(self)
+        twin = Student(self.weights(), self._rate)
+        twin.restore(self.state(), self.steps)
+        return twin
 
     def weights(self) -> dict[str, Scores]:
         """A copy of those to parse with."""

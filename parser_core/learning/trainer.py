@@ -26,7 +26,7 @@ Progress = Callable[[float], object]  # the fraction done
 
 BATCH_WORDS = 150
 _STEPS_A_TREE = 5
-_EPOCHS, _USUAL_WORDS = (6, 40), 140_000  # Many trees at once get about these words, within these passes.
+_EPOCHS, _USUAL_WORDS = (6, 40), 90_000  # Many trees at once get about these words, within these passes.
 _STANDARDIZING_WORDS, _PRIOR_WORDS = 2000, 50
 _ADAPTING_RATE = 0.3  # for a model that has learnt other trees, which it cannot review
 _UNDONE = 2  # The last few trees can be withdrawn at once, by going back to the heads before them.
@@ -90,7 +90,7 @@ class Trainer:
         is_first = not self._stage.seen
         rolled_back = len(new) == 1 and not is_first and self._is_guarded(new[0])
         if new:
-            self._recent = [*self._recent, self._stage.copy()][-_UNDONE:]
+            self._recent = [*self._recent, self._stage.copy()][-_UNDONE:] if len(new) <= _UNDONE else []
             if self._train(self._stage.student, new, progress, stopped, epochs):
                 self._stage = self._stage._replace(seen=self._stage.seen.union(self._lessons))
             if is_first:

@@ -52,7 +52,7 @@ class _Precedent:
     @cached_property
     def annotation(self) -> list[Fix]:
         """Its function tags and empty elements, as pins."""
-        tagged = [RequireFunctionTags(*each) for each in function_tags(self.tree).items()]
+        tagged = [RequireFunctionTags(*each) for each in function_tags(self.tree).items() if each[0].category]
         return [*tagged, *empty_pins(self.tree, range(len(self.forms) + 1))]
 
 

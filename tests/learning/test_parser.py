@@ -2,6 +2,7 @@ import pytest
 
 from parser_core import Forbid, Require, load_parser
 from parser_core.formats.brackets.reader import parse_tree
+from parser_core.learning import trainer
 from parser_core.parsing.alternatives import alternatives
 from parser_core.parsing.route import predicted
 from parser_core.trees.tree import Tree
@@ -65,3 +66,20 @@ def test_a_new_label_can_come_at_any_time_and_goes_with_its_tree(taught):
     taught.withdraw(new)
     assert "INTJP" not in taught.inventory.categories
     assert taught.analyze(gold.words).rank_tags(0) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(INTJ (UH oh))",
+        "( (NP goat) (VP slept) (,))",
+        "(S ( (A b) (C d)) (NP=1 (N-1 e)) (CODE <note>))",
+        "(IP (NP-SBJ *T*) (CP (WNP-1 0) (IP (NP *T*-1) (VB 見た))))",
+    ],
+)
+def test_odd_trees_are_learnt(text, monkeypatch):
+    monkeypatch.setattr(trainer, "_EPOCHS", (1, 2))
+    parser, tree = load_parser("scratch"), parse_tree(text)
+    parser.learn(tree)
+    for words in (tree.words, [*tree.words, "again"]):
+        assert predicted(parser.analyze(words), True).words == words

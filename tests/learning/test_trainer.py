@@ -10,6 +10,7 @@ from parser_core.learning import guard, trainer
 from parser_core.learning.heads import Heads
 from parser_core.learning.student import _TorchHeads
 from parser_core.learning.trainer import Outcome, Trainer
+from parser_core.models import format as model_format
 from tests.learning.test_parser import NOUNS, guess, historical
 
 TREES = [historical(subject, thing) for subject in ["goat", "", "moth"] for thing in NOUNS]
@@ -118,3 +119,17 @@ def test_the_heads_compute_the_same_in_numpy_and_in_torch(restored):
     tensors = _TorchHeads({name: torch.from_numpy(it) for name, it in weights.items()}, None)
     expected = tensors.states(torch.from_numpy(own), torch.from_numpy(shares), tags, [2, 5])
     np.testing.assert_allclose(Heads(weights).states(own, shares, tags, [2, 5]), expected, atol=1e-4)
+
+
+def test_editing_one_of_many_trees_that_came_together_does_not_learn_them_all_again():
+    taught = Trainer(load_parser("scratch"))
+    taught.follow(TREES[:4], epochs=1)
+    assert taught.follow([historical("goat", "goat", "-g"), *TREES[1:4]], epochs=1).learnt == 1
+
+
+def test_the_embedded_start_is_small_blank_and_has_seen_no_test_language():
+    folder = model_format.find_model("multilingual")
+    card = model_format.read_card(folder)
+    assert sum(file.stat().st_size for file in folder.iterdir()) < 15e6 and card["labels"] == ["X"]
+    seen = {each["corpus"].split("/")[0] for each in card["training_data"]}
+    assert seen == {"masc-wide", "masc", "gum", "craft", "icepahc"}
