@@ -90,9 +90,8 @@ class Parser(ABC):
         if self.precedents:
             analysis.recall = self.precedents.recall(words)
             # A model that trains has learnt its precedents, and can no longer say where it was corrected.
-            analysis.give_tags(
-                analysis.recall.tags(analysis.rank_tags, None if self.trains else self._rankings)
-            )
+            consult = None if self.trains else self._rankings
+            analysis.recalled_tags = analysis.recall.tags(analysis.rank_tags, consult)
         analysis.joins_parentheses = not self.inventory.parts_parentheses
         if self.completer:
             analysis.completion = self.completer(self, analysis)
@@ -123,10 +122,7 @@ class Analysis(ABC):
         self.completion = Completion()
         self.joins_parentheses = False
         self.recall: Recall | None = None
-
-    def give_tags(self, tags: Sequence[str | None]) -> None:
-        """For the words that were given none."""
-        self._given_tags = [own or tag for own, tag in zip(self._given_tags, tags, strict=True)]
+        self.recalled_tags: list[str | None] = [None] * len(words)
 
     def decode(self, fixes: Iterable[Fix] = (), previous: Tree | None = None) -> Tree:
         """The best tree in which the fixes hold. It departs from `previous` only on evidence."""
@@ -136,7 +132,14 @@ class Analysis(ABC):
             decoded = tree.chains(whole_labels=True)
             known = self.recall.brackets(decoded, standing, tree.tags, previous.chains() if previous else {})
             tree = tree if known == decoded else finished_tree(tree.word_leaves(), known, standing)
-        return tree
+        return self._retagged(tree, standing)
+
+    def _retagged(self, tree: Tree, fixes: list[Fix]) -> Tree:
+        """Precedents change only the tags. Told to the parser, the wrong ones would cost brackets too."""
+        if not any(self.recalled_tags):
+            return tree
+        pairs = zip(self._fixed_tags(fixes), self.recalled_tags, strict=True)
+        return Completion().complete(tree, (), [None if fixed else tag for fixed, tag in pairs])
 
     def _tidied(self, tree: Tree, fixes: list[Fix], previous: Tree | None = None) -> Tree:
         return with_sister_parentheses(tree, fixes, previous) if self.joins_parentheses else tree
@@ -155,10 +158,9 @@ class Analysis(ABC):
     def complete(self, tree: Tree, fixes: Iterable[Fix] = ()) -> Tree:
         """The same brackets, with tags, function tags, empty elements and indices as they suggest."""
         fixes = list(fixes)
-        tags = self._fixed_tags(self._standing(fixes, tree))
-        return self.completion.complete(
-            tree, [*(self.recall.annotation(tree) if self.recall else ()), *fixes], tags
-        )
+        standing, known = self._standing(fixes, tree), self.recall.annotation(tree) if self.recall else []
+        whole = self.completion.complete(tree, [*known, *fixes], self._fixed_tags(standing))
+        return self._retagged(whole, standing)
 
     def confidence(self, tree: Tree, fixes: Iterable[Fix] = ()) -> dict[Span, float]:
         """For each bracketed span of the tree, the probability that it and its labels are right."""
@@ -172,7 +174,8 @@ class Analysis(ABC):
         """The probability that each tag is right, and each bracket's function tags. Pinned ones are left out."""
         found, weights = self.label_signs(tree, fixes), self.completion.calibration
         tags = {key: calibrated(each, weights.get("tags")) for key, each in found.tags.items()}
-        tags |= {key: max(tags[key], _GIVEN_CONFIDENCE) for key in tags if self._given_tags[key[0]] == key[1]}
+        given = {*enumerate(self._given_tags), *enumerate(self.recalled_tags)}
+        tags |= {key: max(tags[key], _GIVEN_CONFIDENCE) for key in tags.keys() & given}
         is_twin = self.recall and self.recall.is_twin(tree)
         return LabelFigures(
             tags,

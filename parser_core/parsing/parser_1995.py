@@ -57,10 +57,6 @@ class _Analysis1995(Analysis):
         self._analysis, self._disabled = analysis, disabled
         self.completion = _Completion1995(analysis.completion)
 
-    def give_tags(self, tags: Sequence[str | None]) -> None:
-        super().give_tags(tags)
-        self._analysis.give_tags(tags)
-
     @cached_property
     def _converted_away(self) -> dict[Span, Chain]:
         """The model's own brackets, where the conversion of its first tree changes them."""
