@@ -156,6 +156,8 @@ class StartDialog(dialogs.Dialog):
             raise InputError("there are no sentences here", path)
         if self._document:
             self.preview.setText(f"{count_of(len(self._document), 'sentence')}: {self._document.preview(0)}")
+            if self._document.notices:
+                self.problem.complain(" ".join(self._document.notices))
         self._suggest_folder()
 
     def _suggest_folder(self) -> None:
@@ -199,12 +201,15 @@ class StartDialog(dialogs.Dialog):
             document.save_as(
                 unused_path(folder / Path(document.name).with_suffix(document.suggested_path.suffix))
             )
+        elif document and document.is_modified:
+            document.save()
         write_settings(
             Project(folder / PROJECT_FILE),
             model=None,
             start=SCRATCH if self.no_encoder.isChecked() else MULTILINGUAL,
         )
-        session.open(None)
+        if document is not self._open_text or document is None:
+            session.open(None)  # Its unsaved work has been settled.
         opening.open_paths(editor, [document.path if document and document.path else folder])
         editor.assistant.lookahead.parse_again()
         source = _path_in(self.encoder_folder) if self.from_folder.isChecked() else None

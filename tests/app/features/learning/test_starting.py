@@ -1,5 +1,6 @@
 """From a text in another language to a parser that has learnt its trees, with the real processes."""
 
+from app.commands import saving
 from app.commands.fetching import EncoderFetcher
 from app.features.learning.heads import Heads
 from app.features.learning.start_dialog import StartDialog
@@ -79,6 +80,19 @@ def test_existing_trees_are_copied_as_accepted_and_bad_choices_are_named(editor,
     assert editor.session.path == tmp_path / "alt-treebank/alt.mrg" and editor.client.model == "scratch"
     assert editor.session.document.progress().accepted == 2
     assert StoredDocument.open(trees).progress().accepted == 0
+
+
+def test_edits_to_the_open_text_survive_the_start_of_a_project_around_it(editor, tmp_path):
+    editor.open(tmp_path / "a.txt", GERMAN)
+    saving.save_to(editor.window.editor, tmp_path / "a.mrg")
+    editor.type("NG\n")
+    editor.press("Ctrl+Shift+N")
+    dialog = editor.dialog(StartDialog)
+    dialog.folder.setText(str(tmp_path))
+    dialog.folder.setModified(True)
+    dialog.no_encoder.setChecked(True)
+    dialog.start_button.click()
+    assert editor.client.model == "scratch" and editor.tree.brackets() == [(0, 1, "NG")]
 
 
 def test_a_fresh_clone_asks_before_the_download(launch, tmp_path):

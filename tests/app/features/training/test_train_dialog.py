@@ -79,6 +79,15 @@ def test_adapting_to_the_accepted_sentences_from_the_menu_to_the_new_model(edito
     assert not list((folders.data_folder() / "training").iterdir())
 
 
+def test_by_default_the_trees_choose_the_start_and_the_dialog_says_which(editor, tmp_path):
+    dialog = open_dialog(editor)
+    add_file(dialog, write_trees(tmp_path / "few.mrg", 5))
+    job = dialog.choices.job()
+    assert (job.start_from, job.encoder, job.architecture) == (None, None, None)
+    dialog.progress.follow({"event": "started", "curve": [], "start_choice": "Starting from it."}, False)
+    assert dialog.progress.notice.text() == "Starting from it."
+
+
 def test_a_killed_run_is_told_resumes_in_a_new_window_and_can_be_stopped(launch, tmp_path):
     editor = launch()
     dialog = open_dialog(editor)
