@@ -7,6 +7,7 @@ from app.commands.action_set import MENUS
 from app.commands.editor import Editor
 from app.widgets.dialogs import Dialog
 from app.widgets.parts import Label, button, row, table
+from app.widgets.rows import WholeRowsDelegate
 from parser_core.basics.errors import InputError
 
 _ADVICE = "To change a key, choose its action and press Enter or double-click, then press the new key."
@@ -18,6 +19,7 @@ class KeySheet(Dialog):
         self._editor, self._actions = editor, editor.actions
         self.search = QLineEdit(placeholderText="Search actions and keys", clearButtonEnabled=True)
         self.tree = table("Keys", ["Action", "Keys", "What it does"], stretched=2)
+        self.tree.setItemDelegate(WholeRowsDelegate(self.tree))
         for number, width in enumerate((330, 190)):
             self.tree.header().setSectionResizeMode(number, QHeaderView.ResizeMode.Interactive)
             self.tree.setColumnWidth(number, width)
