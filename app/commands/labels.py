@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from app.commands.editor import Editor
+from app.session.order import following
 from app.session.vocabulary import Vocabulary
 from app.session.wording import percent
 from app.widgets.prompt import Choice, Question
@@ -193,7 +194,7 @@ def cycle(editor: Editor, step: int) -> None:
     def turn(ranking: Mapping[str, float]) -> None:
         names = list(dict.fromkeys([*ranking, *session.vocabulary.names(kind)]))
         now = session.tree.tags[span[0]] if is_word else " ".join(session.tree.chains().get(span, ()))
-        name = names[(names.index(now) + step) % len(names) if now in names else 0]
+        name = following(names, now, step)
         if is_word:
             session.fix(f"Tag as {name}", [RequireTag(span[0], name)])
         else:

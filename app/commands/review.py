@@ -9,6 +9,7 @@ from app.canvas.look import DOUBTFUL_BELOW
 from app.commands import moving
 from app.commands.editor import Editor
 from app.processes.parser_client import State
+from app.session.order import following
 from app.session.selection import Selection
 from app.session.wording import percent
 from app.widgets.parts import as_sentence
@@ -188,12 +189,7 @@ def preview_alternative(editor: Editor) -> None:
     advice = editor.assistant.advice
 
     def preview() -> None:
-        options: list[Suggestion | None] = [*_alternatives(editor), None]
-        advice.preview(
-            options[
-                (options.index(advice.previewed) + 1) % len(options) if advice.previewed in options else 0
-            ]
-        )
+        advice.preview(following([*_alternatives(editor), None], advice.previewed))
 
     advice.want_alternatives(lambda: editor.attempt(preview))
 
@@ -245,6 +241,14 @@ def go_to_difference(editor: Editor, difference: Suggestion) -> None:
     editor.tell(f"The parser suggests: {difference.name} on {difference.detail}.")
 
 
+def next_suggestion(editor: Editor, suggestions: list[Suggestion], now: Suggestion | None) -> Suggestion:
+    """Going round them starts at the selection."""
+    if now in suggestions:
+        return following(suggestions, now)
+    start = editor.session.selected().span[0]
+    return next((each for each in suggestions if each.span[0] >= start), suggestions[0])
+
+
 def next_difference(editor: Editor) -> None:
     advice = editor.assistant.advice
     if not advice.shows_differences:
@@ -253,16 +257,9 @@ def next_difference(editor: Editor) -> None:
 
     def go() -> None:
         _require_advice(editor)
-        if not (differences := advice.differences):
-            editor.tell("The parser agrees with this tree.")
-        elif advice.pointed_at in differences:
-            go_to_difference(
-                editor, differences[(differences.index(advice.pointed_at) + 1) % len(differences)]
-            )
+        if advice.differences:
+            go_to_difference(editor, next_suggestion(editor, advice.differences, advice.pointed_at))
         else:
-            start = editor.session.selected().span[0]
-            go_to_difference(
-                editor, next((each for each in differences if each.span[0] >= start), differences[0])
-            )
+            editor.tell("The parser agrees with this tree.")
 
     advice.want_assessment(lambda: editor.attempt(go))

@@ -3,6 +3,7 @@
 from app.canvas.scene import Options
 from app.canvas.views import VIEWS
 from app.commands.editor import Editor
+from app.session.order import following
 from app.session.session import Session
 
 
@@ -27,5 +28,4 @@ def show_view(editor: Editor, name: str) -> None:
 
 
 def show_next_view(editor: Editor) -> None:
-    names = list(VIEWS)
-    show_view(editor, names[(names.index(options(editor.session).view) + 1) % len(names)])
+    show_view(editor, following(list(VIEWS), options(editor.session).view))

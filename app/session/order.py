@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import TypeVar
 
 from parser_core.corpus.comments import open_threads
 from parser_core.corpus.document import Document
@@ -21,6 +22,13 @@ FILTERS = {
     "waiting": "Waiting for me",
     "damaged": "Damaged",
 }
+
+_Item = TypeVar("_Item")
+
+
+def following(items: Sequence[_Item], now: object, step: int = 1) -> _Item:
+    """For a key that goes round a list. From anything that is not in it, the first."""
+    return items[(items.index(now) + step) % len(items) if now in items else 0]
 
 
 class Order:

@@ -6,6 +6,7 @@ from functools import partial
 from app.commands import empty_elements, labels
 from app.commands.action_table import has_tree
 from app.commands.editor import Action, Editor
+from app.session.order import following
 from parser_core.edits import cases
 from parser_core.edits import empty_elements as empty_edits
 from parser_core.edits import labels as label_edits
@@ -15,16 +16,12 @@ from parser_core.trees.scheme import ANY_CATEGORY, Scheme
 from parser_core.trees.wordless import empty_leaves
 
 
-def _next(names: Sequence[str], now: str) -> str:
-    return names[(names.index(now) + 1) % len(names) if now in names else 0]
-
-
 def _cycle_labels(editor: Editor, names: Sequence[str]) -> None:
     """A bracket keeps its indices, and the function tags that go with any category."""
     session = editor.session
     selection = session.selected()
     if not selection.is_single or selection.is_word:
-        labels.set_label(editor, _next(names, selection.label if selection.is_word else ""))
+        labels.set_label(editor, following(names, selection.label if selection.is_word else ""))
         return
     address = session.selected_bracket().focus
     label = split_label(session.selected_bracket().label)
@@ -32,7 +29,7 @@ def _cycle_labels(editor: Editor, names: Sequence[str]) -> None:
     anywhere -= {tag for name in names for tag in split_label(name).function_tags}
     kept = [tag for tag in label.function_tags if tag in anywhere]
     now = "-".join([label.category, *(tag for tag in label.function_tags if tag not in anywhere)])
-    new = split_label(name := _next(names, now))
+    new = split_label(name := following(names, now))
     # First the function tags, since relabelling would report the old ones as lost.
     edit = label_edits.set_function_tags(session.tree, session.fixes, address, [*new.function_tags, *kept])
     if new.category != label.category:
@@ -45,12 +42,12 @@ def _cycle_function_tags(editor: Editor, tags: Sequence[str]) -> None:
     session = editor.session
     if labels.suffix_kind(editor) == "extensions" and set(tags) & set(session.vocabulary.names("extensions")):
         now = next((tag for tag in extensions(session.selected().label) if tag in tags), "")
-        labels.toggle_function_tags(editor, list(filter(None, [now, _next([*tags, ""], now)])))
+        labels.toggle_function_tags(editor, list(filter(None, [now, following([*tags, ""], now)])))
         return
     bracket = session.selected_bracket()
     present = split_label(bracket.label).function_tags
     now = next((tag for tag in present if tag in tags), "")
-    new = _next([*tags, ""], now)
+    new = following([*tags, ""], now)
     gone = {now, *session.scheme.rivals_of(new)}
     after = [*(tag for tag in present if tag not in gone), *filter(None, [new])]
     edit = label_edits.set_function_tags(session.tree, session.fixes, bracket.focus, after)
@@ -61,7 +58,7 @@ def _cycle_cases(editor: Editor, names: Sequence[str]) -> None:
     session = editor.session
     selection, scheme = session.selected_words(), session.scheme
     address = selection.focus if selection.is_single else session.selected_bracket().focus
-    case = _next(names, cases.case_of(session.tree, address, scheme))
+    case = following(names, cases.case_of(session.tree, address, scheme))
     fixes = cases.case_fixes(session.tree, address, case, scheme, session.vocabulary.case_follows_caret)
     title = f"Case {session.vocabulary.describe('extensions', case) or case}"
     session.fix(title, fixes)
@@ -78,7 +75,7 @@ def _cycle_empty_elements(editor: Editor, written: Sequence[str]) -> None:
     labelled = {kind: label for label, _, kind in (each.strip("()").rpartition(" ") for each in written)}
     present = empty_leaves(selection.place.node) if selection.is_single and not selection.has_words else []
     now = split_trace(present[0].text)[0] if len(present) == 1 else ""
-    kind = _next(list(labelled), now)
+    kind = following(list(labelled), now)
     if now not in labelled or now == kind:
         beside = empty_elements.neighbour(editor, after=False)
         empty_elements.insert(editor, beside, False, f"{kind} {labelled[kind]}", session.held)

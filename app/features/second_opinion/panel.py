@@ -128,13 +128,10 @@ class OpinionPanel(QWidget):
         """Goes round the chosen tree's disagreements."""
         if not self._is_answered(self.preview_next_part):
             return
-        if not (parts := self._parts()):
-            self._editor.tell(f"{self.opinion.model_name} agrees with this tree.")
-        elif self._advice.previewed in parts:
-            self._preview_part(parts[(parts.index(self._advice.previewed) + 1) % len(parts)])
+        if parts := self._parts():
+            self._preview_part(review.next_suggestion(self._editor, parts, self._advice.previewed))
         else:
-            start = self._editor.session.selected().span[0]
-            self._preview_part(next((part for part in parts if part.span[0] >= start), parts[0]))
+            self._editor.tell(f"{self.opinion.model_name} agrees with this tree.")
 
     def _parts(self) -> list[Suggestion]:
         return self._proposals[self._chosen].parts if self._proposals else []
