@@ -1,13 +1,12 @@
 """The annotator's own pace, kept in one file on their machine and sent nowhere."""
 
-from __future__ import annotations
-
 import datetime
 import json
 from dataclasses import asdict, dataclass
 
 from filelock import FileLock
 
+from parser_core.basics.counts import Counts
 from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.folders import data_folder
 from parser_core.basics.saving import write_atomically
@@ -19,17 +18,14 @@ _LOCK_SECONDS = 1
 Day = tuple[str, str]  # the date, and the document
 
 
-@dataclass
-class Work:
+@dataclass(frozen=True)
+class Work(Counts):
     """`words` and `sentences` count what was accepted."""
 
     seconds: float = 0.0
     sentences: int = 0
     words: int = 0
     fixes: int = 0
-
-    def __add__(self, other: Work) -> Work:
-        return Work(**{name: value + getattr(other, name) for name, value in asdict(self).items()})
 
     @property
     def words_per_hour(self) -> float | None:

@@ -1,12 +1,11 @@
 """The simulated annotator, who fixes the first wrong span until the tree equals the gold tree."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
+from parser_core.basics.counts import Counts
 from parser_core.corpus.sentence import Origin, Sentence, shown_tree
 from parser_core.edits.fixing import add_fixes
 from parser_core.edits.regrouping import Phrases
@@ -27,15 +26,12 @@ ORDERS = {
 
 
 @dataclass(frozen=True)
-class Effort:
+class Effort(Counts):
     words: int = 0
     fixes: int = 0
     redecodes: int = 0
     breaking: int = 0  # re-decodes that broke a bracket that was right
     broken: int = 0  # such brackets
-
-    def __add__(self, other: Effort) -> Effort:
-        return Effort(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
     @property
     def per_100_words(self) -> float:

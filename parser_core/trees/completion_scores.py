@@ -1,12 +1,11 @@
 """Scores for what completion adds to a skeleton, and the edits that are left to an annotator."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
+from parser_core.basics.counts import Counts
 from parser_core.trees.labels import category, split_label
 from parser_core.trees.scoring import percent
 from parser_core.trees.tree import Leaf, Tree
@@ -33,7 +32,7 @@ def _elements(tree: Tree) -> Counter[_Element]:
 
 
 @dataclass(frozen=True)
-class EmptyScore:
+class EmptyScore(Counts):
     """Counts of empty elements, which add up over sentences."""
 
     gold: int = 0
@@ -41,9 +40,6 @@ class EmptyScore:
     matched: int = 0  # in kind, place and category
     linked: int = 0  # and in the antecedent too
     edits: int = 0  # to insert, delete, or change at one place
-
-    def __add__(self, other: EmptyScore) -> EmptyScore:
-        return EmptyScore(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
     def figures(self) -> dict[str, float]:
         counts = {"empty_elements": self.matched, "antecedents": self.linked}
@@ -61,15 +57,12 @@ def score_empty_elements(gold: Tree, predicted: Tree) -> EmptyScore:
 
 
 @dataclass(frozen=True)
-class CompletionEdits:
+class CompletionEdits(Counts):
     """What is wrong in a tree whose skeleton is right."""
 
     tags: int = 0
     function_tags: int = 0
     empty_elements: int = 0
-
-    def __add__(self, other: CompletionEdits) -> CompletionEdits:
-        return CompletionEdits(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
     @property
     def total(self) -> int:

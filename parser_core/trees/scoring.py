@@ -1,13 +1,12 @@
 """Labelled bracket scores, by the rules of EVALB."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import accumulate, compress
 from operator import eq
 
+from parser_core.basics.counts import Counts
 from parser_core.basics.errors import InputError
 from parser_core.trees.fixes import crosses
 from parser_core.trees.labels import split_label
@@ -20,7 +19,7 @@ def percent(part: float, whole: float) -> float:
 
 
 @dataclass(frozen=True)
-class Score:
+class Score(Counts):
     """Counts, which add up over sentences. Function tags are scored on the brackets that match."""
 
     sentences: int = 0
@@ -34,9 +33,6 @@ class Score:
     matched_function_tags: int = 0
     gold_function_tags: int = 0
     predicted_function_tags: int = 0
-
-    def __add__(self, other: Score) -> Score:
-        return Score(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
     @property
     def recall(self) -> float:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import repeat
 
+from parser_core.basics.counts import Counts
 from parser_core.corpus.comments import open_threads
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.state.record import BLANK, SentenceState
@@ -59,7 +60,7 @@ def why_waiting(state: Sentence | SentenceState, name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Progress:
+class Progress(Counts):
     """Sentences, or their words, by status. Reviewed is part of accepted, and sent back of flagged."""
 
     untouched: int = 0
@@ -86,6 +87,3 @@ class Progress:
     @property
     def total(self) -> int:
         return self.untouched + self.in_progress + self.accepted + self.flagged
-
-    def __add__(self, other: Progress) -> Progress:
-        return Progress(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
