@@ -52,8 +52,7 @@ def step_edge(editor: Editor, edge: Literal["start", "end"], step: Literal[-1, 1
     if editor.canvas.is_mirrored:
         edge, step = "end" if edge == "start" else "start", 1 if step < 0 else -1
     if selection.is_single and not selection.has_words:
-        edit = empty_edits.shift_empty_element(session.tree, session.fixes, selection.focus, step)
-        session.edit("Move an empty element", edit)
+        session.apply("Move an empty element", empty_edits.shift_empty_element, selection.focus, step)
     elif selection.is_bracket:
         move_edge(editor, selection.span, bracket_edits.step_edge(session.tree, selection.span, edge, step))
     else:
@@ -86,7 +85,7 @@ def accept_level(editor: Editor) -> None:
 def accept_subtree(editor: Editor) -> None:
     session = editor.session
     span = session.selected_words().span
-    session.edit("Pin a subtree", fixing.accept_level(session.tree, session.fixes, span[1], span))
+    session.apply("Pin a subtree", fixing.accept_level, span[1], span)
 
 
 def lift(editor: Editor) -> None:
@@ -113,5 +112,4 @@ def lift_all(editor: Editor) -> None:
 
 def lift_fixes(editor: Editor, lifted: Sequence[Fix]) -> None:
     session = editor.session
-    edit = fixing.lift_fixes(session.tree, session.fixes, lifted)
-    session.edit(f"Lift {count_of(len(lifted), 'fix', 'fixes')}", edit)
+    session.apply(f"Lift {count_of(len(lifted), 'fix', 'fixes')}", fixing.lift_fixes, lifted)

@@ -1,5 +1,7 @@
 """Empty elements and indices."""
 
+from functools import partial
+
 from app.commands.editor import Editor
 from app.session.selection import Selection
 from app.widgets.prompt import Choice, Question
@@ -40,9 +42,9 @@ def insert(editor: Editor, beside: Address, after: bool, text: str, antecedent: 
     """`text` is a kind, and then perhaps a label."""
     session = editor.session
     kind, _, label = text.strip().partition(" ")
-    edit = empty_edits.insert_empty_element(
-        session.tree,
-        session.fixes,
+    session.apply(
+        f"Insert {kind}",
+        empty_edits.insert_empty_element,
         beside[:-1],
         beside[-1] + after,
         kind,
@@ -51,7 +53,6 @@ def insert(editor: Editor, beside: Address, after: bool, text: str, antecedent: 
         historical=session.vocabulary.historical,
         index_on_label=_index_on_label(editor),
     )
-    session.edit(f"Insert {kind}", edit)
 
 
 def insert_trace(editor: Editor, antecedent: Selection, beside: Address, after: bool) -> None:
@@ -90,34 +91,30 @@ def ask_to_insert(editor: Editor, after: bool) -> None:
 
 
 def ask_to_change(editor: Editor) -> None:
-    session = editor.session
-    selection = session.selected()
+    selection = editor.session.selected()
     elements = empty_leaves(selection.place.node) if selection.is_single else []
     if len(elements) != 1:
         raise InputError("Select one word or one empty element to correct.")
     node = elements[0]
+    title, choices = f"Change {node.text} to", partial(_choices, editor, antecedent=None)
+    editor.ask(Question(title, partial(change, editor), choices=choices, width=500))
 
-    def change(text: str) -> None:
-        kind, _, label = text.strip().partition(" ")
-        edit = empty_edits.change_empty_element(session.tree, session.fixes, session.selected().focus, kind)
-        if label and edit.focus:
-            edit = empty_edits.relabel_empty_element(edit.tree, edit.fixes, edit.focus, label)
-        session.edit(f"Change to {kind}", edit)
 
-    editor.ask(
-        Question(
-            f"Change {node.text} to", change, choices=lambda text: _choices(editor, text, None), width=500
-        )
-    )
+def change(editor: Editor, text: str) -> None:
+    """The selected empty element. `text` is a kind, and then perhaps a label."""
+    session = editor.session
+    kind, _, label = text.strip().partition(" ")
+    edit = empty_edits.change_empty_element(session.tree, session.fixes, session.selected().focus, kind)
+    if label and edit.focus:
+        edit = empty_edits.relabel_empty_element(edit.tree, edit.fixes, edit.focus, label)
+    session.edit(f"Change to {kind}", edit)
 
 
 def link(editor: Editor, antecedent: Address, other: Address, gap: bool) -> None:
-    session = editor.session
-    tree, fixes = session.tree, session.fixes
     if gap:
-        session.edit("Gap index", label_edits.gap_coindex(tree, fixes, antecedent, other))
+        editor.session.apply("Gap index", label_edits.gap_coindex, antecedent, other)
     else:
-        session.edit("Coindex", label_edits.coindex(tree, fixes, antecedent, other, _index_on_label(editor)))
+        editor.session.apply("Coindex", label_edits.coindex, antecedent, other, _index_on_label(editor))
 
 
 def coindex(editor: Editor, gap: bool) -> None:
@@ -129,8 +126,7 @@ def coindex(editor: Editor, gap: bool) -> None:
         return
 
     def set_index(text: str) -> None:
-        edit = label_edits.set_index(session.tree, session.fixes, session.selected().focus, text.strip(), gap)
-        session.edit("Set an index", edit)
+        session.apply("Set an index", label_edits.set_index, session.selected().focus, text.strip(), gap)
 
     label = split_label(selection.label)
     title = f"{'Gap index' if gap else 'Index'} of {selection.label}: a number, or nothing to clear it"
@@ -139,6 +135,4 @@ def coindex(editor: Editor, gap: bool) -> None:
 
 def remove_index(editor: Editor) -> None:
     session = editor.session
-    session.edit(
-        "Remove an index", label_edits.remove_index(session.tree, session.fixes, session.selected().focus)
-    )
+    session.apply("Remove an index", label_edits.remove_index, session.selected().focus)

@@ -31,9 +31,7 @@ def _ask_for_form(editor: Editor) -> None:
     form = split_lemma(word)[0]
 
     def correct(text: str) -> None:
-        session.edit(
-            "Correct a word", edits.correct_form(session.tree, session.fixes, position, text.strip())
-        )
+        session.apply("Correct a word", edits.correct_form, position, text.strip())
 
     editor.ask(Question(f"Correct {quote([form])}; its lemma stays", correct, form, select_text=True))
 
@@ -47,9 +45,7 @@ def ask_for_lemma(editor: Editor) -> None:
     form, lemma = (word, stored) if stored else split_lemma(word)
 
     def correct(text: str) -> None:
-        session.edit(
-            "Correct a lemma", edits.correct_lemma(session.tree, session.fixes, position, text.strip())
-        )
+        session.apply("Correct a lemma", edits.correct_lemma, position, text.strip())
 
     editor.ask(Question(f"Lemma of {quote([form])}", correct, lemma, select_text=True))
 
@@ -62,8 +58,7 @@ def _ask_for_note(editor: Editor) -> None:
         return
 
     def correct(text: str) -> None:
-        edit = edits.correct_note(session.tree, session.fixes, session.selected().focus, text.strip())
-        session.edit(f"Correct {note.tag}", edit)
+        session.apply(f"Correct {note.tag}", edits.correct_note, session.selected().focus, text.strip())
 
     editor.ask(Question(f"Text of {note.tag}", correct, note.text, select_text=True))
 
@@ -73,7 +68,7 @@ def ask_to_insert_code(editor: Editor) -> None:
 
     def insert(text: str) -> None:
         before = min(session.selected().anchor, session.selected().focus)
-        session.edit("Insert CODE", edits.insert_code(session.tree, session.fixes, before, text.strip()))
+        session.apply("Insert CODE", edits.insert_code, before, text.strip())
 
     editor.ask(Question("CODE note before the selection, such as {COM:unclear}", insert))
 

@@ -115,22 +115,16 @@ def set_label(editor: Editor, text: str) -> None:
     if selection.is_word and _only_a_tag(session.vocabulary, text):
         set_tag(editor, text)
     elif not selection.has_words:
-        session.edit(
-            "Relabel", empty_edits.relabel_empty_element(session.tree, session.fixes, selection.focus, text)
-        )
+        session.apply("Relabel", empty_edits.relabel_empty_element, selection.focus, text)
     elif (
         selection.is_bracket
         and text == category(selection.label)
         and split_label(selection.label).function_tags
     ):
         # Typing ADVP over ADVP-TMP keeps its category, so it can only mean the function tags.
-        session.edit(
-            f"Relabel as {text}",
-            label_edits.set_function_tags(session.tree, session.fixes, selection.focus, ()),
-        )
+        session.apply(f"Relabel as {text}", label_edits.set_function_tags, selection.focus, ())
     elif selection.is_bracket and len(chain) == 1:
-        edit = bracket_edits.relabel(session.tree, session.fixes, selection.focus, text)
-        session.edit(f"Relabel as {text}", edit)
+        session.apply(f"Relabel as {text}", bracket_edits.relabel, selection.focus, text)
     elif len(chain) == 1 and selection.has_empty_edge:
         add_above(editor, text)
     else:
@@ -152,8 +146,7 @@ def ask_for_bracket_above(editor: Editor) -> None:
 def add_above(editor: Editor, label: str) -> None:
     session = editor.session
     first, last = session.selected().sisters()
-    edit = bracket_edits.add_bracket(session.tree, session.fixes, first, last, label)
-    session.edit(f"Add {label}", edit)
+    session.apply(f"Add {label}", bracket_edits.add_bracket, first, last, label)
 
 
 def ask_for_tag(editor: Editor) -> None:

@@ -34,9 +34,7 @@ def ask_to_correct(editor: Editor) -> None:
     position, word = selected_word(editor)
 
     def correct(text: str) -> None:
-        session.edit(
-            "Correct a word", word_edits.correct_word(session.tree, session.fixes, position, text.strip())
-        )
+        session.apply("Correct a word", word_edits.correct_word, position, text.strip())
 
     editor.ask(Question(f"Correct {quote([word])}", correct, word, select_text=True))
 
@@ -50,7 +48,7 @@ def ask_to_split(editor: Editor) -> None:
         parts = [part for part in text.split(" ") if part]
         if lemma and parts:
             parts[0] += session.vocabulary.lemma_mark + lemma
-        session.edit("Split a word", word_edits.split_word(session.tree, session.fixes, position, parts))
+        session.apply("Split a word", word_edits.split_word, position, parts)
 
     title = f"Split {quote([form])}: put spaces between its parts" + "; the first keeps the lemma" * bool(
         lemma
@@ -64,7 +62,7 @@ def merge_words(editor: Editor) -> None:
     start, end = session.selected_words().span
     if (end := max(end, start + 2)) > len(session.tree.words):
         raise InputError("There is no word after this one.")
-    session.edit("Merge words", word_edits.merge_words(session.tree, session.fixes, start, end))
+    session.apply("Merge words", word_edits.merge_words, start, end)
 
 
 def ask_to_insert(editor: Editor, after: bool) -> None:
@@ -72,18 +70,14 @@ def ask_to_insert(editor: Editor, after: bool) -> None:
     position = session.selected().span[after]
 
     def insert(text: str) -> None:
-        session.edit(
-            "Insert a word", word_edits.insert_word(session.tree, session.fixes, position, text.strip())
-        )
+        session.apply("Insert a word", word_edits.insert_word, position, text.strip())
 
     editor.ask(Question(f"New word {'after' if after else 'before'} the selection", insert))
 
 
 def delete_word(editor: Editor) -> None:
     session = editor.session
-    session.edit(
-        "Delete a word", word_edits.delete_word(session.tree, session.fixes, selected_word(editor)[0])
-    )
+    session.apply("Delete a word", word_edits.delete_word, selected_word(editor)[0])
 
 
 def _replace(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, Concatenate, ParamSpec
 
 from PySide6.QtCore import Signal
 
@@ -30,9 +31,10 @@ from parser_core.parsing.route import edited, needs_parser, outcome, with_decisi
 from parser_core.project.file import Project, find_project
 from parser_core.trees.fixes import CompletionFix, Fix, conflict
 from parser_core.trees.scheme import Scheme
-from parser_core.trees.tree import Address, Span
+from parser_core.trees.tree import Address, Span, Tree
 
 _SAMPLED_TREES = 150
+_P = ParamSpec("_P")
 
 
 def _replaced(before: Sentence, after: Sentence) -> str:
@@ -234,6 +236,16 @@ class Session(Cursor):
 
     def fix(self, title: str, fixes: Sequence[Fix], select: Span | None = None) -> None:
         self.edit(title, add_fixes(self.tree, self.fixes, fixes), select)
+
+    def apply(
+        self,
+        title: str,
+        make: Callable[Concatenate[Tree, Any, _P], Edit],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> None:
+        """Make an edit from the current tree and fixes, which are its first two arguments."""
+        self.edit(title, make(self.tree, self.fixes, *args, **kwargs))
 
     def edit(self, title: str, edit: Edit, select: Span | None = None) -> None:
         """Edit the current sentence. That shows at once, and its re-decode joins the same undo step."""

@@ -8,7 +8,6 @@ from app.commands.action_table import has_tree
 from app.commands.editor import Action, Editor
 from app.session.order import following
 from parser_core.edits import cases
-from parser_core.edits import empty_elements as empty_edits
 from parser_core.edits import labels as label_edits
 from parser_core.edits.brackets import relabel
 from parser_core.trees.labels import extensions, split_label, split_trace
@@ -50,8 +49,7 @@ def _cycle_function_tags(editor: Editor, tags: Sequence[str]) -> None:
     new = following([*tags, ""], now)
     gone = {now, *session.scheme.rivals_of(new)}
     after = [*(tag for tag in present if tag not in gone), *filter(None, [new])]
-    edit = label_edits.set_function_tags(session.tree, session.fixes, bracket.focus, after)
-    session.edit(f"Function tag {new or now}", edit)
+    session.apply(f"Function tag {new or now}", label_edits.set_function_tags, bracket.focus, after)
 
 
 def _cycle_cases(editor: Editor, names: Sequence[str]) -> None:
@@ -79,11 +77,8 @@ def _cycle_empty_elements(editor: Editor, written: Sequence[str]) -> None:
     if now not in labelled or now == kind:
         beside = empty_elements.neighbour(editor, after=False)
         empty_elements.insert(editor, beside, False, f"{kind} {labelled[kind]}", session.held)
-        return
-    edit = empty_edits.change_empty_element(session.tree, session.fixes, selection.focus, kind)
-    if labelled[kind] not in ("", labelled[now]) and edit.focus:
-        edit = empty_edits.relabel_empty_element(edit.tree, edit.fixes, edit.focus, labelled[kind])
-    session.edit(f"Change to {kind}", edit)
+    else:
+        empty_elements.change(editor, kind if labelled[kind] == labelled[now] else f"{kind} {labelled[kind]}")
 
 
 def _command(items: Sequence[str], scheme: Scheme) -> tuple[str, Callable[[Editor], None]]:
