@@ -12,8 +12,8 @@ from pathlib import Path
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.interruption import give_way
-from parser_core.edits.draft import Draft, PinnedDraft
 from parser_core.edits.fixing import apply_fix
+from parser_core.edits.working_tree import PinnedTree, WorkingTree
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.completion import Completion, Offer
 from parser_core.parsing.examples import Inventory
@@ -91,20 +91,20 @@ class FakeCompletion(Completion):
     """
 
     def complete(self, tree, fixes, tags):
-        draft = PinnedDraft(super().complete(tree, fixes, tags), fixes, afresh=True)
-        for node in draft.brackets:
-            if node not in draft.pinned_brackets and not node.is_wrapper:
-                node.set_function_tags(["SBJ"] if node is self._first(draft, "NP") else [])
-        self._propose(draft, draft.pinned_positions)
-        draft.renumber()
-        return draft.tree()
+        working = PinnedTree(super().complete(tree, fixes, tags), fixes, afresh=True)
+        for node in working.brackets:
+            if node not in working.pinned_brackets and not node.is_wrapper:
+                node.set_function_tags(["SBJ"] if node is self._first(working, "NP") else [])
+        self._propose(working, working.pinned_positions)
+        working.renumber()
+        return working.tree()
 
     def add_missing(self, tree, fixes=()):
-        draft = PinnedDraft(tree, fixes, afresh=False)
+        working = PinnedTree(tree, fixes, afresh=False)
         self._propose(
-            draft, draft.pinned_positions | {each.position for each in wordless_subtrees(tree).values()}
+            working, working.pinned_positions | {each.position for each in wordless_subtrees(tree).values()}
         )
-        return draft.tree()
+        return working.tree()
 
     def confidence(self, tree, fixes=()):
         return {
@@ -114,28 +114,28 @@ class FakeCompletion(Completion):
     def offers(self, tree, position, fixes=(), count=8):
         found = []
         for text, antecedent, share in (("(SBAR (-NONE- 0) (S (-NONE- *T*)))", "S", 0.3), (TRACE, "NP", 0.2)):
-            draft = Draft(tree)
-            node = self._insert(draft, position, parse_tree(text), antecedent)
-            found.append(Offer(draft.tree(), node.address, share + position / 100))
+            working = WorkingTree(tree)
+            node = self._insert(working, position, parse_tree(text), antecedent)
+            found.append(Offer(working.tree(), node.address, share + position / 100))
         return found
 
-    def _propose(self, draft, taken):
-        for word in draft.words:
+    def _propose(self, working, taken):
+        for word in working.words:
             if word.end not in taken and word.text.endswith("en"):
-                self._insert(draft, word.end, parse_tree(TRACE), "NP")
+                self._insert(working, word.end, parse_tree(TRACE), "NP")
             elif word.end not in taken and word.text == "said":
-                self._insert(draft, word.end, Leaf("-NONE-", "0"), "")
+                self._insert(working, word.end, Leaf("-NONE-", "0"), "")
 
-    def _insert(self, draft, position, shape, antecedent):
-        gaps = draft.gaps(position)
-        node = draft.insert(next((gap for gap in gaps if not gap.parent.is_wrapper), gaps[0]), shape)
-        if target := antecedent and self._first(draft, antecedent):
-            draft.link(node.empty_elements()[-1], target)
+    def _insert(self, working, position, shape, antecedent):
+        gaps = working.gaps(position)
+        node = working.insert(next((gap for gap in gaps if not gap.parent.is_wrapper), gaps[0]), shape)
+        if target := antecedent and self._first(working, antecedent):
+            working.link(node.empty_elements()[-1], target)
         return node
 
     @staticmethod
-    def _first(draft, name):
-        return next((node for node in draft.brackets if node.category == name), None)
+    def _first(working, name):
+        return next((node for node in working.brackets if node.category == name), None)
 
 
 class FakeParser(Parser):

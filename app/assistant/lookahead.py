@@ -17,7 +17,7 @@ from app.session.session import Session
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.corpus.document import Document
-from parser_core.corpus.sentence import Origin, Sentence, Status
+from parser_core.corpus.sentence import Origin, Sentence
 from parser_core.parsing.latitude import latitude
 from parser_core.trees.fixes import Require
 from parser_core.worker.parsing import Assess, Assessment, Parse
@@ -170,11 +170,9 @@ class Lookahead(QObject):
     def _is_outdated(self, document: Document, index: int) -> bool:
         session = self._session
         is_in_hand = index == session.index and (session.selection_is_chosen or not self._has_just_arrived)
-        if self._fresh is None or is_in_hand or document.status(index) is not Status.UNTOUCHED:
+        if self._fresh is None or is_in_hand:
             return False
-        sentence = document[index]
-        is_parsers = sentence.tree is not None and sentence.origin is Origin.PREDICTED and not sentence.fixes
-        return is_parsers and (index, sentence.words) not in self._fresh
+        return latitude(document[index]).may_replace and (index, document[index].words) not in self._fresh
 
     def _work(self) -> None:
         session, document = self._session, self._session.document

@@ -8,7 +8,7 @@ from parser_core.agreement.alignment import Extents, position_of, span_over, wor
 from parser_core.agreement.pairing import Pairing
 from parser_core.agreement.sides import Insert, Side, unindexed
 from parser_core.agreement.wordless_pairs import IndexUse, InSlot, Name, Target, parts_of
-from parser_core.edits.draft import Draft, Gap, Node
+from parser_core.edits.working_tree import Gap, Node, WorkingTree
 from parser_core.trees.correspondence import overlap
 from parser_core.trees.fixes import contains, crosses
 from parser_core.trees.labels import category, split_label
@@ -47,12 +47,12 @@ class Composition:
         if decoded is None and not any(sides):
             self.tree = pairing.sides[0].tree
             return
-        draft = Draft(self._skeleton())
-        names = Side(draft.tree(), self.extents).names
-        self._nodes = {names[node.address]: node for node in draft.root.walk() if node.address in names}
-        self._insert(draft)
+        working = WorkingTree(self._skeleton())
+        names = Side(working.tree(), self.extents).names
+        self._nodes = {names[node.address]: node for node in working.root.walk() if node.address in names}
+        self._insert(working)
         self._link()
-        self.tree = draft.tree()
+        self.tree = working.tree()
         top = self.tree.children[0]
         if not pairing.sides[0].wrappers and len(self.tree.children) == 1 and isinstance(top, Tree):
             self.tree = top
@@ -110,23 +110,23 @@ class Composition:
             tree = Tree(label, (tree,))
         return tree
 
-    def _insert(self, draft: Draft) -> None:
+    def _insert(self, working: WorkingTree) -> None:
         chosen = {each.slot: side or 0 for each, side in self._chosen.items() if each.slot is not None}
         for at, slot in enumerate(self._pairing.slots):
             sides = [chosen[at]] if at in chosen else [0, 1]
             if inserts := {side: insert for side in sides if (insert := slot.inserts[side])}:
                 shape = inserts[min(inserts)].shape
-                root = draft.insert(self._gap(draft, inserts), shape)
+                root = working.insert(self._gap(working, inserts), shape)
                 self._slot_sides[at] = min(inserts)
                 for node, part in zip(root.walk(), parts_of(shape).values(), strict=True):
                     self._nodes[InSlot(at, part)] = node
 
-    def _gap(self, draft: Draft, inserts: dict[int, Insert]) -> Gap:
+    def _gap(self, working: WorkingTree, inserts: dict[int, Insert]) -> Gap:
         """Among the words of the side whose words were taken, and in the lowest parent that is there."""
         points = [insert.point for insert in inserts.values()]
         around = (side for run, side in self._run_sides.items() if contains(run, (min(points), max(points))))
         position = position_of(inserts.get(next(around, 0), inserts[min(inserts)]).point, self.extents)
-        parents = [gap.parent for gap in draft.gaps(position)]
+        parents = [gap.parent for gap in working.gaps(position)]
         open_to = {name: node for name, node in self._nodes.items() if node in parents}
         exact, heirs, above = [], [], []
         for side, insert in inserts.items():

@@ -17,10 +17,10 @@ from parser_core.completion.features import spellings
 from parser_core.completion.filling import Filling
 from parser_core.completion.labelling import Labeller
 from parser_core.completion.reading import NetworkReading, Reading
-from parser_core.completion.row import Row
+from parser_core.completion.row import TokenRow
 from parser_core.completion.runtime import CompletionRuntime, Floats
 from parser_core.completion.vocabulary import Annotated, Vocabulary, bare, filler_of, function_set, kind_of
-from parser_core.edits.draft import Draft, Gap, Node, PinnedDraft
+from parser_core.edits.working_tree import Gap, Node, PinnedTree, WorkingTree
 from parser_core.encoder.onnx_layers import Stored
 from parser_core.gtn.analysis import GtnAnalysis
 from parser_core.gtn.parser import GtnParser
@@ -85,40 +85,40 @@ class LearntCompletion(Completion, ABC):
         self.labeller = Labeller(vocabulary, inventory, analysis)
 
     @abstractmethod
-    def _reading(self, row: Row, settled_labels: Iterable[Node]) -> Reading: ...
+    def _reading(self, row: TokenRow, settled_labels: Iterable[Node]) -> Reading: ...
 
-    def read(self, row: Row, settled_labels: Iterable[Node]) -> Reading:
-        if len(row.draft.words) != len(self._analysis.words):
+    def read(self, row: TokenRow, settled_labels: Iterable[Node]) -> Reading:
+        if len(row.working.words) != len(self._analysis.words):
             raise InputError(
-                f"the tree has {len(row.draft.words)} words, and the sentence {len(self._analysis.words)}"
+                f"the tree has {len(row.working.words)} words, and the sentence {len(self._analysis.words)}"
             )
         return self._reading(row, settled_labels)
 
-    def _read_as_it_stands(self, draft: Draft) -> Reading:
-        row = Row(draft)
+    def _read_as_it_stands(self, working: WorkingTree) -> Reading:
+        row = TokenRow(working)
         # A tree without function tags may come from a treebank without them.
-        return self.read(row, row.edges if any(map(function_set, row.brackets)) else draft.words)
+        return self.read(row, row.edges if any(map(function_set, row.brackets)) else working.words)
 
     def complete(self, tree: Tree, fixes: Sequence[Fix], tags: Sequence[str | None]) -> Tree:
-        draft = PinnedDraft(tree, fixes, afresh=True)
-        fixed = {word: tag for word, tag in zip(draft.words, tags, strict=True) if tag}
+        working = PinnedTree(tree, fixes, afresh=True)
+        fixed = {word: tag for word, tag in zip(working.words, tags, strict=True) if tag}
         for word, tag in fixed.items():
             word.retag(tag)
-        reading = self.read(Row(draft), [*fixed, *draft.pinned_brackets])
-        for word, tag in zip(draft.words, self.labeller.tags(reading, self._votes["tags"]), strict=True):
+        reading = self.read(TokenRow(working), [*fixed, *working.pinned_brackets])
+        for word, tag in zip(working.words, self.labeller.tags(reading, self._votes["tags"]), strict=True):
             word.retag(fixed.get(word, tag))
         function_tags = self.labeller.function_tags(reading, self._votes["function_tags"], list(tags))
         for bracket, found in function_tags.items():
-            if bracket not in draft.pinned_brackets:
+            if bracket not in working.pinned_brackets:
                 bracket.set_function_tags(found)
-        Filling(reading, self._vocabulary, draft.pinned_positions).run(draft.orphans)
-        draft.renumber()
-        return draft.tree()
+        Filling(reading, self._vocabulary, working.pinned_positions).run(working.orphans)
+        working.renumber()
+        return working.tree()
 
     def add_missing(self, tree: Tree, fixes: Sequence[Fix] = ()) -> Tree:
-        draft = Draft(tree)
-        Filling(self._read_as_it_stands(draft), self._vocabulary, _pinned_positions(fixes)).run()
-        return draft.tree()
+        working = WorkingTree(tree)
+        Filling(self._read_as_it_stands(working), self._vocabulary, _pinned_positions(fixes)).run()
+        return working.tree()
 
     def confidence(self, tree: Tree, fixes: Sequence[Fix] = ()) -> dict[Address, float]:
         annotated, pinned = Annotated(tree), _pinned_positions(fixes)
@@ -138,12 +138,12 @@ class LearntCompletion(Completion, ABC):
         return found
 
     def label_chances(self, tree: Tree, tags: Sequence[str | None]) -> LabelFigures[float]:
-        draft = Draft(tree)
-        fixed = [word for word, tag in zip(draft.words, tags, strict=True) if tag]
-        return self.labeller.chances(self.read(Row(draft), fixed), self._votes, list(tags))
+        working = WorkingTree(tree)
+        fixed = [word for word, tag in zip(working.words, tags, strict=True) if tag]
+        return self.labeller.chances(self.read(TokenRow(working), fixed), self._votes, list(tags))
 
     def offers(self, tree: Tree, position: int, fixes: Sequence[Fix] = (), count: int = 8) -> list[Offer]:
-        reading = self._read_as_it_stands(Draft(tree))
+        reading = self._read_as_it_stands(WorkingTree(tree))
         gaps = [gap for gap in reading.row.gaps if gap.position == position]
         if not gaps:
             return []
@@ -165,17 +165,17 @@ class LearntCompletion(Completion, ABC):
         self, reading: Reading, gap: Gap, shape: Tree | Leaf, before: Node | None, chance: float
     ) -> Iterator[Offer]:
         """The subtree in the gap, once for each likely antecedent of its last empty element."""
-        draft = reading.row.draft
-        node = draft.insert(gap, shape, before)
+        working = reading.row.working
+        node = working.insert(gap, shape, before)
         rankings = reading.antecedents()
         *others, last = [
             [(element.address, to.address if to else None, share) for to, share in rankings[element]]
             for element in node.empty_elements()
         ]
-        tree, address = draft.tree(), node.address
-        draft.remove(node)
+        tree, address = working.tree(), node.address
+        working.remove(node)
         for choice in last[:_OFFERED_ANTECEDENTS] if all(others) else ():
-            linked, links = Draft(tree), [*(ranking[0] for ranking in others), choice]
+            linked, links = WorkingTree(tree), [*(ranking[0] for ranking in others), choice]
             for source, target, _ in links:
                 if target is not None:
                     on_label = kind_of(linked.at(source)) in self._vocabulary.indexed_on_label
@@ -199,7 +199,7 @@ class NetworkCompletion(LearntCompletion):
             "spellings": spellings(analysis.forms, completer.settings["buckets"]),
         }
 
-    def _reading(self, row: Row, settled_labels: Iterable[Node]) -> Reading:
+    def _reading(self, row: TokenRow, settled_labels: Iterable[Node]) -> Reading:
         return NetworkReading(
             self._runtime, self._vocabulary, row, self._words, self._convention, settled_labels
         )

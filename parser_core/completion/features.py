@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parser_core.completion.row import Row
+from parser_core.completion.row import TokenRow
 from parser_core.completion.vocabulary import (
     Vocabulary,
     filler_of,
@@ -19,7 +19,7 @@ from parser_core.completion.vocabulary import (
     signature,
     tag_of,
 )
-from parser_core.edits.draft import Gap, Node
+from parser_core.edits.working_tree import Gap, Node
 from parser_core.parsing.word_forms import capitals, plain_form, spelling
 
 Ids = NDArray[np.int64]
@@ -40,7 +40,7 @@ def spellings(words: Sequence[str], buckets: int) -> Ids:
     return np.array([_word_hashes(word) for word in words], np.int64) % buckets
 
 
-def token_table(row: Row, vocabulary: Vocabulary, convention: int) -> Ids:
+def token_table(row: TokenRow, vocabulary: Vocabulary, convention: int) -> Ids:
     """[tokens, 5]: each token's side with four categories in turn, and the convention.
 
     They are its own, its parent's, its grandparent's, and that of the wh-phrase whose clause it is in.
@@ -68,7 +68,7 @@ def token_table(row: Row, vocabulary: Vocabulary, convention: int) -> Ids:
     return np.array(table, np.int64)
 
 
-def given_table(row: Row, vocabulary: Vocabulary, nodes: Iterable[Node]) -> Ids:
+def given_table(row: TokenRow, vocabulary: Vocabulary, nodes: Iterable[Node]) -> Ids:
     """[tokens, 2]: the tags and function tags of those nodes whose labels are settled."""
     table = np.zeros((len(row.tokens), 2), np.int64)
     for node in nodes:
@@ -81,7 +81,9 @@ def given_table(row: Row, vocabulary: Vocabulary, nodes: Iterable[Node]) -> Ids:
     return table
 
 
-def settled_table(row: Row, vocabulary: Vocabulary, gaps: Mapping[Gap, Sequence[Node]], rest: int = 0) -> Ids:
+def settled_table(
+    row: TokenRow, vocabulary: Vocabulary, gaps: Mapping[Gap, Sequence[Node]], rest: int = 0
+) -> Ids:
     """[tokens]: the family in the gap after each token, for these gaps. The others get `rest`."""
     table = np.full(len(row.tokens), rest, np.int64)
     for gap, subtrees in gaps.items():
@@ -103,7 +105,7 @@ class Links(NamedTuple):
     features: Ids  # [pairs, 5]: their signatures, the path between them and its summit, and the nearness
 
 
-def link_table(row: Row, vocabulary: Vocabulary, filled: Mapping[Gap, Sequence[Node]]) -> Links:
+def link_table(row: TokenRow, vocabulary: Vocabulary, filled: Mapping[Gap, Sequence[Node]]) -> Links:
     edges = {bracket: row.edges[bracket] for bracket in row.brackets}
     signatures: dict[Node, int] = {}
     elements = []

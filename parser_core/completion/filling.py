@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from parser_core.completion.reading import Ranking, Reading
 from parser_core.completion.runtime import Floats
 from parser_core.completion.vocabulary import Vocabulary, bare, filler_of, is_wh_phrase, kind_of
-from parser_core.edits.draft import Gap, Node, indices_of
+from parser_core.edits.working_tree import Gap, Node, indices_of
 from parser_core.trees.labels import split_label
 
 _ROUNDS = 4
@@ -23,7 +23,7 @@ class Filling:
     """Fills the gaps that are bare and not at a closed position. What is there already stays as it is."""
 
     def __init__(self, reading: Reading, vocabulary: Vocabulary, closed: Collection[int]) -> None:
-        self._reading, self._vocabulary, self._draft = reading, vocabulary, reading.row.draft
+        self._reading, self._vocabulary, self._working = reading, vocabulary, reading.row.working
         self._closed, self._settled = closed, reading.row.filled()
         self._settled |= {gap: gap.subtrees() for gap in reading.row.gaps if gap.position in closed}
         self._present = {
@@ -80,7 +80,7 @@ class Filling:
         filler = self._vocabulary.fillers[np.argmax(fillers * (self._vocabulary.families == family))]
         # An annotator may have hung the same subtree a bracket higher or lower.
         shapes = [shape for shape in filler if (gap.position, bare(shape)) not in self._present]
-        self._settled[gap] = [self._draft.insert(gap, shape) for shape in shapes]
+        self._settled[gap] = [self._working.insert(gap, shape) for shape in shapes]
         self._new += self._settled[gap]
 
     def _rank(self) -> None:
@@ -88,7 +88,7 @@ class Filling:
         self._rankings = self._reading.antecedents()
         if lost := [node for node in self._new if not all(map(self._can_bind, node.empty_elements()))]:
             for node in lost:
-                self._draft.remove(node)
+                self._working.remove(node)
                 self._new.remove(node)
             self._rank()
 
@@ -98,7 +98,7 @@ class Filling:
         index = split_label(best.label).index if ranking and (best := ranking[0][0]) else ""
         if not index or kind_of(element) != "*T*":
             return bool(ranking)
-        traces = [it for it in self._draft.root.empty_elements() if kind_of(it) == "*T*"]
+        traces = [it for it in self._working.root.empty_elements() if kind_of(it) == "*T*"]
         bound = [it for it in traces if index in (*indices_of(it), *indices_of(it.carrier))]
         return all(_are_in_two_conjuncts(element, trace) for trace in bound)
 
@@ -154,7 +154,7 @@ class Filling:
                 chosen[element.carrier] = antecedent
                 links.append((element, antecedent))
         for element, antecedent in sorted(links, key=lambda link: link[1].address):
-            self._draft.link(element, antecedent, kind_of(element) in self._vocabulary.indexed_on_label)
+            self._working.link(element, antecedent, kind_of(element) in self._vocabulary.indexed_on_label)
 
 
 def _are_in_two_conjuncts(first: Node, second: Node) -> bool:

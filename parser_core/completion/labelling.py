@@ -10,7 +10,7 @@ import numpy as np
 from parser_core.completion.reading import Reading
 from parser_core.completion.runtime import Floats
 from parser_core.completion.vocabulary import Vocabulary, function_set
-from parser_core.edits.draft import Node
+from parser_core.edits.working_tree import Node
 from parser_core.gtn.analysis import GtnAnalysis
 from parser_core.parsing.examples import Inventory
 from parser_core.parsing.label_confidence import LabelFigures, labelled
@@ -67,10 +67,10 @@ class Labeller:
     def chances(
         self, reading: Reading, votes: Mapping[str, float], fixed_tags: list[str | None]
     ) -> LabelFigures[float]:
-        """Of the tags and function tags that the reading's draft has."""
+        """Of the tags and function tags that the reading's working tree has."""
         found, ids = LabelFigures[float]({}, {}), self._inventory.tag_ids
         for word, scores in zip(
-            reading.row.draft.words, self._tag_scores(reading, votes["tags"]), strict=True
+            reading.row.working.words, self._tag_scores(reading, votes["tags"]), strict=True
         ):
             found.tags[word.start, word.label] = _share(scores, ids.get(without_indices(word.label)))
         for bracket, scores in self._function_scores(reading, votes["function_tags"], fixed_tags).items():

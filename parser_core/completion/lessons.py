@@ -63,7 +63,7 @@ def make_lesson(
         features.spellings(tree.words, buckets),
         features.token_table(row, vocabulary, vocabulary.conventions.index(tree.convention)),
         np.array(row.partners()),
-        np.array([row.edges[word][0] for word in row.draft.words]),
+        np.array([row.edges[word][0] for word in row.working.words]),
         np.array([row.edges[bracket] for bracket in row.brackets]),
         np.array(list(row.gaps.values())),
         features.given_table(row, vocabulary, row.edges),

@@ -8,19 +8,19 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from parser_core.completion import features
-from parser_core.completion.row import Row
+from parser_core.completion.row import TokenRow
 from parser_core.completion.runtime import CompletionRuntime, Floats
 from parser_core.completion.vocabulary import Vocabulary, kind_of
-from parser_core.edits.draft import Gap, Node
 from parser_core.edits.empty_elements import NEED_ANTECEDENTS
+from parser_core.edits.working_tree import Gap, Node
 
 Ranking = list[tuple[Node | None, float]]  # likeliest first; None is "no antecedent"
 
 
 class Reading(ABC):
-    """Stays true while wordless subtrees come and go in the row's draft."""
+    """Stays true while wordless subtrees come and go in the row's working tree."""
 
-    def __init__(self, vocabulary: Vocabulary, row: Row) -> None:
+    def __init__(self, vocabulary: Vocabulary, row: TokenRow) -> None:
         self.row, self._vocabulary = row, vocabulary
 
     @abstractmethod
@@ -43,7 +43,7 @@ class Reading(ABC):
     def _link_scores(self, links: features.Links) -> Floats: ...
 
     def antecedents(self) -> dict[Node, Ranking]:
-        """For each empty element now in the draft. The ranking is empty for a trace that nothing could bind."""
+        """For each empty element now in the working tree. It is empty for a trace that nothing could bind."""
         links = features.link_table(self.row, self._vocabulary, self.row.filled())
         if not links.candidates:
             return {}
@@ -64,7 +64,7 @@ class NetworkReading(Reading):
         self,
         runtime: CompletionRuntime,
         vocabulary: Vocabulary,
-        row: Row,
+        row: TokenRow,
         words: Mapping[str, Floats | features.Ids],
         convention: int,
         settled_labels: Iterable[Node],
@@ -73,7 +73,7 @@ class NetworkReading(Reading):
         self._runtime = runtime
         self._given = features.given_table(row, vocabulary, settled_labels)
         self._partners = np.array(row.partners(), np.int64)
-        self._words = np.array([row.edges[word][:1] for word in row.draft.words], np.int64)
+        self._words = np.array([row.edges[word][:1] for word in row.working.words], np.int64)
         tokens = features.token_table(row, vocabulary, convention)
         self._states = runtime.read(tokens=tokens, partners=self._partners, words=self._words, **words)
 

@@ -5,21 +5,21 @@ Wordless subtrees are no tokens. They stand in the gaps between tokens, so predi
 
 from __future__ import annotations
 
-from parser_core.edits.draft import Draft, Gap, Node
+from parser_core.edits.working_tree import Gap, Node, WorkingTree
 
 WORD, OPENING, CLOSING = range(3)
 
 
-class Row:
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+class TokenRow:
+    def __init__(self, working: WorkingTree) -> None:
+        self.working = working
         # The first and last tokens stand for the wrapper, so that a tree reads the same with or without one.
         self.tokens: list[tuple[int, Node | None]] = [(OPENING, None)]
         self.edges: dict[Node, tuple[int, int]] = {}  # the first and last token of each bracket and word
         self.brackets: list[Node] = []
         self.gaps: dict[Gap, int] = {}  # the token that each follows
         opened: list[tuple[Node, int]] = []
-        for node in draft.root.walk():
+        for node in working.root.walk():
             if not node.has_words or node.is_wrapper:
                 continue
             if node.text is None:

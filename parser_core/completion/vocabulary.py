@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parser_core.basics.numbering import Entry, joined, numbered
-from parser_core.completion.row import Row
-from parser_core.edits.draft import Draft, Node
+from parser_core.completion.row import TokenRow
+from parser_core.edits.working_tree import Node, WorkingTree
 from parser_core.parsing.word_forms import without_lemmas
 from parser_core.trees.labels import category, split_label, split_trace, without_indices
 from parser_core.trees.tree import Leaf, Tree, tree_from_json, tree_to_json
@@ -61,14 +61,14 @@ class Annotated:
     """A complete tree, with each empty element's antecedent."""
 
     def __init__(self, tree: Tree, convention: str = "") -> None:
-        self.row, self.convention = Row(Draft(tree)), convention
-        self.words = without_lemmas([word.text or word.label for word in self.row.draft.words])
+        self.row, self.convention = TokenRow(WorkingTree(tree)), convention
+        self.words = without_lemmas([word.text or word.label for word in self.row.working.words])
         self.antecedents: dict[Node, Node | None] = {}
         self.on_label: set[Node] = set()
         subtrees = wordless_subtrees(tree)
-        names = self.row.draft.names() if subtrees else {}
+        names = self.row.working.names() if subtrees else {}
         for address, subtree in subtrees.items():
-            elements = self.row.draft.at(address).empty_elements()
+            elements = self.row.working.at(address).empty_elements()
             for element, name in zip(elements, subtree.antecedents, strict=True):
                 self.antecedents[element] = names[name] if name else None
             self.on_label.update(elements if subtree.index_on_label else ())
@@ -91,7 +91,7 @@ class Vocabulary:
         conventions = dict.fromkeys(self.conventions)
         for tree in trees:
             conventions[tree.convention] = None
-            tags.update(tag_of(word) for word in tree.row.draft.words if word.label)
+            tags.update(tag_of(word) for word in tree.row.working.words if word.label)
             labels.update(split_label(bracket.label)[:2] for bracket in tree.row.brackets)
             for subtrees in tree.row.filled().values():
                 fillers[filler_of(subtrees)] += 1
@@ -191,7 +191,7 @@ class Vocabulary:
         """For each category, which fillers are one *T* that it could bind."""
         found = {name: np.zeros(len(self.fillers), bool) for _, kind, name in self.bonds if kind == "*T*"}
         for number, filler in enumerate(self.fillers):
-            elements = Draft(Tree("", filler)).root.empty_elements()
+            elements = WorkingTree(Tree("", filler)).root.empty_elements()
             if len(elements) == 1 and kind_of(elements[0]) == "*T*":
                 for name in self.antecedent_categories.get(signature(elements[0].carrier), ()):
                     found[name][number] = True

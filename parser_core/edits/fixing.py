@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from parser_core.basics.errors import InputError
-from parser_core.edits.draft import PinnedDraft
 from parser_core.edits.graft import rebracket
 from parser_core.edits.losses import losses, quote
 from parser_core.edits.nodes import check_depth, check_word, check_wrappers, with_label, with_readable_words
 from parser_core.edits.notices import Notice
+from parser_core.edits.working_tree import PinnedTree
 from parser_core.trees.fixes import (
     CompletionFix,
     Fix,
@@ -54,7 +54,7 @@ def apply_fix(tree: Tree, fix: Fix) -> Tree:
     if fix.span[1] > len(tags):
         raise InputError(f"the fix reaches word {fix.span[1]}, but the sentence has {len(tags)}")
     if isinstance(fix, CompletionFix):
-        return PinnedDraft(tree, [fix], afresh=False).tree()
+        return PinnedTree(tree, [fix], afresh=False).tree()
     if isinstance(fix, RequireTag):
         check_word(Leaf(fix.tag, leaves[fix.position].word))
         tags[fix.position] = fix.tag

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from parser_core.edits.draft import Draft, Gap, Node, indices_of
 from parser_core.edits.fixing import Edit, in_step
 from parser_core.edits.graft import with_category
 from parser_core.edits.labels import indexes_labels, without_lone_indices
 from parser_core.edits.losses import name_place
 from parser_core.edits.notices import Notice
+from parser_core.edits.working_tree import Gap, Node, WorkingTree, indices_of
 from parser_core.trees.fixes import RequireEmpty, empty_pins, resolve
 from parser_core.trees.labels import split_label, split_trace
 from parser_core.trees.scheme import Scheme
@@ -28,26 +28,26 @@ def with_wh_partners(
     if not edit.by_hand or before.words != edit.tree.words:
         return edit
     old, new = _WhPairs(before, scheme), _WhPairs(edit.tree, scheme, [*examples, before])
-    focus = None if edit.focus is None else new.draft.at(edit.focus)
+    focus = None if edit.focus is None else new.working.at(edit.focus)
     # The parser proposes no trace in a clause where an empty element has been decided.
     pinned = [fix.position for fix in edit.fixes if isinstance(fix, RequireEmpty)] if proposing else None
     done = [*new.drop_widowed(old), *new.pair_newcomers(old, pinned), *new.follow_categories(old)]
     if not done:
         return edit
-    tree = without_lone_indices(new.draft.tree(), new.freed)
+    tree = without_lone_indices(new.working.tree(), new.freed)
     # That the partner's index has gone too is no news.
     others = [notice for notice in edit.notices if not notice.is_loss or "ndex" not in notice.text]
     notices = (*others, *(Notice(text, lasts=False) for text in done))
-    address = focus.address if focus and focus in new.draft.root.walk() else None
+    address = focus.address if focus and focus in new.working.root.walk() else None
     fixes = resolve([*in_step(tree, edit.fixes), *empty_pins(tree, new.emptied)])[0]
     return edit._replace(tree=tree, fixes=tuple(fixes), notices=notices, focus=address)
 
 
 class _WhPairs:
     def __init__(self, tree: Tree, scheme: Scheme, examples: Sequence[Tree] = ()) -> None:
-        self.draft, self._scheme, self._examples = Draft(tree), scheme, examples
+        self.working, self._scheme, self._examples = WorkingTree(tree), scheme, examples
         self._words = tree.words
-        nodes, kinds = list(self.draft.root.walk()), scheme.wh_traces
+        nodes, kinds = list(self.working.root.walk()), scheme.wh_traces
         self.phrases = [
             node
             for node in nodes
@@ -119,11 +119,11 @@ class _WhPairs:
         self.emptied.append(node.start)
         while node.parent and len(node.parent.children) == 1:
             node = node.parent
-        self.draft.remove(node)
+        self.working.remove(node)
         return f"{self._named(node)} went with it."
 
     def _link(self, trace: Node, phrase: Node) -> str:
-        self.draft.link(trace, phrase, indexes_labels(self._examples))
+        self.working.link(trace, phrase, indexes_labels(self._examples))
         return f"{phrase.label} has the trace {self._named(trace.carrier)}."
 
     def _empty(self, label: str, text: str) -> Tree | Leaf:
@@ -138,7 +138,7 @@ class _WhPairs:
             label, gap = "NP-OB1" if label == "NP" else label, Gap(clause, clause.start)
         else:
             gap = _place_in_predicate(clause, is_argument=label in ("NP", "ADJP"))
-        return self.draft.insert(gap, self._empty(label, self._scheme.wh_trace)).empty_elements()[0]
+        return self.working.insert(gap, self._empty(label, self._scheme.wh_trace)).empty_elements()[0]
 
     def _phrase_for(self, trace: Node) -> Node | None:
         """The nearest wh-phrase above that has no trace. A relative clause without any gets an empty one."""
@@ -153,8 +153,8 @@ class _WhPairs:
         if not (parent.parent and parent.parent.category.startswith("N") and clause.has_words):
             return None
         for zero in [child for child in parent.children if (child.label, child.text) == ("-NONE-", "0")]:
-            self.draft.remove(zero)
-        return self.draft.insert(Gap(parent, parent.start), self._empty(kinds[0], "0"), parent.children[0])
+            self.working.remove(zero)
+        return self.working.insert(Gap(parent, parent.start), self._empty(kinds[0], "0"), parent.children[0])
 
 
 def _indices(node: Node) -> list[str]:

@@ -17,7 +17,7 @@ import numpy as np
 
 from parser_core.completion.features import Ids, Links
 from parser_core.completion.vocabulary import Filler, bare, is_wh_phrase, signature, tag_of
-from parser_core.edits.draft import Gap, Node
+from parser_core.edits.working_tree import Gap, Node
 from parser_core.parsing.word_forms import capitals, plain_form
 from parser_core.trees.labels import split_label
 from parser_core.trees.tree import Chain

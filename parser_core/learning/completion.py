@@ -8,9 +8,9 @@ from types import MappingProxyType
 from parser_core.completion.completer import LearntCompletion
 from parser_core.completion.features import Links
 from parser_core.completion.reading import Reading
-from parser_core.completion.row import Row
+from parser_core.completion.row import TokenRow
 from parser_core.completion.runtime import Floats
-from parser_core.edits.draft import Gap, Node
+from parser_core.edits.working_tree import Gap, Node
 from parser_core.learning import clues
 from parser_core.learning.scorer import HeadsAnalysis, softmax
 from parser_core.parsing.completion import Completion
@@ -20,13 +20,13 @@ _VOTES = {"tags": 0.45, "function_tags": 0.25}  # of the heads that have not see
 
 
 class _HeadsReading(Reading):
-    """Each answer rests on the labels that the row's draft has when it is asked for."""
+    """Each answer rests on the labels that the row's working tree has when it is asked for."""
 
-    def __init__(self, analysis: HeadsAnalysis, row: Row, settled_labels: Iterable[Node]) -> None:
+    def __init__(self, analysis: HeadsAnalysis, row: TokenRow, settled_labels: Iterable[Node]) -> None:
         super().__init__(analysis.scorer.names.vocabulary, row)
         settled, self._scorer = set(settled_labels), analysis.scorer
         self._summary = analysis.summary(
-            [word.label if word in settled else None for word in row.draft.words]
+            [word.label if word in settled else None for word in row.working.words]
         )
         self._skeleton = clues.Skeleton(analysis.forms)
 
@@ -36,7 +36,7 @@ class _HeadsReading(Reading):
 
     def tags(self) -> Floats:
         ids = self._scorer.inventory.tag_ids
-        shares = self._choose("tag", self._skeleton.words(self.row.draft.words))
+        shares = self._choose("tag", self._skeleton.words(self.row.working.words))
         return shares[:, [ids.get(tag, 0) for tag in self._vocabulary.tags]]
 
     def function_sets(self, brackets: Sequence[Node]) -> Floats:
@@ -66,7 +66,7 @@ class _HeadsCompletion(LearntCompletion):
         super().__init__(analysis.scorer.names.vocabulary, _VOTES, analysis.scorer.inventory, analysis)
         self._read = analysis
 
-    def _reading(self, row: Row, settled_labels: Iterable[Node]) -> Reading:
+    def _reading(self, row: TokenRow, settled_labels: Iterable[Node]) -> Reading:
         return _HeadsReading(self._read, row, settled_labels)
 
 

@@ -68,7 +68,7 @@ class Lesson:
         self.vectors: NDArray[np.float16] = np.empty(0, np.float16)  # until the sentence is encoded
         self.letters = clues.letters([self.forms])
         self.sisters = [are_sisters(pair, labels) for pair in matched_pairs(example.words, example.tags)]
-        self.tags = [tag_of(word) for word in row.draft.words]
+        self.tags = [tag_of(word) for word in row.working.words]
         self.chains = {span: tuple(map(category, chain)) for span, chain in labels.items()}
         self._read_levels()
         own = Inventory(categories=tuple({name for chain in self.chains.values() for name in chain}))
@@ -78,7 +78,7 @@ class Lesson:
         filled, skeleton = row.filled(), Skeleton(self.forms)
         self.fillers: list[Filler] = [filler_of(filled.get(gap, ())) for gap in row.gaps]
         self.places = {
-            "tag": skeleton.words(row.draft.words),
+            "tag": skeleton.words(row.working.words),
             "suffix": suffix_places(own, table),
             "function": skeleton.brackets(row.brackets),
             "filler": skeleton.gaps(list(row.gaps)),

@@ -17,7 +17,7 @@ from parser_core.gtn.scorers.function_tags import FunctionTagger
 from parser_core.gtn.scorers.word_vectors import read_vectors
 from parser_core.left_corner import lexicon
 from parser_core.left_corner.recurrence import Recurrence, by_time
-from parser_core.left_corner.transitions import ATTACH, PROJECT, SHIFT, Form, Node, advance, derive, root
+from parser_core.left_corner.transitions import ATTACH, PROJECT, SHIFT, Form, Stack, advance, derive, root
 from parser_core.models.blueprint import Blueprint
 from parser_core.models.network import Network, NetworkOptions
 from parser_core.parsing.examples import Example, Inventory
@@ -58,7 +58,7 @@ class Reading:
     sections: list[int]  # where the table's labels, tags and three roles of a token start
     lookahead: Tensor | None  # [tokens, output width]
 
-    def inputs(self, top: Node, last_decision: int, offset: int, position: int) -> tuple[int, ...]:
+    def inputs(self, top: Stack, last_decision: int, offset: int, position: int) -> tuple[int, ...]:
         """The table's rows for the hand-chosen inputs of a step."""
         labels, tags, last_words, corner_words, next_words = self.sections
         token, corner = offset + position, offset + top.start
@@ -69,7 +69,7 @@ class Reading:
         return rows if self.lookahead is None else (*rows, next_words + token)
 
 
-def local_states(top: Node, last_decision: int) -> tuple[Any, ...]:
+def local_states(top: Stack, last_decision: int) -> tuple[Any, ...]:
     """The state that the gate may carry on, and then the four structurally local states."""
     carried = top.ancestor if last_decision == SHIFT else top.recent if last_decision >= PROJECT else top.own
     return carried, top.ancestor, top.own, top.corner, top.recent

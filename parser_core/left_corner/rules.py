@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from parser_core.basics.limits import MAX_DEPTH
-from parser_core.left_corner.transitions import ATTACH, MODIFY, SHIFT, Form, Node
+from parser_core.left_corner.transitions import ATTACH, MODIFY, SHIFT, Form, Stack
 from parser_core.parsing.examples import Inventory
 from parser_core.trees.diff import reading_order
 from parser_core.trees.fixes import Fix, Forbid, Require
@@ -55,7 +55,7 @@ class Rules:
         self._adjoinable = [len(chain) == 1 for chain in inventory.chains]
         self.is_plain = not (self._fixes or self._previous or self._disabled)  # every `gain` is zero
 
-    def moves(self, top: Node, position: int) -> tuple[list[int], bool]:
+    def moves(self, top: Stack, position: int) -> tuple[list[int], bool]:
         """The decisions other than projections that are allowed, and whether projections are."""
         if top.form is Form.ROOT or top.form is Form.BARE:
             return [SHIFT], False
@@ -76,7 +76,7 @@ class Rules:
                 moves.append(MODIFY)
         return moves, is_word or may_grow
 
-    def awaited_labels(self, top: Node, position: int) -> list[int]:
+    def awaited_labels(self, top: Stack, position: int) -> list[int]:
         """The labels of the pins that a projection from this node could become."""
         least_end = position + (top.form is not Form.WORD)
         return [label for end, label in self._labels_from.get(top.start, ()) if end >= least_end]

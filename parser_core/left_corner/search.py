@@ -18,7 +18,7 @@ from torch.nn import functional
 from parser_core.basics.interruption import give_way
 from parser_core.left_corner.network import FIRST_DECISION, Reading, SynchronyNetwork, local_states
 from parser_core.left_corner.rules import Rules
-from parser_core.left_corner.transitions import ATTACH, PROJECT, SHIFT, Form, Node, advance, completed, root
+from parser_core.left_corner.transitions import ATTACH, PROJECT, SHIFT, Form, Stack, advance, completed, root
 from parser_core.trees.tree import Span
 
 BRANCHING = 5
@@ -32,7 +32,7 @@ class Partial(NamedTuple):
     """A derivation so far."""
 
     score: float
-    top: Node
+    top: Stack
     last_decision: int
     brackets: Any  # a linked list: (span, label, the rest), or None
     strays: tuple[int, ...]  # the starts of the open nodes that stand where a pin waits for another label

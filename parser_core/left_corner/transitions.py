@@ -61,7 +61,7 @@ class Form(IntEnum):
     ADJOINED = 4  # has a modifier, and so takes no more ordinary children
 
 
-class Node(NamedTuple):
+class Stack(NamedTuple):
     """The top of a stack. Stacks are immutable and share what lies below, so a beam copies nothing.
 
     The last four fields are the structurally local history states of section 3, in whatever form the caller
@@ -72,32 +72,32 @@ class Node(NamedTuple):
     form: Form
     start: int
     label: int
-    below: Any  # a Node, except under the root
+    below: Any  # a Stack, except under the root
     ancestor: Any
     own: Any
     corner: Any
     recent: Any
 
 
-def root(blank: Any) -> Node:
+def root(blank: Any) -> Stack:
     """The stack before the first decision. `blank` stands for the state of a relative that does not exist."""
-    return Node(Form.ROOT, 0, NO_LABEL, None, blank, blank, blank, blank)
+    return Stack(Form.ROOT, 0, NO_LABEL, None, blank, blank, blank, blank)
 
 
-def advance(top: Node, decision: int, position: int, state: Any, blank: Any) -> Node:
+def advance(top: Stack, decision: int, position: int, state: Any, blank: Any) -> Stack:
     """The stack after a decision that was taken in `state`, with `position` words shifted."""
     if decision == SHIFT:
-        return Node(Form.WORD, position, NO_LABEL, top, state, blank, blank, blank)
+        return Stack(Form.WORD, position, NO_LABEL, top, state, blank, blank, blank)
     if decision >= PROJECT:
         form = Form.OPEN if top.form is Form.WORD else Form.BARE
-        return Node(form, top.start, decision - PROJECT, top.below, top.ancestor, blank, state, state)
+        return Stack(form, top.start, decision - PROJECT, top.below, top.ancestor, blank, state, state)
     form, start, label, below, ancestor, _, corner, _ = top.below
     if form is not Form.ROOT:
         form = Form.ADJOINED if decision == MODIFY else Form.OPEN
-    return Node(form, start, label, below, ancestor, top.ancestor, corner, state)
+    return Stack(form, start, label, below, ancestor, top.ancestor, corner, state)
 
 
-def completed(top: Node, decision: int, position: int) -> list[tuple[Span, int]]:
+def completed(top: Stack, decision: int, position: int) -> list[tuple[Span, int]]:
     """The brackets, with their labels, whose ends a decision settles."""
     if decision == SHIFT or top.form is Form.WORD:
         return []

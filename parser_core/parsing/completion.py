@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from parser_core.edits.draft import PinnedDraft
+from parser_core.edits.working_tree import PinnedTree
 from parser_core.parsing.label_confidence import Calibration, LabelFigures
 from parser_core.trees.fixes import Fix
 from parser_core.trees.tree import Address, Tree
@@ -25,11 +25,11 @@ class Completion:
 
     def complete(self, tree: Tree, fixes: Sequence[Fix], tags: Sequence[str | None]) -> Tree:
         """See `Analysis.complete`. `tags` are those that the annotator has given."""
-        draft = PinnedDraft(tree, fixes, afresh=False)
-        for word, tag in zip(draft.words, tags, strict=True):
+        working = PinnedTree(tree, fixes, afresh=False)
+        for word, tag in zip(working.words, tags, strict=True):
             if tag:
                 word.retag(tag)
-        return draft.tree()
+        return working.tree()
 
     def add_missing(self, tree: Tree, fixes: Sequence[Fix] = ()) -> Tree:
         """The tree with the empty elements that it lacks, and their indices. Nothing else changes."""

@@ -7,8 +7,8 @@ from copy import copy
 from functools import cached_property
 
 from parser_core.edits.annotation import added_subtrees
-from parser_core.edits.draft import Draft, Node, PinnedDraft
 from parser_core.edits.scheme_1995 import LATER_LABELS, chains_1995, label_1995, tag_1995, tags_1995
+from parser_core.edits.working_tree import Node, PinnedTree, WorkingTree
 from parser_core.parsing.completion import Completion, Offer
 from parser_core.parsing.label_confidence import Labelled
 from parser_core.parsing.parser import Analysis, Parser
@@ -117,31 +117,31 @@ class _Completion1995(Completion):
 
     def complete(self, tree: Tree, fixes: Sequence[Fix], tags: Sequence[str | None]) -> Tree:
         whole = self._completion.complete(tree, fixes, tags)
-        draft = PinnedDraft(whole, fixes, afresh=False)
-        for word, given, tag in zip(draft.words, tags, tags_1995(whole), strict=True):
+        working = PinnedTree(whole, fixes, afresh=False)
+        for word, given, tag in zip(working.words, tags, tags_1995(whole), strict=True):
             word.label = given or tag
-        for node in draft.root.walk():
-            if node.text is None and node.has_words and node not in draft.pinned_brackets:
+        for node in working.root.walk():
+            if node.text is None and node.has_words and node not in working.pinned_brackets:
                 node.label = label_1995(node.label)
-            elif not node.has_words and node.start not in draft.pinned_positions:
+            elif not node.has_words and node.start not in working.pinned_positions:
                 _respell(node)
-        return draft.tree()
+        return working.tree()
 
     def add_missing(self, tree: Tree, fixes: Sequence[Fix] = ()) -> Tree:
         return _with_additions_respelt(tree, self._completion.add_missing(tree, fixes))
 
     def confidence(self, tree: Tree, fixes: Sequence[Fix] = ()) -> dict[Address, float]:
         """A subject's * is right if the model would write either * or *PRO* there."""
-        confidence, draft = self._completion.confidence(tree, fixes), Draft(tree)
+        confidence, working = self._completion.confidence(tree, fixes), WorkingTree(tree)
         subjects = [
             node
-            for node in draft.root.empty_elements()
+            for node in working.root.empty_elements()
             if split_trace(node.text or "")[0] == "*"
             and "SBJ" in split_label(node.carrier.label).function_tags
         ]
         for node in subjects:
             node.text = f"*PRO{node.text}"
-        as_pro = self._completion.confidence(draft.tree(), fixes) if subjects else {}
+        as_pro = self._completion.confidence(working.tree(), fixes) if subjects else {}
         for address, share in as_pro.items():
             if any(node.address[: len(address)] == address for node in subjects):
                 confidence[address] = min(confidence.get(address, 0.0) + share, 1.0)
@@ -165,8 +165,8 @@ def _respell(node: Node) -> None:
 
 def _with_additions_respelt(before: Tree, after: Tree) -> Tree:
     """What was in the tree already stays as it was written."""
-    added, draft = added_subtrees(before, after), Draft(after)
-    for top in [node for node in draft.root.walk() if not node.has_words and node.address in added]:
+    added, working = added_subtrees(before, after), WorkingTree(after)
+    for top in [node for node in working.root.walk() if not node.has_words and node.address in added]:
         for node in top.walk():
             _respell(node)
-    return draft.tree()
+    return working.tree()

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from parser_core.corpus.sentence import Sentence
-from parser_core.edits.fixing import chain_addresses, lifted
+from parser_core.edits.fixing import chain_addresses, in_step, lifted
 from parser_core.edits.labels import annotated
 from parser_core.edits.words import SpanMap, align_words, follow_fixes, retype
 from parser_core.trees.diff import changed_spans
-from parser_core.trees.fixes import CompletionFix, Fix, RequireEmpty, as_in, changed_positions, holds
+from parser_core.trees.fixes import CompletionFix, Fix, RequireEmpty, changed_positions, holds
 from parser_core.trees.tree import Span, Tree
 
 
@@ -44,7 +44,7 @@ def broken_fixes(sentence: Sentence, after: Tree | None) -> list[str]:
 def _is_met(fix: Fix, moved: Fix, after: Tree, follow: SpanMap) -> bool:
     """Stricter than `holds`, as function tags and empty elements were decided too."""
     if isinstance(moved, CompletionFix):
-        now = as_in(after, moved)
+        now = next(iter(in_step(after, [moved])), None)
         if isinstance(fix, RequireEmpty) and isinstance(now, RequireEmpty):
             return _empty_elements(fix, follow) == _empty_elements(now, lambda span: span)
         return now == moved

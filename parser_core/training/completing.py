@@ -11,8 +11,8 @@ from typing import Any
 from parser_core.basics.batching import by_words
 from parser_core.completion.completer import Completer, NetworkCompletion
 from parser_core.completion.fitting import Plan, fit
-from parser_core.completion.row import Row
-from parser_core.edits.draft import Draft
+from parser_core.completion.row import TokenRow
+from parser_core.edits.working_tree import WorkingTree
 from parser_core.parsing.parser import Analysis, Parser
 from parser_core.trees.completion_scores import CompletionEdits, count_edits
 from parser_core.trees.labels import split_label
@@ -93,7 +93,7 @@ class _Judge:
         right_tags, right_sets = Counter[float](), Counter[float]()
         for gold, skeleton, analysis in self._cases:
             completion = NetworkCompletion(completer, self._parser, analysis)
-            reading, tags = completion.read(Row(Draft(skeleton)), ()), gold.tags
+            reading, tags = completion.read(TokenRow(WorkingTree(skeleton)), ()), gold.tags
             wanted = [set(split_label(label).function_tags) for _, _, label in gold.labelled_brackets()]
             for weight in _PARSER_WEIGHTS:
                 right_tags[weight] += sum(map(eq, tags, completion.labeller.tags(reading, weight)))

@@ -14,8 +14,6 @@ from parser_core.trees.wordless import (
     Wordless,
     bracket_names,
     empty_leaves,
-    label_of,
-    node_names,
     wordless_from_json,
     wordless_subtrees,
     wordless_to_json,
@@ -177,16 +175,6 @@ def changed_positions(before: Tree, after: Tree) -> list[int]:
         for position in sorted({subtree.position for subtree in (*old, *new)})
         if [s for s in old if s.position == position] != [s for s in new if s.position == position]
     ]
-
-
-def as_in(tree: Tree, fix: CompletionFix) -> CompletionFix | None:
-    """The fix, brought into step with a tree that the annotator has edited. None if its bracket is gone."""
-    if isinstance(fix, RequireEmpty):
-        return empty_pins(tree, [fix.position])[0]
-    for address, name in node_names(tree.locate()).items():
-        if name == fix.bracket:
-            return RequireFunctionTags(name, split_label(label_of(tree.at(address))).function_tags)
-    return None
 
 
 def holds(fix: Fix, chains: Mapping[Span, Chain], tags: Sequence[str]) -> bool:

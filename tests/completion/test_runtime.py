@@ -28,7 +28,7 @@ def test_the_runtime_gives_the_likelihoods_that_training_computes(monkeypatch):
     reading = NetworkReading(runtime, vocabulary, row, words, 0, row.edges)
     reading.settle({})
     choices = [
-        (reading.tags(), [vocabulary.tag_ids[word.label] for word in row.draft.words]),
+        (reading.tags(), [vocabulary.tag_ids[word.label] for word in row.working.words]),
         (
             reading.function_sets(row.brackets),
             [vocabulary.function_ids[function_set(it)] for it in row.brackets],

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from parser_core.basics.fingerprints import digest_in, marks_in
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.state.record import BLANK, FileState, Gone, SentenceState, stored_fixes, words_key
-from parser_core.trees.fixes import CompletionFix, Fix, as_in, holds
+from parser_core.edits.fixing import in_step
+from parser_core.trees.fixes import CompletionFix, Fix, holds
 from parser_core.trees.tree import Tree
 
 CHANGED_ELSEWHERE = "Another program changed this tree."
@@ -99,7 +100,7 @@ def _copies(
 
 
 def _as_pinned(fix: Fix, tree: Tree) -> bool:
-    return not isinstance(fix, CompletionFix) or as_in(tree, fix) == fix
+    return not isinstance(fix, CompletionFix) or in_step(tree, [fix]) == (fix,)
 
 
 def after_outside_edit(state: SentenceState, sentence: Sentence) -> SentenceState:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from parser_core.gtn.lattice import Scores
 from parser_core.gtn.revision.candidates import OPTIONS, Candidates
-from parser_core.gtn.revision.surroundings import Place, Surroundings
+from parser_core.gtn.revision.surroundings import Relatives, Surroundings
 from parser_core.parsing.examples import Inventory
 from parser_core.parsing.word_forms import plain_form
 from parser_core.trees.fixes import Forbid, Require
@@ -115,7 +115,7 @@ def _option_numbers(
     return np.concatenate([np.stack(graded, 2), flags], 2)
 
 
-def _support(chances: Scores, places: list[Place]) -> Scores:
+def _support(chances: Scores, places: list[Relatives]) -> Scores:
     """How each span fares with the level tagger, and among the brackets that the fixes have left."""
     chance = np.minimum(chances.sum(1), 1)
     shapes = [

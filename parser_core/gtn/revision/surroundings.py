@@ -6,7 +6,7 @@ from typing import NamedTuple
 from parser_core.trees.tree import Chain, Span
 
 
-class Place(NamedTuple):
+class Relatives(NamedTuple):
     """Each part is a span: a bracket of the tree, or else a word. None is no such part."""
 
     children: list[Span]
@@ -29,7 +29,7 @@ class Surroundings:
             self._ends[start].append(end)
             self._starts[end].append(start)
 
-    def place(self, span: Span) -> Place:
+    def place(self, span: Span) -> Relatives:
         start, end = span
         parent = next(
             (it for it in self._smallest_first if it[0] <= start and end <= it[1] and it != span), None
@@ -40,7 +40,7 @@ class Surroundings:
             children.append(self._from(at, max(end - (at == start), at + 1)))
             at = children[-1][1]
         before = (min(edge for edge in self._starts[start] if edge >= low), start) if start > low else None
-        return Place(children, parent, before, self._from(end, high) if end < high else None)
+        return Relatives(children, parent, before, self._from(end, high) if end < high else None)
 
     def _from(self, start: int, limit: int) -> Span:
         return start, max(edge for edge in self._ends[start] if edge <= limit)

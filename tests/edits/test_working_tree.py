@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from parser_core.edits.draft import PinnedDraft
 from parser_core.edits.words import delete_word, insert_word
+from parser_core.edits.working_tree import PinnedTree
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import (
     RequireEmpty,
@@ -24,9 +24,9 @@ def test_stored_pins_put_every_empty_element_back_as_it_was_written(pattern):
     tree = grammar.sentence(pattern)
     pins = empty_pins(tree, range(len(tree.words) + 1))
     stored = [fix_from_json(json.loads(json.dumps(fix_to_json(pin)))) for pin in pins]
-    draft = PinnedDraft(grammar.without_empty_elements(tree), stored, afresh=True)
-    draft.renumber()
-    assert (stored, draft.tree()) == (pins, tree)
+    working = PinnedTree(grammar.without_empty_elements(tree), stored, afresh=True)
+    working.renumber()
+    assert (stored, working.tree()) == (pins, tree)
 
 
 def test_pinning_a_trace_pins_its_wordless_antecedent():
@@ -54,6 +54,6 @@ def test_pins_follow_their_words():
 
 def test_a_trace_whose_antecedent_is_gone_waits_for_a_new_one():
     pins = empty_pins(parse_tree("(S (ADVP-1 (RB so)) (VP (VB go) (ADVP (-NONE- *T*-1))))"), [2])
-    draft = PinnedDraft(parse_tree("(S (RB so) (VB go))"), pins, afresh=True)
-    assert str(draft.tree()) == "(S (RB so) (VB go) (ADVP (-NONE- *T*)))"
-    assert [orphan.text for orphan in draft.orphans] == ["*T*"]
+    working = PinnedTree(parse_tree("(S (RB so) (VB go))"), pins, afresh=True)
+    assert str(working.tree()) == "(S (RB so) (VB go) (ADVP (-NONE- *T*)))"
+    assert [orphan.text for orphan in working.orphans] == ["*T*"]

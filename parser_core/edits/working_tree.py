@@ -117,7 +117,7 @@ def _copy(source: Tree | Leaf, parent: Node | None, start: int) -> Node:
     return node
 
 
-class Draft:
+class WorkingTree:
     def __init__(self, tree: Tree) -> None:
         self.root = _copy(tree, None, 0)
         self.words = [node for node in self.root.walk() if node.text is not None and node.has_words]
@@ -204,7 +204,7 @@ def indices_of(node: Node) -> list[str]:
     return own + split_trace(node.text or "")[1] if node.is_empty_element else own
 
 
-class PinnedDraft(Draft):
+class PinnedTree(WorkingTree):
     """A tree with the annotator's pins on function tags and empty elements made.
 
     `afresh` first takes away the empty elements that are not pinned. Indices that link brackets to one
