@@ -13,7 +13,9 @@ def test_the_start_is_stored_without_labels_or_encoder_and_a_variant_without_ice
         write_trees(tmp_path / corpus / "train" / "a.mrg", 10)
     start, variant = tmp_path / "start", tmp_path / "variant"
     train_start.main([str(tmp_path), "-o", str(start), "--without-icelandic", str(variant)])
-    seen = [{it["corpus"] for it in model_format.read_card(each)["training_data"]} for each in (start, variant)]
+    seen = [
+        {it["corpus"] for it in model_format.read_card(each)["training_data"]} for each in (start, variant)
+    ]
     assert seen[0] - seen[1] == {"icepahc/train"} and "tokenizer.json" not in model_format.read_files(start)
     parser = load_parser(start)
     assert parser.is_blank and parser.start.heads.weights["spans.table"].any()
