@@ -17,7 +17,7 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
 from parser_core.models import library
 from parser_core.training import workspace
-from parser_core.training.job import Job, Source, read_job
+from parser_core.training.job import Job, TrainingSource, read_job
 
 _JOB = "job.json"
 _ACCEPTED = "accepted.mrg"
@@ -75,7 +75,7 @@ def new_run(job: Job, accepted: Sequence[str] = ()) -> Run:
     except OSError as error:
         raise InputError(f"training needs to write here: {error.strerror}", _home()) from error
     if accepted:
-        job = replace(job, sources=(*job.sources, Source(str(folder / _ACCEPTED))))
+        job = replace(job, sources=(*job.sources, TrainingSource(str(folder / _ACCEPTED))))
     run = Run(folder, job, lock)
     try:
         if accepted:

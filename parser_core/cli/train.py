@@ -20,7 +20,7 @@ from parser_core.cli.installing import ensure_torch
 from parser_core.models.format import ARCHITECTURES
 from parser_core.training.data import read_data
 from parser_core.training.inspection import describe_completion, describe_data, inspect_data
-from parser_core.training.job import Job, Source, read_job
+from parser_core.training.job import Job, TrainingSource, read_job
 
 Event = dict[str, Any]
 
@@ -82,7 +82,7 @@ def _job(arguments: argparse.Namespace) -> Job:
     job = read_job(arguments.job).under(arguments.corpora) if arguments.job else Job((), "")
     given = {each.name: getattr(arguments, each.name) for each in fields(Job) if each.name in arguments}
     if arguments.train:
-        given["sources"] = tuple(map(Source, arguments.train))
+        given["sources"] = tuple(map(TrainingSource, arguments.train))
     if given.keys() & {"start_from", "encoder"}:  # Either replaces all that a job file says about the start.
         given = {"start_from": None, "encoder": None, "architecture": None} | given
     given["dev"] = tuple(given.get("dev", job.dev))

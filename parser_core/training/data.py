@@ -20,7 +20,7 @@ from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.parsing.examples import Example
 from parser_core.parsing.latitude import latitude
 from parser_core.parsing.word_forms import without_lemmas
-from parser_core.training.job import Job, Source
+from parser_core.training.job import Job, TrainingSource
 from parser_core.training.variations import is_question
 from parser_core.trees.labels import category
 from parser_core.trees.tree import Tree
@@ -185,7 +185,7 @@ def _whole_trees(job: Job, trees: Sequence[Sequence[Tree]]) -> list[tuple[Tree, 
     return _shares(job, [each for each in sources if writes_empty_elements(each[1])] or sources)
 
 
-def _shares(job: Job, sources: Sequence[tuple[Source, Sequence[Tree]]]) -> list[tuple[Tree, str]]:
+def _shares(job: Job, sources: Sequence[tuple[TrainingSource, Sequence[Tree]]]) -> list[tuple[Tree, str]]:
     """As many of each source's trees as its weight asks for, shuffled."""
     chance, found = random.Random(job.seed), []
     for source, its_trees in sources:

@@ -17,7 +17,7 @@ from parser_core.upgrades import versions
 
 
 @dataclass(frozen=True)
-class Source:
+class TrainingSource:
     path: str
     weight: float = 1.0  # the share of it that one epoch takes
     silver: bool = False  # the trees are a parser's output
@@ -28,7 +28,7 @@ class Source:
     def shared_name(self) -> str:
         return self.name or shared_name(os.path.abspath(self.path))
 
-    def under(self, corpora: Path) -> Source:
+    def under(self, corpora: Path) -> TrainingSource:
         """A path inside the folder of corpora names no user, so the card may have all of it."""
         is_inside = not Path(self.path).anchor and ".." not in Path(self.path).parts
         return replace(
@@ -38,7 +38,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Job:
-    sources: tuple[Source, ...]
+    sources: tuple[TrainingSource, ...]
     output: str
     dev: tuple[str, ...] = ()  # With none, some of the training sentences are held out.
     architecture: str | None = None
@@ -118,7 +118,9 @@ class Job:
     def from_json(cls, data: dict[str, Any]) -> Job:
         values = {"output": "", **data}
         versions.JOB.refuse_newer(values.pop("format_version", 0))
-        sources = tuple(Source(**_typed(Source, source)) for source in values.pop("sources", ()))
+        sources = tuple(
+            TrainingSource(**_typed(TrainingSource, source)) for source in values.pop("sources", ())
+        )
         return cls(sources, **_typed(cls, values))
 
 
@@ -133,7 +135,7 @@ _JSON_TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
-def _typed(kind: type[Job | Source], values: dict[str, Any]) -> dict[str, Any]:
+def _typed(kind: type[Job | TrainingSource], values: dict[str, Any]) -> dict[str, Any]:
     """Jobs are also written by hand, so each value is held against its field's annotation."""
     annotations = {each.name: str(each.type) for each in fields(kind)}
     for key, value in values.items():

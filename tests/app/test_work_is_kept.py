@@ -6,7 +6,7 @@ from app.processes import runs
 from parser_core import InputError
 from parser_core.basics.folders import models_folder
 from parser_core.corpus.sentence import Status
-from parser_core.training.job import Job, Source
+from parser_core.training.job import Job, TrainingSource
 
 RAIN = "( (S (NP (NN Rain)) (VP (VBD fell) (NP (NN today)))) )\n"
 SNOW = "( (S (NN Snow) (VP (VBD lay))) )\n"
@@ -72,7 +72,7 @@ def test_a_comment_is_kept_unless_it_is_left_by_escape(editor, tmp_path, key, co
 
 def test_the_starting_model_of_an_unfinished_run_is_not_deleted(tmp_path):
     (model := models_folder() / "mine").mkdir(parents=True)
-    run = runs.new_run(Job((Source("trees.mrg"),), str(tmp_path / "next"), start_from=str(model)))
+    run = runs.new_run(Job((TrainingSource("trees.mrg"),), str(tmp_path / "next"), start_from=str(model)))
     with pytest.raises(InputError, match="training of next needs this model"):
         runs.delete_unneeded_model(model)
     run.discard()

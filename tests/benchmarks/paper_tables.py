@@ -9,7 +9,7 @@ from pathlib import Path
 
 from parser_core.models.architectures import load_parser
 from parser_core.training.comparison import Sheet
-from parser_core.training.job import Job, Source
+from parser_core.training.job import Job, TrainingSource
 from parser_core.training.loop import train
 from parser_core.trees.scoring import without_repeats
 from tests.benchmarks.corpora import benchmark_options, sentences
@@ -44,7 +44,7 @@ def main():
                 fitting = [t for t in sentences(options, "masc/dev") if len(t.words) <= settings["max_words"]]
                 dev.write_text("".join(f"{tree}\n" for tree in fitting), encoding="utf-8")
                 began, model = time.process_time(), str(Path(folder, "model"))
-                sources = (Source(str(options.treebanks / "masc/train")),)
+                sources = (TrainingSource(str(options.treebanks / "masc/train")),)
                 budget = {"epochs": options.epochs} if options.epochs else {}
                 train(Job(sources, model, (str(dev),), paper_preprocessing=True, **settings | budget))
                 minutes, parser = (time.process_time() - began) / 60, load_parser(model)

@@ -14,7 +14,7 @@ from parser_core.models.architectures import load_network
 from parser_core.parsing.alternatives import alternatives
 from parser_core.parsing.examples import Example
 from parser_core.training.comparison import Sheet
-from parser_core.training.job import Job, Source
+from parser_core.training.job import Job, TrainingSource
 from parser_core.training.loop import train
 from parser_core.training.simulation import simulate_sentence
 from parser_core.trees.fixes import holds, resolve
@@ -162,7 +162,7 @@ def test_the_shared_loop_trains_a_model_that_parses_another_tag_set_from_words(t
     for penn, other in {"(DT": "(D-N", "(NN": "(N-N", "(VBD": "(VBDI", "(IN": "(P"}.items():
         text = text.replace(penn, other)
     (tmp_path / "trees.mrg").write_text(text)
-    sources, output = (Source(str(tmp_path / "trees.mrg")),), str(tmp_path / "model")
+    sources, output = (TrainingSource(str(tmp_path / "trees.mrg")),), str(tmp_path / "model")
     finished = train(Job(sources, output, architecture="lc-discriminative", hidden=32, epochs=12))
     assert finished["after"]["f1"] > 90
     assert load_parser(output).analyze(WORDS).decode().tags[:3] == ["D-N", "N-N", "VBDI"]

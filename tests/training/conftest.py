@@ -1,6 +1,6 @@
 import pytest
 
-from parser_core.training.job import Job, Source
+from parser_core.training.job import Job, TrainingSource
 from tests.tiny import write_model, write_trees
 
 
@@ -13,6 +13,6 @@ def start(tmp_path_factory):
 @pytest.fixture
 def job(tmp_path):
     """A quick new model from scratch."""
-    sources = (Source(str(write_trees(tmp_path / "train.mrg"))),)
+    sources = (TrainingSource(str(write_trees(tmp_path / "train.mrg"))),)
     dev = (str(write_trees(tmp_path / "dev.mrg", 12, seed=1)),)
     return Job(sources, str(tmp_path / "model"), dev, architecture="gtn-window", hidden=16, epochs=3)

@@ -7,7 +7,7 @@ import pytest
 from parser_core import InputError, load_parser
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.models import format as model_format
-from parser_core.training.job import Job, Source
+from parser_core.training.job import Job, TrainingSource
 from parser_core.training.loop import train
 from tests.completion import grammar
 from tests.completion.grammar import MODEL, complete_trees, sentence, skeleton, without_empty_elements
@@ -18,7 +18,7 @@ def job_on(folder, trees, **options):
         grammar.write(folder / "train.mrg", trees[12:]),
         grammar.write(folder / "dev.mrg", trees[:12]),
     )
-    return Job((Source(str(train)),), str(folder / "model"), (str(dev),), **options)
+    return Job((TrainingSource(str(train)),), str(folder / "model"), (str(dev),), **options)
 
 
 def completed(model, gold):

@@ -9,7 +9,7 @@ from parser_core.corpus.sentence import Origin, Status, placeholder
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.training.data import read_data
 from parser_core.training.inspection import describe_data, inspect_data
-from parser_core.training.job import Job, Source, read_job
+from parser_core.training.job import Job, TrainingSource, read_job
 from tests.tiny import write_trees
 from tests.training.schemes import write_renamed
 
@@ -50,7 +50,7 @@ def test_too_little_data_is_refused(job, tmp_path):
 
 def test_a_source_of_half_weight_is_seen_whole_in_two_epochs(job, tmp_path):
     other = write_renamed(tmp_path / "other.mrg", 10, seed=3, NN="NOUN")
-    data = read_data(replace(job, sources=(*job.sources, Source(str(other), 0.5))))
+    data = read_data(replace(job, sources=(*job.sources, TrainingSource(str(other), 0.5))))
     batches = data.batches(10**6, seed=1)
     seen = [example for _ in range(2) for example in next(batches) if "NOUN" in example.tags]
     assert sorted(example.words for example in seen) == sorted(example.words for example in data.sources[1])
@@ -58,7 +58,7 @@ def test_a_source_of_half_weight_is_seen_whole_in_two_epochs(job, tmp_path):
 
 def test_a_job_of_version_1_is_read_and_written_back():
     job = read_job(FIXTURES / "job-v1.json")
-    assert (job.sources[1], job.dev, job.minutes) == (Source("gum", 0.5, True), ("dev.mrg",), 3)
+    assert (job.sources[1], job.dev, job.minutes) == (TrainingSource("gum", 0.5, True), ("dev.mrg",), 3)
     assert Job.from_json(json.loads(json.dumps(job.to_json()))) == job
 
 
@@ -92,7 +92,7 @@ def test_predictions_that_nobody_has_accepted_are_left_out(job, start, tmp_path)
     )
     document.save()
     document.close()
-    job = replace(job, sources=(Source(str(document.path)),))
+    job = replace(job, sources=(TrainingSource(str(document.path)),))
     found = inspect_data(job, start, read_data(job))
     assert found["sentences"] + found["overlap"] == 10 and "not accepted: 2 sentences" in " ".join(
         found["warnings"]

@@ -12,7 +12,7 @@ from parser_core.basics.errors import InputError
 from parser_core.completion import fitting
 from parser_core.models import format as model_format
 from parser_core.training import budget, capacity, checkpoint, comparison, loop, setup, workspace
-from parser_core.training.job import Source
+from parser_core.training.job import TrainingSource
 from parser_core.training.loop import train
 from parser_core.trees.scoring import Score, score_sentence
 from parser_core.upgrades import versions
@@ -277,4 +277,4 @@ def test_a_tiny_budget_still_gives_a_model_after_one_step(job, start, clock):
 
 def test_an_empty_source_does_not_stall_the_others(job, tmp_path):
     (tmp_path / "long.mrg").write_text("(S " + "(NN goat) " * 130 + ")")
-    assert train(replace(job, sources=(*job.sources, Source(str(tmp_path / "long.mrg")))))["after"]
+    assert train(replace(job, sources=(*job.sources, TrainingSource(str(tmp_path / "long.mrg")))))["after"]

@@ -2,7 +2,7 @@ from parser_core import load_parser
 from parser_core.encoder.fetching import fetch_encoder
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.models import format as model_format
-from parser_core.training.job import Job, Source
+from parser_core.training.job import Job, TrainingSource
 from parser_core.training.loop import train
 from parser_core.training.starts import choose_start
 from tests.learning.test_parser import NOUNS, historical
@@ -41,7 +41,10 @@ def test_a_start_that_learns_is_trained_into_a_model_that_needs_no_cache(tmp_pat
     fetch_encoder(write_encoder(tmp_path / "encoder"))
     (tmp_path / "a.psd").write_text("\n".join(map(str, FOREIGN)))
     job = Job(
-        (Source(str(tmp_path / "a.psd")),), str(tmp_path / "model"), start_from="multilingual", epochs=4
+        (TrainingSource(str(tmp_path / "a.psd")),),
+        str(tmp_path / "model"),
+        start_from="multilingual",
+        epochs=4,
     )
     events = []
     assert train(job, events.append)["after"]["sentences"] == 2

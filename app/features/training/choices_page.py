@@ -26,7 +26,7 @@ from parser_core.basics.errors import InputError
 from parser_core.formats.table import BRACKETS
 from parser_core.models import library
 from parser_core.models.format import ARCHITECTURES, EMBEDDED, HEADS, STARTS
-from parser_core.training.job import Job, Source
+from parser_core.training.job import Job, TrainingSource
 from parser_core.training.workspace import can_resume
 
 _ENCODERS = {
@@ -191,7 +191,7 @@ class ChoicesPage(QWidget):
             raise InputError(f"You already have a model named “{output.name}”. Choose another name.")
         model = str(self._model) if self._model else None
         job = Job(
-            sources=tuple(map(Source, self._paths())),
+            sources=tuple(map(TrainingSource, self._paths())),
             output=str(output),
             dev=(str(Path(self.dev.text().strip()).absolute()),) if self.use_dev.isChecked() else (),
             architecture=self.architecture.currentData() if self.scratch.isChecked() else None,
