@@ -16,7 +16,7 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.files import rename
 from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.sources import read_bytes
-from parser_core.encoder.device import Choice
+from parser_core.encoder.device import DeviceChoice
 from parser_core.training.job import Job
 from parser_core.training.workspace import CHECKPOINT
 from parser_core.upgrades import versions
@@ -42,7 +42,7 @@ class Progress:
     batch_words: int = 0  # kept, since a resumed run may have other budgets
     curve: list[dict[str, float]] = field(default_factory=list)
 
-    def started(self, device: Choice, start_choice: str = "") -> dict[str, Any]:
+    def started(self, device: DeviceChoice, start_choice: str = "") -> dict[str, Any]:
         resumed = {"resumed_at_step": self.steps, "curve": list(self.curve)}
         return {"event": "started", **device._asdict(), **resumed, "start_choice": start_choice}
 

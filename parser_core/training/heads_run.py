@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from parser_core.basics.errors import InputError
-from parser_core.encoder.device import Choice
+from parser_core.encoder.device import DeviceChoice
 from parser_core.learning.parser import HeadsParser
 from parser_core.learning.trainer import Trainer
 from parser_core.models.architectures import load_parser
@@ -49,7 +49,7 @@ def train_heads(
     assert start.heads
     trainer, progress = Trainer(start.heads, job.seed), Progress()
     trees = [_without_labels(tree, job.ignore_labels) for tree in data.trees]
-    report(progress.started(Choice("cpu"), start.choice))
+    report(progress.started(DeviceChoice("cpu"), start.choice))
 
     def sheet() -> Sheet:
         return Sheet(HeadsParser(trainer.scorer), data.dev, job.ignore_labels)
