@@ -4,19 +4,18 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from parser_core.cli.common import (
-    add_scoring_options,
-    chosen_setup,
-    open_parser,
-    print_json,
-    with_progress,
-)
+from parser_core.cli.common import add_scoring_options, chosen_setup, open_parser, print_json, with_progress
 from parser_core.cli.scored_pairs import read_pairs
 from parser_core.parsing.latitude import Mode
 from parser_core.project.file import find_project
 from parser_core.project.scheme import scheme_of
 from parser_core.project.usage import Usage
-from parser_core.training.simulation import ORDERS, Effort, simulate_sentence, simulate_whole_sentence
+from parser_core.training.simulation import (
+    ORDERS,
+    SimulatedEffort,
+    simulate_sentence,
+    simulate_whole_sentence,
+)
 from parser_core.trees.completion_scores import CompletionEdits
 from parser_core.trees.scoring import percent
 from parser_core.trees.scoring_rules import ScoringRules
@@ -44,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     mode: Mode = "repair" if arguments.repair else "decode"
     golds = Usage(pair.gold for pair in pairs) if arguments.gestures else None
     gestures = scheme_of(golds, find_project(arguments.gold)) if golds else None
-    helped = alone = Effort()
+    helped = alone = SimulatedEffort()
     left = CompletionEdits()
     for _, gold, draft, _ in with_progress(pairs, len(pairs)):
         analysis = parser.analyze(gold.words)

@@ -26,7 +26,7 @@ ORDERS = {
 
 
 @dataclass(frozen=True)
-class Effort(Counts):
+class SimulatedEffort(Counts):
     words: int = 0
     fixes: int = 0
     redecodes: int = 0
@@ -65,7 +65,7 @@ def simulate_sentence(
     start: Tree | None = None,
     ignore_labels: Collection[str] = (),
     gestures: Scheme | None = None,
-) -> Effort:
+) -> SimulatedEffort:
     """The work of correcting `start`, or the parser's tree. In the mode "off" there is no re-decoding.
 
     Given a scheme for its `gestures`, the annotator makes one wherever it does the work of several fixes.
@@ -81,7 +81,7 @@ def simulate_whole_sentence(
     start: Tree | None = None,
     ignore_labels: Collection[str] = (),
     gestures: Scheme | None = None,
-) -> tuple[Effort, CompletionEdits]:
+) -> tuple[SimulatedEffort, CompletionEdits]:
     """As `simulate_sentence`, completing after each fix; and what is still wrong on the right skeleton."""
     effort, sentence = _corrected(analysis, gold, order, mode, start, ignore_labels, gestures, complete=True)
     return effort, count_edits(gold, shown_tree(sentence), ignore_labels)
@@ -96,7 +96,7 @@ def _corrected(
     ignore_labels: Collection[str],
     gestures: Scheme | None,
     complete: bool = False,
-) -> tuple[Effort, Sentence]:
+) -> tuple[SimulatedEffort, Sentence]:
     first = start or analysis.decode()
     sentence = Sentence.of(analysis.complete(first) if complete else first, origin=Origin.PREDICTED)
 
@@ -120,7 +120,7 @@ def correct(
     make: Callable[[Tree, Fix | Gesture], Tree],
     ignore_labels: Collection[str] = (),
     gestures: Scheme | None = None,
-) -> Effort:
+) -> SimulatedEffort:
     """The annotator itself. `make` carries out one fix or gesture, and returns the tree that follows."""
     compared = partial(_compared, ignore_labels=ignore_labels)
     wanted, found = compared(gold.chains()), compared(tree.chains())
@@ -134,4 +134,4 @@ def correct(
             raise RuntimeError(f"{fix} did not hold in {tree}")
         before, found = found, compared(tree.chains())
         broken.append(sum(before.get(span) == chain != found.get(span) for span, chain in wanted.items()))
-    return Effort(len(gold.words), len(broken), len(broken), sum(map(bool, broken)), sum(broken))
+    return SimulatedEffort(len(gold.words), len(broken), len(broken), sum(map(bool, broken)), sum(broken))

@@ -8,7 +8,7 @@ import time
 import numpy as np
 
 from parser_core.models.architectures import load_parser_alone
-from parser_core.training.simulation import ORDERS, Effort, simulate_sentence
+from parser_core.training.simulation import ORDERS, SimulatedEffort, simulate_sentence
 from parser_core.trees.scoring import percent
 from tests.benchmarks.corpora import CRAFT_LABELS, benchmark_options, sentences
 
@@ -48,7 +48,7 @@ def main():
     arguments.add_argument("--set", default="masc-wide/test")
     options = arguments.parse_args()
     parser = load_parser_alone(options.model)
-    efforts = {(mode, order): Effort() for mode in ("off", "decode", "repair") for order in ORDERS}
+    efforts = {(mode, order): SimulatedEffort() for mode in ("off", "decode", "repair") for order in ORDERS}
     times, confidence, right = [], [], []
     for gold in sentences(options, options.set):
         analysis = parser.analyze(gold.words)

@@ -10,7 +10,7 @@ from unittest.mock import patch
 from parser_core.gtn.analysis import GtnAnalysis
 from parser_core.gtn.revision import reviser, scope
 from parser_core.models.architectures import load_parser_alone
-from parser_core.training.simulation import ORDERS, Effort, simulate_sentence
+from parser_core.training.simulation import ORDERS, SimulatedEffort, simulate_sentence
 from parser_core.trees.diff import changed_spans
 from parser_core.trees.scoring import percent
 from tests.benchmarks.corpora import benchmark_options, sentences
@@ -38,7 +38,9 @@ def main():
     cases = [(analysis := parser.analyze(gold.words), gold, analysis.decode()) for gold in golds]
 
     def effort(order, mode):
-        return sum((simulate_sentence(it, gold, order, mode, tree) for it, gold, tree in cases), Effort())
+        return sum(
+            (simulate_sentence(it, gold, order, mode, tree) for it, gold, tree in cases), SimulatedEffort()
+        )
 
     alone = effort("up", "off").fixes
     print(f"{len(cases)} sentences, {alone} fixes without re-decoding")

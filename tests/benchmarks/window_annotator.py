@@ -12,7 +12,7 @@ from app.commands import attaching, brackets, labels, opening, saving
 from app.session.selection import Selection
 from parser_core import Forbid, load_parser
 from parser_core.training.gesturing import Gesture
-from parser_core.training.simulation import ORDERS, Effort, correct, simulate_sentence
+from parser_core.training.simulation import ORDERS, SimulatedEffort, correct, simulate_sentence
 from parser_core.trees.scheme import PENN
 from parser_core.trees.scoring import percent
 from tests.benchmarks.corpora import CRAFT_LABELS, benchmark_options, sentences
@@ -52,7 +52,7 @@ def make_fix(editor, tree, fix):
 
 def window_effort(editor, path, golds, order, gestures):
     """The work of correcting a file, which is then saved beside itself."""
-    session, effort = editor.session, Effort()
+    session, effort = editor.session, SimulatedEffort()
     opening.open_paths(editor, [path], tokenized=True)
     assert len(session.document) == len(golds)
     for index, gold in enumerate(golds):
@@ -66,7 +66,7 @@ def window_effort(editor, path, golds, order, gestures):
 def compare(editor, parser, golds, folder, gestures=None):
     """For each kind of tree and order: the effort without re-decoding, in the simulator and at the window."""
     keys = [(mode, order) for mode in ("off", "decode", "repair") for order in ORDERS]
-    simulated, starts = dict.fromkeys(keys, Effort()), []
+    simulated, starts = dict.fromkeys(keys, SimulatedEffort()), []
     for gold in golds:
         analysis = parser.analyze(gold.words)
         starts.append(analysis.decode())

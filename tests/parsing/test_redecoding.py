@@ -13,7 +13,7 @@ from parser_core.formats.brackets.reader import parse_tree
 from parser_core.gtn.revision.scope import Scope
 from parser_core.parsing.repair import consequences
 from parser_core.parsing.route import advance
-from parser_core.training.simulation import Effort, simulate_sentence
+from parser_core.training.simulation import SimulatedEffort, simulate_sentence
 from parser_core.trees.diff import changed_spans
 from parser_core.trees.fixes import RequireFunctionTags, empty_pins
 from parser_core.trees.scheme import PENN
@@ -47,7 +47,7 @@ def cases(parser):
 
 def effort(cases, mode, gestures=None):
     efforts = (simulate_sentence(it, gold, "up", mode, start, gestures=gestures) for it, gold, start in cases)
-    return sum(efforts, Effort())
+    return sum(efforts, SimulatedEffort())
 
 
 def test_redecoding_saves_the_simulated_annotator_a_good_part_of_the_fixes(cases):
