@@ -56,7 +56,7 @@ def join_lemma(form: str, lemma: str, mark: str) -> str:
     return word
 
 
-class Entry(NamedTuple):
+class LexiconEntry(NamedTuple):
     """A line of the lexicon."""
 
     form: str
@@ -76,13 +76,13 @@ class Entry(NamedTuple):
             raise InputError(f"({self.tag} {self.form}) would not be read as a word")
 
 
-def entry_of(word: Leaf, mark: str) -> Entry:
+def entry_of(word: Leaf, mark: str) -> LexiconEntry:
     """`mark` is the corpus's usual one."""
     form, lemma = split_lemma(word.word, mark) if mark and not word.lemma else (word.word, stored_lemma(word))
-    return Entry(form, word.tag, lemma)
+    return LexiconEntry(form, word.tag, lemma)
 
 
-def with_entry(word: Leaf, entry: Entry, mark: str) -> Leaf:
+def with_entry(word: Leaf, entry: LexiconEntry, mark: str) -> Leaf:
     if word.lemma:
         return replace(with_stored_lemma(word, entry.lemma), tag=entry.tag, text=entry.form)
     return Leaf(entry.tag, entry.form + mark + entry.lemma if mark and entry.lemma else entry.form)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.project.usage import Usage
-from parser_core.trees.lemmas import Entry, entry_of
+from parser_core.trees.lemmas import LexiconEntry, entry_of
 from parser_core.trees.tree import Leaf
 from parser_core.worker.protocol import Request
 from parser_core.worker.results import Result
@@ -15,7 +15,7 @@ from parser_core.worker.survey import Surveyor, TreeSource
 
 @dataclass(eq=False)
 class Use(Result):
-    entry: Entry
+    entry: LexiconEntry
 
 
 class CountUsage(Request[Surveyor, Usage]):
@@ -25,16 +25,16 @@ class CountUsage(Request[Surveyor, Usage]):
         return Usage(parse_tree(text) for _, text in surveyor.texts(self.sources, []))
 
 
-class CountEntries(Request[Surveyor, list[tuple[Entry, int]]]):
+class CountEntries(Request[Surveyor, list[tuple[LexiconEntry, int]]]):
     """Commonest first. `mark` stands before a lemma, or is "" where words are written without."""
 
     sources: Sequence[TreeSource]
     mark: str
 
-    def answer(self, surveyor: Surveyor) -> list[tuple[Entry, int]]:
+    def answer(self, surveyor: Surveyor) -> list[tuple[LexiconEntry, int]]:
         texts = surveyor.texts(self.sources, [])
         words = Counter(word for _, text in texts for word in parse_tree(text).word_leaves())
-        entries: Counter[Entry] = Counter()
+        entries: Counter[LexiconEntry] = Counter()
         for word, count in words.items():
             entries[entry_of(word, self.mark)] += count
         return entries.most_common()
@@ -43,7 +43,7 @@ class CountEntries(Request[Surveyor, list[tuple[Entry, int]]]):
 class FindUses(Request[Surveyor, None]):
     sources: Sequence[TreeSource]
     mark: str
-    entries: Collection[Entry]
+    entries: Collection[LexiconEntry]
 
     def answer(self, surveyor: Surveyor) -> None:
         wanted = set(self.entries)

@@ -11,12 +11,12 @@ from app.widgets.parts import Label, named, row
 from app.widgets.tables import WORDS, Column
 from parser_core.basics.errors import InputError
 from parser_core.edits.nodes import with_node
-from parser_core.trees.lemmas import Entry, with_entry
+from parser_core.trees.lemmas import LexiconEntry, with_entry
 from parser_core.trees.tree import Leaf, Tree
 from parser_core.worker.lexicon import Use
 
 
-def _shown(entry: Entry) -> str:
+def _shown(entry: LexiconEntry) -> str:
     return " · ".join(filter(None, entry))
 
 
@@ -29,10 +29,12 @@ class LexiconChange(BulkChange):
         ]
         super().__init__(editor, "Change words", (1040, 540), columns)
         self._mark, self._problem = self.session.vocabulary.lemma_mark, ""
-        self._new: dict[Entry, Entry] = {}
-        self.fields = {part: named(part, QLineEdit(placeholderText="as it is")) for part in Entry._fields}
+        self._new: dict[LexiconEntry, LexiconEntry] = {}
+        self.fields = {
+            part: named(part, QLineEdit(placeholderText="as it is")) for part in LexiconEntry._fields
+        }
         self.model.set_rows(list(uses))
-        shown = Entry._fields if has_lemmas else Entry._fields[:-1]
+        shown = LexiconEntry._fields if has_lemmas else LexiconEntry._fields[:-1]
         top = [each for part in shown for each in (Label(part.capitalize()), self.fields[part])]
         self.fill(
             row(*top, None, *self.ticks), self.view, row(self.summary, self.buttons, grows=self.summary)

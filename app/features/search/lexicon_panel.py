@@ -12,7 +12,7 @@ from app.views.results.panel import ResultsPanel
 from app.widgets import parts
 from app.widgets.parts import delay
 from app.widgets.tables import WORDS, Column, RowsModel, RowsView
-from parser_core.trees.lemmas import Entry
+from parser_core.trees.lemmas import LexiconEntry
 from parser_core.worker.lexicon import CountEntries, FindUses
 
 _COLUMNS = [
@@ -27,7 +27,7 @@ _LEMMA, _COUNT = 2, 3
 class LexiconPanel(ResultsPanel):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor, "Examples", [WORDS])
-        self._all: list[tuple[Entry, int]] = []
+        self._all: list[tuple[LexiconEntry, int]] = []
         self._is_stale = True
         self.counting = Survey(self)
         self.counting.failed.connect(self.fail)
@@ -97,12 +97,12 @@ class LexiconPanel(ResultsPanel):
     def _note_edit(self) -> None:
         self._is_stale = True
 
-    def _take(self, counts: list[tuple[Entry, int]]) -> None:
+    def _take(self, counts: list[tuple[LexiconEntry, int]]) -> None:
         self._all = counts
         self.table.setColumnHidden(_LEMMA, not any(entry.lemma for entry, _ in counts))
         self._list()
 
-    def _chosen(self) -> list[Entry]:
+    def _chosen(self) -> list[LexiconEntry]:
         return [self.entries.rows[index.row()][0] for index in self.table.selectionModel().selectedRows()]
 
     def _list(self) -> None:
