@@ -105,7 +105,7 @@ def spell(text: str, column: int = 0) -> Spelled:
     return root
 
 
-class Gap(NamedTuple):
+class Spacing(NamedTuple):
     """White space before a child or a closer: `spaces`, and then perhaps a new line.
 
     The line is indented by `offset` from the bracket's column or, if `aligned`, from its first child's.
@@ -147,14 +147,14 @@ def places(bracket: Spelled) -> Iterator[Place]:
         yield Place(following == "closer", wrapper, preceding == "label", following, preceding, flat, fits)
 
 
-def observe(bracket: Spelled, space: str) -> Gap:
+def observe(bracket: Spelled, space: str) -> Spacing:
     """The gap that white space inside a bracket stands for."""
     if not breaks_line(space):
-        return Gap(space)
+        return Spacing(space)
     spaces, column, first = _LINE_END.split(space)[0], advance(0, space), bracket.children[0]
     if column == first.column and not breaks_line(first.before):
-        return Gap(spaces, 0, True)
-    return Gap(spaces, column - bracket.column)
+        return Spacing(spaces, 0, True)
+    return Spacing(spaces, column - bracket.column)
 
 
 class Layout:
@@ -163,9 +163,9 @@ class Layout:
     def __init__(self, examples: Iterable[Spelled] = (), line_end: str = "\n") -> None:
         self.line_end = line_end
         self.tabs = False
-        self._seen: dict[tuple[object, ...], Counter[Gap]] = defaultdict(Counter)
-        self._chosen: dict[Place, Gap] = {}
-        seen: Counter[tuple[Place, Gap]] = Counter()
+        self._seen: dict[tuple[object, ...], Counter[Spacing]] = defaultdict(Counter)
+        self._chosen: dict[Place, Spacing] = {}
+        seen: Counter[tuple[Place, Spacing]] = Counter()
         for bracket in (node for example in examples for node in example.walk() if node.children):
             spaces = [child.before for child in bracket.children] + [bracket.before_closer]
             for place, space in zip(places(bracket), spaces, strict=True):
@@ -179,7 +179,7 @@ class Layout:
     def _keys(place: Place) -> list[tuple[object, ...]]:
         return [place[:length] for length in range(len(place), 2, -1)]
 
-    def _choose(self, place: Place) -> Gap:
+    def _choose(self, place: Place) -> Spacing:
         inner = place._replace(wrapper="")
         for key in self._keys(place) + (self._keys(inner) if not place.first else []):
             if key in self._seen:
@@ -187,9 +187,9 @@ class Layout:
                 gaps = self._seen[key]
                 breaks = 2 * sum(n for gap, n in gaps.items() if gap.offset is not None) > gaps.total()
                 return max((gap for gap in gaps if (gap.offset is not None) == breaks), key=gaps.__getitem__)
-        return Gap("") if place.closing else Gap()
+        return Spacing("") if place.closing else Spacing()
 
-    def gap(self, place: Place) -> Gap:
+    def gap(self, place: Place) -> Spacing:
         if place not in self._chosen:
             self._chosen[place] = self._choose(place)
         return self._chosen[place]
@@ -198,9 +198,9 @@ class Layout:
 class PennLayout(Layout):
     """As the Penn Treebank of 1995: each bracket starts a line, and a run of words shares one."""
 
-    def _choose(self, place: Place) -> Gap:
+    def _choose(self, place: Place) -> Spacing:
         if place.closing:
-            return Gap("") if place.preceding == "bracket" else Gap()
+            return Spacing("") if place.preceding == "bracket" else Spacing()
         if place.first and place.wrapper == "bare":
-            return Gap()
-        return Gap("", 2) if "bracket" in (place.preceding, place.following) else Gap()
+            return Spacing()
+        return Spacing("", 2) if "bracket" in (place.preceding, place.following) else Spacing()

@@ -10,9 +10,9 @@ from parser_core.basics.errors import InputError
 from parser_core.formats.brackets.errors import BracketError
 from parser_core.formats.brackets.layout import (
     TAB,
-    Gap,
     Layout,
     PennLayout,
+    Spacing,
     Spelled,
     advance,
     breaks_line,
@@ -81,7 +81,7 @@ class _Writer:
         self.parts.append(text)
         self.column = advance(self.column, text)
 
-    def space(self, bracket: Spelled, gap: Gap, original: str | None) -> str:
+    def space(self, bracket: Spelled, gap: Spacing, original: str | None) -> str:
         if gap.offset is None:
             return gap.spaces
         column = (bracket.children[0] if gap.aligned else bracket).column + gap.offset
