@@ -20,7 +20,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from app.commands import opening
-from app.features.learning.heads import Heads
+from app.features.learning.heads import HeadsKeeper
 from parser_core.corpus.accepted import take_in
 from parser_core.encoder.fetching import fetch_encoder
 from parser_core.models.format import MULTILINGUAL, STARTS
@@ -94,7 +94,7 @@ def main():
         (project / "text.txt").write_text("\n".join(" ".join(it.words) for it in later), encoding="utf-8")
         threading.Thread(target=watch_memory, args=(peaks,), daemon=True).start()
         with ready_window() as window:
-            heads, start = window.editor.part(Heads), time.perf_counter()
+            heads, start = window.editor.part(HeadsKeeper), time.perf_counter()
             opening.open_paths(window.editor, [project / "text.txt"], tokenized=True)
             run_until(lambda: heads.trouble or (heads.learnt and window.session.sentence.tree))
             if heads.trouble:

@@ -14,13 +14,13 @@ from app.widgets.prompt import Question
 from parser_core.basics.errors import InputError
 
 if TYPE_CHECKING:
-    from app.features.learning.heads import Heads
+    from app.features.learning.heads import HeadsKeeper
 
 
-def heads(editor: Editor) -> Heads:
-    from app.features.learning.heads import Heads
+def heads(editor: Editor) -> HeadsKeeper:
+    from app.features.learning.heads import HeadsKeeper
 
-    return editor.part(Heads)
+    return editor.part(HeadsKeeper)
 
 
 def _follow(editor: Editor) -> None:

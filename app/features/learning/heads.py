@@ -25,7 +25,7 @@ _SCHEME_TREES = 100
 _PAUSE_MS = 3000  # after an update, before the slow work that can wait
 
 
-class Heads(QObject):
+class HeadsKeeper(QObject):
     changed = Signal()
 
     def __init__(self, editor: Editor) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar
 
 from app.commands.editor import Editor
 from app.commands.installing import with_torch
-from app.features.learning.heads import Heads
+from app.features.learning.heads import HeadsKeeper
 from app.session.wording import count_of
 from app.widgets.parts import Label, as_sentence, named
 from parser_core.basics import torch_setup
@@ -19,7 +19,7 @@ _FEW = 3  # trees, which are learnt too soon for a bar to be worth showing
 class LearningStatus(QObject):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor.window)
-        self._editor, self._heads = editor, editor.part(Heads)
+        self._editor, self._heads = editor, editor.part(HeadsKeeper)
         self.label, self.banner = Label(role="muted"), editor.add_banner()
         self.bar = named("Learning", QProgressBar(maximum=100, textVisible=False))
         self.bar.setFixedSize(110, 8)

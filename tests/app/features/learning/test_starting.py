@@ -2,7 +2,7 @@
 
 from app.commands import saving
 from app.commands.fetching import EncoderFetcher
-from app.features.learning.heads import Heads
+from app.features.learning.heads import HeadsKeeper
 from app.features.learning.start_dialog import StartDialog
 from app.features.learning.status import LearningStatus
 from parser_core.corpus.storage.stored import StoredDocument
@@ -15,7 +15,7 @@ TREE = "(SATZ (NG (ART Der) (ADJ alte) (SUB Gärtner)) (VERB schlief) (PUNKT .))
 
 
 def learnt(driver, count):
-    heads = driver.window.editor.part(Heads)
+    heads = driver.window.editor.part(HeadsKeeper)
     driver.wait(lambda: heads.trouble or (heads.learnt is not None and len(heads.learnt) == count))
     driver.wait(lambda: not heads.is_learning)
     driver.settle()
@@ -38,7 +38,7 @@ def test_a_project_learns_its_own_labels_and_keeps_them_through_a_kill_and_a_res
     assert "first tree is yours" in editor.part(LearningStatus).banner.label.text()
     assert driver.tree is None and driver.session.vocabulary.names("labels") == []
 
-    editor.part(Heads).client.process.kill()
+    editor.part(HeadsKeeper).client.process.kill()
     driver.type("tPRO\nP\nPUNKT\n")
     assert driver.tree.tags == ["PRO", "P", "PUNKT"] and editor.prompt.isHidden()
     driver.press("Ctrl+A")
@@ -57,7 +57,7 @@ def test_a_project_learns_its_own_labels_and_keeps_them_through_a_kill_and_a_res
     again = launch(real=True)
     again.open(project / "garten.mrg")
     again.wait(lambda: again.client.info.get("labels") == ["SATZ"])
-    assert again.window.editor.part(Heads).client.process is None
+    assert again.window.editor.part(HeadsKeeper).client.process is None
 
 
 def test_existing_trees_are_copied_as_accepted_and_bad_choices_are_named(editor, tmp_path):
@@ -115,7 +115,7 @@ def test_a_start_says_that_it_needs_torch_to_learn_and_goes_on_once_that_is_inst
     driver.open(tmp_path / "a.txt", "Es regnet.")
     status = driver.window.editor.part(LearningStatus)
     driver.wait(lambda: "needs PyTorch" in status.banner.label.text())
-    assert driver.window.editor.part(Heads).client.process is None
+    assert driver.window.editor.part(HeadsKeeper).client.process is None
     status.banner.buttons["Install PyTorch…"].click()
     driver.answer("Install")
     driver.wait(lambda: "The first tree is yours" in status.banner.label.text())
