@@ -24,10 +24,10 @@ def heads(editor: Editor) -> HeadsKeeper:
 
 
 def _follow(editor: Editor) -> None:
-    from app.features.learning.precedents import Precedents
+    from app.features.learning.precedents import PrecedentsKeeper
     from app.features.learning.status import LearningStatus
 
-    editor.part(Precedents).follow()
+    editor.part(PrecedentsKeeper).follow()
     editor.part(LearningStatus)
     heads(editor).follow()
 

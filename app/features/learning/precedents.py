@@ -16,7 +16,7 @@ _NEWEST = 5000  # trees, beyond which precedents would cost more memory than the
 _AT_ONCE = 20  # trees: so few that a fix hardly waits for them
 
 
-class Precedents(QObject):
+class PrecedentsKeeper(QObject):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor.window)
         self._session, self._lookahead = editor.session, editor.assistant.lookahead
