@@ -24,7 +24,7 @@ def tag_id(role: int, label: int) -> int:
     return 1 + 4 * label + role
 
 
-class History:
+class ChunkHistory:
     """The units of one sentence: its outermost chunks so far, and the words outside them."""
 
     def __init__(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
-from parser_core.gtn.history import ANY_LABEL, History
+from parser_core.gtn.history import ANY_LABEL, ChunkHistory
 from parser_core.gtn.lattice import Chunk, Lattice, Row, Scores, first_units
 from parser_core.parsing.examples import Inventory
 from parser_core.trees.fixes import Fix, Forbid, Require
@@ -57,7 +57,7 @@ class Ascent:
                 pins[start, end] = nearest
                 bias[start, end - 1, nearest] = 0
         bans = [fix.span for fix in fixes if isinstance(fix, Forbid) and not fix.labels]
-        self.history = History(len(bias), pins, bans)
+        self.history = ChunkHistory(len(bias), pins, bans)
         self._wants_root = bool(np.isfinite(bias[0, -1]).any())
         self._levels = 0
         self._ends = {(0, len(bias))}

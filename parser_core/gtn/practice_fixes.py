@@ -5,7 +5,7 @@ import random
 import numpy as np
 from numpy.typing import NDArray
 
-from parser_core.gtn.history import ANY_LABEL, History
+from parser_core.gtn.history import ANY_LABEL, ChunkHistory
 from parser_core.trees.tree import Span
 
 _RANDOM_SHARE = 0.3
@@ -14,7 +14,9 @@ _UNLABELLED_SHARE = 0.08
 _LEAST_BANNED = 0.01
 
 
-def practice_history(gold: dict[Span, int], beliefs: NDArray[np.float32], chance: random.Random) -> History:
+def practice_history(
+    gold: dict[Span, int], beliefs: NDArray[np.float32], chance: random.Random
+) -> ChunkHistory:
     """A history with fixes that agree with the gold tree, mostly where the model is wrong, as a user's are.
 
     `beliefs` is [first word, last word, 1 + labels], the model's own log-probabilities.
@@ -34,4 +36,4 @@ def practice_history(gold: dict[Span, int], beliefs: NDArray[np.float32], chance
             weights = [tempting[start, end - 1] for start, end in wrong]
             bans = chance.choices(wrong, weights, k=chance.choice((0, 0, 1, 2)) if pinned else 1)
     pins = {span: ANY_LABEL if chance.random() < _UNLABELLED_SHARE else gold[span] for span in pinned}
-    return History(len(beliefs), pins, bans)
+    return ChunkHistory(len(beliefs), pins, bans)

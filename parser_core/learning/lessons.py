@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from parser_core.basics.numbering import joined
 from parser_core.completion.features import Ids, link_table
 from parser_core.completion.vocabulary import Annotated, Filler, Vocabulary, filler_of, function_set, tag_of
-from parser_core.gtn.history import LABEL, History
+from parser_core.gtn.history import LABEL, ChunkHistory
 from parser_core.gtn.layout import bracket_indices
 from parser_core.learning import clues
 from parser_core.learning.clues import Places, Skeleton
@@ -91,7 +91,7 @@ class Lesson:
     def _read_levels(self) -> None:
         """Labels are numbered here by the place of their span in `chains`."""
         numbers: dict[Span, int] = {span: number for number, span in enumerate(self.chains)}
-        history, units, tags = History(len(self)), [], []
+        history, units, tags = ChunkHistory(len(self)), [], []
         for level in to_levels(self.chains):
             chunks = {span: numbers[span] for span in level}
             units.append(history.features()[:, : LABEL + 1])

@@ -8,7 +8,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parser_core.gtn.history import BEGIN, END, INSIDE, SINGLE, History, tag_id
+from parser_core.gtn.history import BEGIN, END, INSIDE, SINGLE, ChunkHistory, tag_id
 from parser_core.gtn.lattice import Lattice, first_units
 from parser_core.gtn.level_loop import Ascent
 from parser_core.gtn.scorers.likelihood import IMPOSSIBLE, Transitions
@@ -149,7 +149,7 @@ def test_the_training_partition_equals_enumeration(levels):
     expected, masked = 0.0, []
     for length, built, fixes, seed in levels:
         pins = [Require(*fix.span) for fix in fixes if isinstance(fix, Require)]
-        history = History(length, {pin.span: -1 for pin in pins})
+        history = ChunkHistory(length, {pin.span: -1 for pin in pins})
         history.add({built: 0} if built else {})
         scores = random_scores(seed, len(history))[0]
         paths = [tags for tags, chunks in PATHS[len(history)] if allowed(chunks, history.edges, built, pins)]

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence
 
-from parser_core.gtn.history import BEGIN, END, INSIDE, LABEL, PIN_CLOSES, PIN_OPENS, SINGLE, History
+from parser_core.gtn.history import BEGIN, END, INSIDE, LABEL, PIN_CLOSES, PIN_OPENS, SINGLE, ChunkHistory
 from parser_core.trees.levels import span_levels
 from parser_core.trees.tree import Span
 
@@ -75,7 +75,7 @@ class Transitions(nn.Module):
 
 
 def true_levels(
-    history: History, chunks: Mapping[Span, int], chance: random.Random | None = None, delay: float = 0.0
+    history: ChunkHistory, chunks: Mapping[Span, int], chance: random.Random | None = None, delay: float = 0.0
 ) -> Iterator[dict[Span, int]]:
     """Yields each level of a known tree while `history` stands just below it.
 

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from parser_core.gtn.history import History
+from parser_core.gtn.history import ChunkHistory
 from parser_core.gtn.inference import Inference, Reading
 from parser_core.gtn.lattice import Scores
 from parser_core.gtn.layout import NO_TAG, Indices, neighbour_indices
@@ -68,7 +68,7 @@ class Scorer(Network):
     def level_loss(
         self,
         reading: Reading[Tensor],
-        passes: Iterable[tuple[int, History, dict[Span, int]]],
+        passes: Iterable[tuple[int, ChunkHistory, dict[Span, int]]],
         chance: random.Random | None = None,
         delay: float = 0.0,
     ) -> Tensor:

@@ -21,7 +21,7 @@ from parser_core.encoder.precision import Precision
 from parser_core.encoder.shape import EncoderShape
 from parser_core.encoder.subwords import Subwords
 from parser_core.encoder.transformer import Transformer, blank_embedding, dropout
-from parser_core.gtn.history import History
+from parser_core.gtn.history import ChunkHistory
 from parser_core.gtn.inference import Reading
 from parser_core.gtn.layout import (
     LONGEST_COUNTED,
@@ -191,7 +191,7 @@ class UnitScorer(Scorer):
             gold = self.gold_chunks(example)
             beliefs = self.span_scores(reading, sentence)
             loss = loss + 0.5 * _span_loss(beliefs, gold)
-            passes.append((sentence, History(lengths[sentence]), gold))
+            passes.append((sentence, ChunkHistory(lengths[sentence]), gold))
             if gold and chance.random() < _PRACTICE_SHARE:
                 passes.append(
                     (sentence, practice_history(gold, beliefs.detach().cpu().numpy(), chance), gold)

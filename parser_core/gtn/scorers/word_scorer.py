@@ -18,7 +18,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from parser_core.gtn import history as columns
-from parser_core.gtn.history import BEGIN, END, INSIDE, OUTSIDE, SINGLE, History
+from parser_core.gtn.history import BEGIN, END, INSIDE, OUTSIDE, SINGLE, ChunkHistory
 from parser_core.gtn.inference import Reading
 from parser_core.gtn.layout import NO_TAG, offsets_of
 from parser_core.gtn.scorers.function_tags import FunctionTagger
@@ -224,6 +224,8 @@ class WordScorer(Scorer):
         # As in the paper, the parser learns on a tagger's tags; a share of true ones stands for given tags.
         given = gold.masked_fill(torch.rand(len(gold), device=gold.device) < 0.5, NO_TAG)
         reading = self.read(encoded, offsets, given)
-        passes = [(at, History(len(each.words)), self.gold_chunks(each)) for at, each in enumerate(examples)]
+        passes = [
+            (at, ChunkHistory(len(each.words)), self.gold_chunks(each)) for at, each in enumerate(examples)
+        ]
         loss = self.tag_loss(self.tag_scores(encoded, offsets), gold) + self.level_loss(reading, passes)
         return loss + 0.5 * self.function_tagger.loss(reading.summary, examples, offsets)

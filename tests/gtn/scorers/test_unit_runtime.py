@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from parser_core import load_parser
-from parser_core.gtn.history import History
+from parser_core.gtn.history import ChunkHistory
 from parser_core.gtn.layout import bracket_indices, offsets_of
 from parser_core.models.architectures import load_network
 from tests.tiny import tiny_trees, write_model
@@ -23,7 +23,7 @@ def outputs(scorer, trees):
     offsets = offsets_of(map(len, sentences))
     encoded = scorer.encode(sentences)
     reading = scorer.read(encoded, offsets, np.arange(offsets[-1]) % 3 - 1)
-    histories = [History(len(words), {(1, 4): 0}, [(2, 4)]) for words in sentences]
+    histories = [ChunkHistory(len(words), {(1, 4): 0}, [(2, 4)]) for words in sentences]
     histories[-1].add({(2, 4): 1})
     tables = [history.features() for history in histories]
     brackets, _ = bracket_indices(scorer.inventory, [tree.chains() for tree in trees], offsets)
