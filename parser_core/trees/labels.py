@@ -15,7 +15,7 @@ _PART = re.compile(r"([-=])([^-=]+)")
 _INDEXED_TEXT = re.compile(r"(.+?)((?:-\d+)*)", re.DOTALL)
 
 
-class Label(NamedTuple):
+class LabelParts(NamedTuple):
     category: str
     function_tags: tuple[str, ...] = ()
     index: str = ""  # type: ignore[assignment]  # The linguist's word matters more than tuple.index.
@@ -28,11 +28,11 @@ class Label(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def split_label(text: str) -> Label:
+def split_label(text: str) -> LabelParts:
     """Take a label apart. One that starts with a hyphen, such as -NONE-, is all category."""
     first = _PART.search(text, 1)
     if text.startswith("-") or first is None:
-        return Label(text)
+        return LabelParts(text)
     function_tags: list[str] = []
     index = gap_index = ""
     for mark, part in _PART.findall(text, first.start()):
@@ -42,7 +42,7 @@ def split_label(text: str) -> Label:
             index = part
         else:
             function_tags.append(part)
-    return Label(text[: first.start()], tuple(function_tags), index, gap_index)
+    return LabelParts(text[: first.start()], tuple(function_tags), index, gap_index)
 
 
 def category(text: str) -> str:

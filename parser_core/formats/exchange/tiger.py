@@ -16,7 +16,7 @@ from defusedxml import DefusedXmlException
 from parser_core.basics.errors import InputError
 from parser_core.formats.exchange.exported import Exported
 from parser_core.formats.exchange.imported import Imported, Phrase, graph_tree, tagged_word
-from parser_core.trees.labels import Label, split_label
+from parser_core.trees.labels import LabelParts, split_label
 from parser_core.trees.tree import METADATA, Leaf, Tree, unescape_round_brackets
 
 SIGNATURE = (
@@ -147,7 +147,7 @@ class _Writer:
         self.antecedents: dict[str, Element] = {}
         self.links: list[tuple[Element, str, str]] = []  # from, label, index
 
-    def phrase(self, label: Label, children: list[tuple[Element, str]]) -> tuple[Element, str]:
+    def phrase(self, label: LabelParts, children: list[tuple[Element, str]]) -> tuple[Element, str]:
         """The node, and the label of the edge above it."""
         node = SubElement(
             self.phrases, "nt", id=f"{self.name}_n{len(self.phrases) + 500}", cat=label.category
@@ -186,7 +186,7 @@ class _Writer:
         root = tree if tree.is_wrapper else Tree("", (tree,))
         if not (children := self.children(root)):
             return ""
-        self.graph.set("root", self.phrase(Label(root.label or "VROOT"), children)[0].attrib["id"])
+        self.graph.set("root", self.phrase(LabelParts(root.label or "VROOT"), children)[0].attrib["id"])
         for node, label, index in self.links:
             # A gapped constituent whose model has no index of its own points at the first with its number.
             target = (
