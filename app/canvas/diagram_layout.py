@@ -7,7 +7,7 @@ from itertools import accumulate
 from statistics import median
 
 from app.canvas.arcs import Shore, route, stacked
-from app.canvas.layout import ARC_LANE, Direction, Layout
+from app.canvas.layout import ARC_LANE, Direction, SceneLayout
 from app.canvas.look import Mark
 from app.canvas.scene import Box, Kind, Rect, around
 
@@ -48,7 +48,7 @@ def _apex(daughters: list[float]) -> float:
     return min(max(daughters[-1] / 2, most - _APEX_REACH), most + _APEX_REACH)
 
 
-class DiagramLayout(Layout):
+class DiagramLayout(SceneLayout):
     frames_labels = False
     line_colour = "muted"
     zoom_range = (0.8, 1.25)
@@ -72,7 +72,7 @@ class DiagramLayout(Layout):
         at = row.index(box) + (1 if direction == "right" else -1)
         return row[at] if 0 <= at < len(row) else box
 
-    def _place(self, previous: Layout | None, marks: Sequence[Mark]) -> None:
+    def _place(self, previous: SceneLayout | None, marks: Sequence[Mark]) -> None:
         offsets = self._offsets()
         tops = self._row_tops(offsets)
         for box in self.in_order:

@@ -4,14 +4,14 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from app.canvas.ink import draw_rounded, draw_text, pen
-from app.canvas.layout import Band, Layout
+from app.canvas.layout import Band, SceneLayout
 from app.widgets.theme import Theme
 
 GUTTER = 34
 _STEP = 17.0
 
 
-def level_rows(layout: Layout, origin: float, zoom: float, height: float) -> list[Band]:
+def level_rows(layout: SceneLayout, origin: float, zoom: float, height: float) -> list[Band]:
     """In the viewport, where the layout's y = 0 is at `origin`. A view without rows of levels gets a ladder."""
     if layout.bands:
         return [
@@ -23,7 +23,7 @@ def level_rows(layout: Layout, origin: float, zoom: float, height: float) -> lis
 
 
 def paint_gutter(
-    painter: QPainter, rows: list[Band], layout: Layout, current: int, theme: Theme, width: float
+    painter: QPainter, rows: list[Band], layout: SceneLayout, current: int, theme: Theme, width: float
 ) -> None:
     def write(text: str, top: float, height: float, role: str, colour: str) -> None:
         draw_text(painter, QRectF(0, top, GUTTER - 2, height), text, role, colour)

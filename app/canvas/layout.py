@@ -49,7 +49,7 @@ class Placed(NamedTuple):
     underlines: Sequence[Rect] = ()  # its words, where it is not right under them
 
 
-class Layout(Scene, ABC):
+class SceneLayout(Scene, ABC):
     """Unless a view says otherwise, a word lies under its tag. All is placed from left to right."""
 
     words_in_a_row = False  # in lines, with the brackets over them
@@ -66,7 +66,7 @@ class Layout(Scene, ABC):
         options: Options,
         measure: Measure,
         room: Room,
-        previous: Layout | None,
+        previous: SceneLayout | None,
         marks: Sequence[Mark],
     ) -> None:
         super().__init__(tree, options)
@@ -88,7 +88,7 @@ class Layout(Scene, ABC):
         _, self.top, self.width, self.bottom = around(rects or [Rect(0, 0, 0, 0)])
 
     @abstractmethod
-    def _place(self, previous: Layout | None, marks: Sequence[Mark]) -> None:
+    def _place(self, previous: SceneLayout | None, marks: Sequence[Mark]) -> None:
         """Set the boxes' edges, the lines, the bands, the arcs and the marks."""
 
     @abstractmethod

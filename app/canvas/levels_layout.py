@@ -13,7 +13,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from app.canvas.arcs import Shore, route
-from app.canvas.layout import ARC_LANE, IOBES_WIDTH, Band, Edge, Layout, Placed
+from app.canvas.layout import ARC_LANE, IOBES_WIDTH, Band, Edge, Placed, SceneLayout
 from app.canvas.line_breaks import Bar, break_lines, reaches
 from app.canvas.look import Mark
 from app.canvas.scene import Arc, Box, Kind, Point, Rect
@@ -59,7 +59,7 @@ class _TextLine:
     floor: float = 0.0  # the top of the words
 
 
-class LevelsLayout(Layout):
+class LevelsLayout(SceneLayout):
     words_in_a_row = wraps = True
     longest_phrase = 24
 
@@ -102,7 +102,7 @@ class LevelsLayout(Layout):
     def _line_at(self, y: float) -> _TextLine:
         return next((line for line in self.text_lines if y < line.floor + line.depth), self.text_lines[-1])
 
-    def _place(self, previous: Layout | None, marks: Sequence[Mark]) -> None:
+    def _place(self, previous: SceneLayout | None, marks: Sequence[Mark]) -> None:
         earlier = previous if isinstance(previous, LevelsLayout) else None
         self._tiers: dict[Box, Tier] = {}
         self._extents = {column: (at, at) for at, column in enumerate(self.columns)}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from app.canvas.arcs import Shore, deepest, route
-from app.canvas.layout import IOBES_WIDTH, MARK_HEIGHT, Band, Direction, Layout, Placed, clashes, nearest
+from app.canvas.layout import IOBES_WIDTH, MARK_HEIGHT, Band, Direction, Placed, SceneLayout, clashes, nearest
 from app.canvas.look import Mark
 from app.canvas.scene import Box, Kind, Rect
 
@@ -17,7 +17,7 @@ _ARC_LANE = 18.0
 _MARGIN_SHARE = 0.18  # of the width, kept for arcs and marks
 
 
-class OutlineLayout(Layout):
+class OutlineLayout(SceneLayout):
     wraps = True
     line_count = 0  # Its lines are not a text's: it starts at the margin, and is never refitted for them.
     zoom_range = (1.0, 1.0)
@@ -65,7 +65,7 @@ class OutlineLayout(Layout):
             widths["iobes"] = IOBES_WIDTH
         return widths
 
-    def _place(self, previous: Layout | None, marks: Sequence[Mark]) -> None:
+    def _place(self, previous: SceneLayout | None, marks: Sequence[Mark]) -> None:
         self._rows: list[list[Box]] = []
         self._row_of: dict[Box, int] = {}
         limit = self.room.width * (1 - _MARGIN_SHARE)

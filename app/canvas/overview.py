@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from app.canvas.ink import draw_rounded, pen
-from app.canvas.layout import Layout
+from app.canvas.layout import SceneLayout
 from app.canvas.look import DOUBTFUL_BELOW, Look
 from app.canvas.scene import Rect
 from app.widgets.theme import Theme
@@ -13,7 +13,7 @@ OVERVIEW_HEIGHT = 36
 
 
 def paint_overview(
-    painter: QPainter, area: QRectF, layout: Layout, look: Look, theme: Theme, visible: Rect
+    painter: QPainter, area: QRectF, layout: SceneLayout, look: Look, theme: Theme, visible: Rect
 ) -> None:
     across, down = area.width() / layout.width, (area.height() - 4) / max(layout.bottom, 1)
 

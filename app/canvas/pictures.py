@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPaintDevice,
 from PySide6.QtSvg import QSvgGenerator
 
 from app.canvas.ink import measure
-from app.canvas.layout import Layout, Room
+from app.canvas.layout import Room, SceneLayout
 from app.canvas.look import Look
 from app.canvas.scene import Options, Rect
 from app.canvas.tree_painter import TreePainter
@@ -91,12 +91,12 @@ def _printable(tree: Tree) -> Tree:
     )
 
 
-def _size(layout: Layout) -> QSize:
+def _size(layout: SceneLayout) -> QSize:
     height = layout.bottom - layout.top
     return QSize(math.ceil(layout.width) + 2 * _MARGIN, math.ceil(height) + 2 * _MARGIN)
 
 
-def _paint(layout: Layout, device: QPaintDevice, scale: float = 1) -> None:
+def _paint(layout: SceneLayout, device: QPaintDevice, scale: float = 1) -> None:
     with QPainter(device) as painter:
         painter.scale(scale, scale)
         painter.translate(_MARGIN + layout.width * layout.is_right_to_left, _MARGIN - layout.top)
@@ -104,7 +104,7 @@ def _paint(layout: Layout, device: QPaintDevice, scale: float = 1) -> None:
         TreePainter(painter, layout, Look(), LIGHT, Rect(0, layout.top, layout.width, layout.bottom)).paint()
 
 
-def _write_svg(layout: Layout, buffer: QBuffer) -> None:
+def _write_svg(layout: SceneLayout, buffer: QBuffer) -> None:
     generator = QSvgGenerator()
     generator.setOutputDevice(buffer)
     generator.setTitle("Constituency tree")
@@ -114,7 +114,7 @@ def _write_svg(layout: Layout, buffer: QBuffer) -> None:
     _paint(layout, generator)
 
 
-def _write_pdf(layout: Layout, buffer: QBuffer) -> None:
+def _write_pdf(layout: SceneLayout, buffer: QBuffer) -> None:
     size = QSizeF(_size(layout))
     scale = min(1, 14400 / max(size.width(), size.height()))  # the largest page that readers open
     writer = QPdfWriter(buffer)
@@ -126,7 +126,7 @@ def _write_pdf(layout: Layout, buffer: QBuffer) -> None:
     _paint(layout, writer, scale)
 
 
-def _write_png(layout: Layout, buffer: QBuffer) -> None:
+def _write_png(layout: SceneLayout, buffer: QBuffer) -> None:
     size = _size(layout)
     scale = min(
         2,

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QWidget
 
 from app.canvas.gutter import GUTTER, level_rows, paint_gutter
 from app.canvas.ink import font, measure, qt_rect
-from app.canvas.layout import Band, Layout, Room
+from app.canvas.layout import Band, Room, SceneLayout
 from app.canvas.look import Look, Mark
 from app.canvas.overview import OVERVIEW_HEIGHT, paint_overview
 from app.canvas.scene import Box, Options, Rect
@@ -39,7 +39,7 @@ class TreeCanvas(QAbstractScrollArea):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.tree_layout: Layout | None = None
+        self.tree_layout: SceneLayout | None = None
         self.options = Options()
         self.look = Look()
         self.zoom = 1.0
@@ -201,13 +201,13 @@ class TreeCanvas(QAbstractScrollArea):
         self._update_ranges()
         self.zoom_changed.emit(self.zoom)
 
-    def _fitted(self, tree: Tree) -> Layout:
+    def _fitted(self, tree: Tree) -> SceneLayout:
         """Also sets the zoom, unless the user has."""
 
-        def at(zoom: float) -> Layout:
+        def at(zoom: float) -> SceneLayout:
             return lay_out(tree, self.options, measure, self._room(zoom), marks=self.marks())
 
-        def scale_to_fit(layout: Layout) -> float:
+        def scale_to_fit(layout: SceneLayout) -> float:
             room = self._room()
             return min(room.width / max(layout.width, 1), room.height / max(layout.bottom - layout.top, 1))
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.canvas.arrows import paint_arc, paint_badge
 from app.canvas.ink import draw_rounded, draw_text, is_mirrored, measure, pen, qt_rect
-from app.canvas.layout import Layout, Line, Placed
+from app.canvas.layout import Line, Placed, SceneLayout
 from app.canvas.levels_layout import IOBES_HEIGHT
 from app.canvas.look import DOUBTFUL_BELOW, Look
 from app.canvas.scene import Box, Kind, Rect
@@ -26,7 +26,9 @@ _TINT = 70  # of a scheme's colour, out of 255, so that text reads on it in both
 class TreePainter:
     """Paints in the layout's coordinates, and only what lies in `visible`."""
 
-    def __init__(self, painter: QPainter, layout: Layout, look: Look, theme: Theme, visible: Rect) -> None:
+    def __init__(
+        self, painter: QPainter, layout: SceneLayout, look: Look, theme: Theme, visible: Rect
+    ) -> None:
         self.painter, self.layout, self.look, self.theme, self.visible = painter, layout, look, theme, visible
         self._rounded, self._text = partial(draw_rounded, painter), partial(draw_text, painter)
         self._selected = layout.cover(*look.selected_span) if look.selected_span else []

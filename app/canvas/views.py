@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from app.canvas.diagram_layout import DiagramLayout
-from app.canvas.layout import Layout, Measure, Room
+from app.canvas.layout import Measure, Room, SceneLayout
 from app.canvas.levels_layout import LevelsLayout
 from app.canvas.look import Mark
 from app.canvas.outline_layout import OutlineLayout
@@ -15,7 +15,7 @@ from parser_core.trees.tree import Tree
 class View(NamedTuple):
     title: str
     summary: str
-    layout: type[Layout]
+    layout: type[SceneLayout]
 
 
 VIEWS = {
@@ -30,8 +30,8 @@ def lay_out(
     options: Options,
     measure: Measure,
     room: Room = Room(),  # noqa: B008
-    previous: Layout | None = None,
+    previous: SceneLayout | None = None,
     marks: Sequence[Mark] = (),
-) -> Layout:
+) -> SceneLayout:
     """`previous` is a layout whose words should stay in place."""
     return VIEWS[options.view].layout(tree, options, measure, room, previous, marks)

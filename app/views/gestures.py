@@ -10,7 +10,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
 from app.canvas.ink import draw_rounded, pen
-from app.canvas.layout import Edge, Layout, nearest
+from app.canvas.layout import Edge, SceneLayout, nearest
 from app.canvas.scene import Box, Kind
 from app.commands import attaching, brackets, empty_elements
 from app.commands.editor import Editor
@@ -48,7 +48,7 @@ class Gestures:
         self._drag = None
 
     @property
-    def _layout(self) -> Layout:
+    def _layout(self) -> SceneLayout:
         assert self._canvas.tree_layout is not None
         return self._canvas.tree_layout
 
