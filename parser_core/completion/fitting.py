@@ -15,7 +15,7 @@ from torch import Tensor
 
 from parser_core.basics.batching import by_words, without_collection
 from parser_core.completion.completer import Completer, convention_of, word_vectors
-from parser_core.completion.lessons import Lesson, group_lessons, make_batch, make_lesson
+from parser_core.completion.lessons import EncodedTree, group_lessons, make_batch, make_lesson
 from parser_core.completion.network import CompletionNetwork
 from parser_core.completion.vocabulary import Annotated, Vocabulary
 from parser_core.encoder.device import training_device
@@ -115,7 +115,7 @@ def _encoded(
             return
 
 
-def _train(network: CompletionNetwork, lessons: Sequence[Lesson], plan: Plan, peak: float) -> int:
+def _train(network: CompletionNetwork, lessons: Sequence[EncodedTree], plan: Plan, peak: float) -> int:
     epoch, seconds = sum(len(lesson.tokens) for lesson in lessons), plan.seconds_left()
     enough = min(_LEAST_STEPS * _BATCH_TOKENS[0] / epoch, _MOST_EPOCHS)
     planned = epoch * min(max(_USUAL_EPOCHS, enough), plan.most_epochs)

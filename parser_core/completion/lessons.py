@@ -26,7 +26,7 @@ _HIDDEN_WORDS = 0.1
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class EncodedTree:
     vectors: NDArray[np.float16]
     spellings: Ids
     tokens: Ids
@@ -45,7 +45,7 @@ class Lesson:
 
 def make_lesson(
     tree: Annotated, vectors: NDArray[np.float16], vocabulary: Vocabulary, buckets: int
-) -> Lesson:
+) -> EncodedTree:
     row, filled = tree.row, tree.row.filled()
     fillers = np.zeros(len(row.tokens), np.int64)
     for gap, subtrees in filled.items():
@@ -58,7 +58,7 @@ def make_lesson(
         nodes.index(tree.antecedents[element]) if tree.antecedents[element] in nodes else IGNORED
         for element, nodes in links.candidates.items()
     ]
-    return Lesson(
+    return EncodedTree(
         vectors,
         features.spellings(tree.words, buckets),
         features.token_table(row, vocabulary, vocabulary.conventions.index(tree.convention)),
@@ -97,18 +97,20 @@ class Batch(NamedTuple):
     antecedents: Tensor
 
 
-def _padded_length(lesson: Lesson) -> int:
+def _padded_length(lesson: EncodedTree) -> int:
     """One of a few lengths, since a bfloat16 kernel is compiled for each shape."""
     length = len(lesson.tokens)
     return length + -length % max(4, 1 << max(length.bit_length() - 4, 0))
 
 
-def group_lessons(lessons: Sequence[Lesson], tokens: int, chance: random.Random) -> list[list[Lesson]]:
+def group_lessons(
+    lessons: Sequence[EncodedTree], tokens: int, chance: random.Random
+) -> list[list[EncodedTree]]:
     """One pass over the lessons, in groups of like length that hold about this many tokens."""
-    by_length: dict[int, list[Lesson]] = defaultdict(list)
+    by_length: dict[int, list[EncodedTree]] = defaultdict(list)
     for lesson in chance.sample(lessons, len(lessons)):
         by_length[_padded_length(lesson)].append(lesson)
-    groups: list[list[Lesson]] = [[]]
+    groups: list[list[EncodedTree]] = [[]]
     for length in sorted(by_length):
         for lesson in by_length[length]:
             if groups[-1] and (len(groups[-1]) + 1) * length > tokens:
@@ -117,7 +119,7 @@ def group_lessons(lessons: Sequence[Lesson], tokens: int, chance: random.Random)
     return chance.sample(groups, len(groups))
 
 
-def make_batch(lessons: Sequence[Lesson], chance: np.random.Generator, device: torch.device) -> Batch:
+def make_batch(lessons: Sequence[EncodedTree], chance: np.random.Generator, device: torch.device) -> Batch:
     count, length = len(lessons), max(map(_padded_length, lessons))
 
     def by_token(name: str) -> Ids:
