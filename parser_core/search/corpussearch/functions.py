@@ -17,8 +17,8 @@ from parser_core.search.matching.conditions import (
     Condition,
     Describes,
     Holds,
-    Link,
     Not,
+    Related,
     all_of,
 )
 from parser_core.search.matching.forest import Forest, Mask, Numbers
@@ -99,12 +99,14 @@ class Operands(NamedTuple):
         return Not(Holds(self.labels.mask)) if self.is_negated else Holds(self.labels.mask)
 
     def child(self, mask: Callable[[_View], Mask]) -> Condition:
-        return Link(_CHILD, all_of(self.where(mask), self.target))
+        return Related(_CHILD, all_of(self.where(mask), self.target))
 
     def beside(self, *relations: Callable[[Forest], Reach]) -> Condition:
         """The text of an ignored tag, such as ID, does not stand beside anything."""
         seen = self.where(lambda view: view.is_kept & (np.roll(view.is_kept, 1) | ~view.forest.is_leaf))
-        return all_of(self.kept, AnyOf([Link(relation, all_of(seen, self.target)) for relation in relations]))
+        return all_of(
+            self.kept, AnyOf([Related(relation, all_of(seen, self.target)) for relation in relations])
+        )
 
 
 def _index(name: str) -> str:
@@ -119,7 +121,7 @@ def _coindexed(target: Condition) -> Condition:
         lambda forest: forest.vocabulary.column(_index)[forest.name] != forest.vocabulary.number("")
     )
     sides = (lambda forest: earlier(forest, groups(forest)), lambda forest: later(forest, groups(forest)))
-    return all_of(has_index, AnyOf([Link(side, all_of(has_index, target)) for side in sides]))
+    return all_of(has_index, AnyOf([Related(side, all_of(has_index, target)) for side in sides]))
 
 
 def _commanded(forest: Forest, before: bool) -> Reach:
@@ -156,11 +158,13 @@ def _column(given: Operands) -> Condition:
         return any(given.labels.include(code) != given.is_negated for code in codes.split(":")[at : at + 1])
 
     at = given.number - 1
-    return Link(_CHILD, all_of(Holds(lambda forest: forest.is_leaf), Describes(fits)))
+    return Related(_CHILD, all_of(Holds(lambda forest: forest.is_leaf), Describes(fits)))
 
 
 def _in_id(given: Operands) -> Condition:
-    found = Link(RELATIONS[":"], all_of(Holds(labels_of("ID").mask), Link(_CHILD, Holds(given.labels.mask))))
+    found = Related(
+        RELATIONS[":"], all_of(Holds(labels_of("ID").mask), Related(_CHILD, Holds(given.labels.mask)))
+    )
     return Not(found) if given.is_negated else found
 
 
@@ -184,8 +188,8 @@ _FUNCTIONS = [
     SearchFunction("hasLabel", "xl", lambda given: given.labelled),
     SearchFunction("inID", "l", _in_id),
     SearchFunction("column", "xnl", _column),
-    SearchFunction("dominates", "xy", lambda given: Link(RELATIONS["<<"], given.kept_target)),
-    SearchFunction("iDominates", "xy", lambda given: Link(_CHILD, given.kept_target), True),
+    SearchFunction("dominates", "xy", lambda given: Related(RELATIONS["<<"], given.kept_target)),
+    SearchFunction("iDominates", "xy", lambda given: Related(_CHILD, given.kept_target), True),
     SearchFunction("iDomsFirst", "xy", lambda given: given.child(lambda view: view.place == 1), True),
     SearchFunction("iDomsLast", "xy", lambda given: given.child(lambda view: view.is_last), True),
     SearchFunction(
@@ -194,11 +198,13 @@ _FUNCTIONS = [
     SearchFunction(
         "iDomsNumber", "xny", lambda given: given.child(lambda view: view.place == given.number), True
     ),
-    SearchFunction("iDomsMod", "xly", lambda given: Link(_CHILD, given.kept_target, through=given.labelled)),
+    SearchFunction(
+        "iDomsMod", "xly", lambda given: Related(_CHILD, given.kept_target, through=given.labelled)
+    ),
     SearchFunction(
         "iDomsViaTrace",
         "xly",
-        lambda given: Link(_CHILD, all_of(given.labelled, _coindexed(Link(_CHILD, given.kept_target)))),
+        lambda given: Related(_CHILD, all_of(given.labelled, _coindexed(Related(_CHILD, given.kept_target)))),
     ),
     SearchFunction("hasSister", "xy", lambda given: given.beside(RELATIONS["$,,"], RELATIONS["$.."]), True),
     SearchFunction("precedes", "xy", lambda given: given.beside(_following)),

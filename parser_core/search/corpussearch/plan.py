@@ -19,9 +19,9 @@ from parser_core.search.matching.conditions import (
     Condition,
     Holds,
     Jump,
-    Link,
     Not,
     RefersTo,
+    Related,
     all_of,
 )
 from parser_core.search.matching.forest import Forest, Mask, Numbers
@@ -145,7 +145,7 @@ class Plan:
         if argument.name in bound:
             return Jump([argument.name], lambda forest, nodes, named: named[:, 0], condition)
         bound.add(argument.name)
-        return Link(scope, all_of(self._node(argument), condition))
+        return Related(scope, all_of(self._node(argument), condition))
 
     def _call(self, call: Call, bound: set[str], scope: Relation) -> Condition:
         """A negated argument means that some node is so related, and that none of those has such a label."""
@@ -167,8 +167,8 @@ class Plan:
             return self._at(subject, related(), bound, scope)
         if subject.is_negated:
             to_target = related(all_of(Holds(target.labels.mask), RefersTo(target.name)))
-            some = Link(_ANYWHERE, all_of(witness(subject, function.is_near), to_target))
-            none = Not(Link(_ANYWHERE, all_of(Holds(subject.labels.mask), to_target)))
+            some = Related(_ANYWHERE, all_of(witness(subject, function.is_near), to_target))
+            none = Not(Related(_ANYWHERE, all_of(Holds(subject.labels.mask), to_target)))
             return self._at(target, all_of(some, none), bound, scope)
         if target.is_negated:
             is_outside = function.is_near and not function.name.startswith("iDom")

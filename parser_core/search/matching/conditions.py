@@ -41,7 +41,7 @@ class RefersTo:
 
 
 @dataclass(eq=False)
-class Link:
+class Related:
     """Some related node meets `target`. The relation may be taken again from each node that meets `through`."""
 
     relation: Relation
@@ -73,7 +73,7 @@ class Not:
     part: Condition
 
 
-Condition = Describes | Holds | Binds | RefersTo | Link | Jump | AllOf | AnyOf | Not
+Condition = Describes | Holds | Binds | RefersTo | Related | Jump | AllOf | AnyOf | Not
 ANYTHING = AllOf([])
 
 
@@ -86,7 +86,7 @@ def mentions(condition: Condition) -> list[str]:
     match condition:
         case Binds(name) | RefersTo(name):
             return [name]
-        case Link(_, target, through):
+        case Related(_, target, through):
             return mentions(target) + mentions(through or ANYTHING)
         case Jump(names, _, target):
             return names + mentions(target)

@@ -24,9 +24,9 @@ from parser_core.search.matching.conditions import (
     Describes,
     Holds,
     Jump,
-    Link,
     Not,
     RefersTo,
+    Related,
     all_of,
     mentions,
 )
@@ -152,11 +152,11 @@ class _Search:
             case Not(each):
                 found = self.solve(each, nodes, bound).rows
                 return _chosen(table, np.bincount(found, minlength=len(nodes)) == 0)
-            case Link():
+            case Related():
                 return self.follow(condition, nodes, bound)
         return table
 
-    def follow(self, link: Link, nodes: Numbers, bound: Numbers) -> _Table:
+    def follow(self, link: Related, nodes: Numbers, bound: Numbers) -> _Table:
         plain, rest = self.split(link.target)
         reach, targets = link.relation(self.forest), self.nodes_meeting(plain)
         starts = np.arange(len(nodes))

@@ -15,21 +15,16 @@ from parser_core.search.matching.conditions import (
     Binds,
     Condition,
     Describes,
-    Link,
     Not,
     RefersTo,
+    Related,
     all_of,
 )
 from parser_core.search.matching.expressions import BETWEEN_SLASHES, Expression
-from parser_core.search.matching.relations import (
-    RELATIONS,
-    later,
-    nth_child,
-    parent_of_nth,
-)
+from parser_core.search.matching.relations import RELATIONS, later, nth_child, parent_of_nth
 from parser_core.search.scanner import Scanner
 
-ROOT = Not(Link(RELATIONS[">"], ANYTHING))
+ROOT = Not(Related(RELATIONS[">"], ANYTHING))
 NO_NODE = r"[)\]&|;<>$.,:]|$"
 _SYNONYMS = {"<,": "<1", ">,": ">1", "<-": "<-1", ">-": ">-1"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -212,15 +207,17 @@ class Grammar(Scanner, ABC):
         symbol = re.sub("[`']$", "-", symbol.replace("%", "$"))
         symbol = _SYNONYMS.get(symbol, symbol)
         if symbol == ">>":
-            return Link(RELATIONS[">"], target, through=ANYTHING)
+            return Related(RELATIONS[">"], target, through=ANYTHING)
         if symbol == "$":
-            return AnyOf([Link(RELATIONS["$,,"], target), Link(lambda it: later(it, it.parent), target)])
+            return AnyOf(
+                [Related(RELATIONS["$,,"], target), Related(lambda it: later(it, it.parent), target)]
+            )
         if numbered := re.fullmatch(r"([<>])(-?\d+)", symbol):
             relation = nth_child if numbered[1] == "<" else parent_of_nth
-            return Link(relation(self.ordinal(numbered[2], column)), target)
+            return Related(relation(self.ordinal(numbered[2], column)), target)
         if symbol not in RELATIONS:
             raise PatternError(f"{symbol} is not an operator of the language", column)
-        return Link(RELATIONS[symbol], target)
+        return Related(RELATIONS[symbol], target)
 
     def ordinal(self, digits: str, column: int) -> int:
         if len(digits) > 9 or not int(digits):

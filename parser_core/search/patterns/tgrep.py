@@ -8,9 +8,9 @@ from parser_core.search.matching.conditions import (
     AnyOf,
     Condition,
     Describes,
-    Link,
     Not,
     RefersTo,
+    Related,
     all_of,
 )
 from parser_core.search.matching.expressions import BETWEEN_SLASHES
@@ -67,7 +67,7 @@ class Tgrep(Grammar):
                 self.remark(
                     self.at, "in tgrep this means : (A < B); in Tregex the relation is the first node's"
                 )
-            parts.append(Link(RELATIONS[":"], self.expression()))
+            parts.append(Related(RELATIONS[":"], self.expression()))
         if not self.sees(";|$"):
             raise self.unreadable()
         return all_of(*parts)
@@ -122,7 +122,7 @@ class Tgrep(Grammar):
         if found := self.take(r"N\(([\d,\s]*)\)"):
             place: Condition = ROOT
             for digits in re.findall(r"\d{1,9}", found[1]):
-                place = Link(parent_of_nth(int(digits) + 1), place)
+                place = Related(parent_of_nth(int(digits) + 1), place)
             return place
         ignore_case = self.take("i@") is not None
         if expression := self.slashes(java=False, ignore_case=ignore_case):

@@ -12,8 +12,8 @@ from parser_core.search.matching.conditions import (
     Binds,
     Condition,
     Describes,
-    Link,
     Not,
+    Related,
     all_of,
 )
 from parser_core.search.matching.relations import RELATIONS, nth_child, nth_leaf, step_back
@@ -112,7 +112,7 @@ class Tregex(Grammar):
             if chain[1] == ",":
                 fault = "as in Stanford's Tregex, ,+ enters the phrase before a node at its first word"
                 self.remark(chain.start(), f"{fault}; for adjacent nodes, turn the pattern round and use .+")
-            return Link(step_back if chain[1] == "," else RELATIONS[chain[1]], self.target(chain), through)
+            return Related(step_back if chain[1] == "," else RELATIONS[chain[1]], self.target(chain), through)
         if not (found := self.take(_SYMBOL)):
             raise self.unreadable()
         symbol, column, is_bracketed = found[0], found.start() + 1, self.sees(r"[(\[]")
@@ -126,9 +126,9 @@ class Tregex(Grammar):
         if symbol == "==":
             return target
         if symbol == "<=":
-            return AnyOf([target, Link(RELATIONS["<"], target)])
+            return AnyOf([target, Related(RELATIONS["<"], target)])
         if symbol.startswith("<<<") and symbol[3:]:
-            return Link(nth_leaf(self.ordinal(symbol[3:], column)), target)
+            return Related(nth_leaf(self.ordinal(symbol[3:], column)), target)
         return self.simple_link(_SISTERS.get(symbol.replace("%", "$"), symbol), target, column)
 
     def _check_scope(self, symbol: str) -> None:
@@ -144,5 +144,5 @@ class Tregex(Grammar):
         while self.take(";"):
             children.append(self.subpattern())
         self.close(opener)
-        links = [Link(nth_child(number), child) for number, child in enumerate(children, 1)]
-        return all_of(*links, Not(Link(nth_child(len(children) + 1), ANYTHING)))
+        links = [Related(nth_child(number), child) for number, child in enumerate(children, 1)]
+        return all_of(*links, Not(Related(nth_child(len(children) + 1), ANYTHING)))
