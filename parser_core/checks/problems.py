@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from parser_core.checks.problem import Problem
 from parser_core.edits.empty_elements import NEED_ANTECEDENTS, is_historical
-from parser_core.edits.links import Mark, label_of, marks, split_trace
+from parser_core.edits.links import IndexMark, label_of, marks, split_trace
 from parser_core.trees.labels import category
 from parser_core.trees.tree import Address, Leaf, Tree
 
@@ -13,7 +13,7 @@ from parser_core.trees.tree import Address, Leaf, Tree
 def structure_problems(tree: Tree) -> list[Problem]:
     """Traces without antecedents, clashing indices and repeated brackets."""
     found = marks(tree)
-    groups: dict[str, list[Mark]] = defaultdict(list)
+    groups: dict[str, list[IndexMark]] = defaultdict(list)
     for mark in found:
         groups[mark.index].append(mark)
     problems = list(_node_problems(tree, (), {mark.place.address for mark in found}))
@@ -42,7 +42,7 @@ def _node_problems(tree: Tree, address: Address, indexed: set[Address]) -> Itera
                 )
 
 
-def _bare_trace(mark: Mark) -> str:
+def _bare_trace(mark: IndexMark) -> str:
     """The trace of (NP-1 (-NONE- *T*)), as CRAFT writes it; "" for a node that can be an antecedent."""
     node = mark.place.node
     node = node.children[0] if isinstance(node, Tree) and len(node.children) == 1 else node
@@ -50,7 +50,7 @@ def _bare_trace(mark: Mark) -> str:
     return node.text if isinstance(node, Leaf) and is_trace and not split_trace(node.text)[1] else ""
 
 
-def _index_problems(tree: Tree, group: Sequence[Mark]) -> Iterator[Problem]:
+def _index_problems(tree: Tree, group: Sequence[IndexMark]) -> Iterator[Problem]:
     index = group[0].index
     labels = [mark for mark in group if mark.kind == "label"]
     antecedents = [mark for mark in labels if not _bare_trace(mark)]

@@ -8,7 +8,7 @@ from parser_core.trees.tree import Leaf, Located, Tree
 from parser_core.trees.wordless import label_of
 
 
-class Mark(NamedTuple):
+class IndexMark(NamedTuple):
     """An index on a label (NP-1), on an empty element (*T*-1) or after an equals sign (NP=1)."""
 
     index: str  # type: ignore[assignment]
@@ -25,24 +25,24 @@ class Link(NamedTuple):
     target: Located | None
 
 
-def marks(tree: Tree) -> list[Mark]:
+def marks(tree: Tree) -> list[IndexMark]:
     """Every index in the tree, in the order of the bracket text."""
     found = []
     for place in tree.locate():
         node = place.node
         label = split_label(label_of(node))
         if label.gap_index.isdecimal():
-            found.append(Mark(label.gap_index, "gap", place))
+            found.append(IndexMark(label.gap_index, "gap", place))
         if label.index:
-            found.append(Mark(label.index, "label", place))
+            found.append(IndexMark(label.index, "label", place))
         if isinstance(node, Leaf) and place.start == place.end and node.is_empty_element:
-            found += [Mark(index, "trace", place) for index in split_trace(node.text)[1]]
+            found += [IndexMark(index, "trace", place) for index in split_trace(node.text)[1]]
     return found
 
 
 def links(tree: Tree) -> list[Link]:
     """The arcs of a tree. Of several labels with one index, the first that holds words is the antecedent."""
-    groups: dict[str, list[Mark]] = defaultdict(list)
+    groups: dict[str, list[IndexMark]] = defaultdict(list)
     for mark in marks(tree):
         groups[mark.index].append(mark)
     found = []

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 
-from parser_core.edits.links import Mark, label_of, marks, split_trace
+from parser_core.edits.links import IndexMark, label_of, marks, split_trace
 from parser_core.edits.notices import Notice
 from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import Leaf, Located, Span, Tree
@@ -47,7 +47,7 @@ def index_losses(
 ) -> Iterator[Notice]:
     """An `intended` loss is told once. A trace that it leaves without an antecedent still needs looking at."""
 
-    def site(mark: Mark, words: list[str]) -> list[str]:
+    def site(mark: IndexMark, words: list[str]) -> list[str]:
         return words[mark.place.start : mark.place.end]
 
     old_marks = [
