@@ -28,7 +28,7 @@ _PARSER_WEIGHTS = (0.3, 0.5, 0.15, 0.75, 1.0)  # The first of those that tie is 
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Completed:
     completer: Completer  # the new one or, where that is worse, the old
     figures: dict[str, Any]  # for the card and the report
 
@@ -49,7 +49,7 @@ def teach_completion(
     dev: Sequence[Tree],
     ignore_labels: Collection[str],
     plan: Plan,
-) -> Outcome | None:
+) -> Completed | None:
     """None where there is no completion to start from, and either no empty elements or no time to learn them."""
     sample = [tree for tree, _ in trees[:500]]
     start = start if start and suits(start, sample) else None
@@ -74,7 +74,7 @@ def teach_completion(
         new, after, seen = start, before, 0
     figures = {"words_seen": seen, "dev_words": judge.words, "edits_per_100_words": judge.rates(after)}
     figures |= {"edits_before": judge.rates(before)} if start else {}
-    return Outcome(new, figures)
+    return Completed(new, figures)
 
 
 class _Judge:

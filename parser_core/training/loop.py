@@ -25,7 +25,7 @@ from parser_core.training.budget import Budget
 from parser_core.training.capacity import MEMORY_ADVICE, check_capacity
 from parser_core.training.cards import make_card
 from parser_core.training.comparison import Sheet
-from parser_core.training.completing import Outcome, completer_of, suits, teach_completion
+from parser_core.training.completing import Completed, completer_of, suits, teach_completion
 from parser_core.training.data import Data, read_data
 from parser_core.training.heads_run import train_heads
 from parser_core.training.inspection import inspect_data
@@ -89,7 +89,7 @@ def _plan(
     return Plan(job.seed, epochs or math.inf, job.hidden, budget.left_to_complete, stopped, on_step)
 
 
-def _write_model(job: Job, source: Path, card: dict[str, Any], completion: Outcome | None) -> None:
+def _write_model(job: Job, source: Path, card: dict[str, Any], completion: Completed | None) -> None:
     files = model_format.with_completion(source, completion.completer.to_files() if completion else {})
     card |= {"completion": completion.figures} if completion and completion.figures else {}
     model_format.write_folder(Path(job.output), files | {model_format.CARD: model_format.json_bytes(card)})
@@ -265,11 +265,11 @@ class _Run:
             self.best, progress.best_step = sheet, progress.steps
         self.report(progress.evaluated(f1))
 
-    def _completion(self, parser: Parser, stopped: Callable[[], bool]) -> Outcome | None:
+    def _completion(self, parser: Parser, stopped: Callable[[], bool]) -> Completed | None:
         """A run that was stopped keeps the starting model's, and trains it when it is resumed."""
         job = self.job
         if self.budget.stopped_at is not None or not self.budget.teaches_completion:
-            return Outcome(self.completer, {}) if self.completer else None
+            return Completed(self.completer, {}) if self.completer else None
         plan = _plan(job, self.budget, self.report, stopped, job.epochs and _COMPLETION_EPOCHS * job.epochs)
         return teach_completion(
             parser, self.completer, self.data.whole_trees, self.dev, job.ignore_labels, plan
