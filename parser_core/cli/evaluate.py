@@ -7,7 +7,7 @@ from pathlib import Path
 
 from parser_core.basics.errors import InputError, blaming
 from parser_core.cli.common import add_scoring_options, chosen_setup, open_parser, print_json, with_progress
-from parser_core.cli.scored_pairs import Pair, read_pairs
+from parser_core.cli.scored_pairs import ScoredPair, read_pairs
 from parser_core.corpus.sources import read_text
 from parser_core.parsing.parser import Parser
 from parser_core.project.file import find_project
@@ -111,7 +111,7 @@ def _parsed(parser: Parser, gold: list[Tree]) -> tuple[list[Tree], list[Tree]]:
     return skeletons, completed
 
 
-def _print_rows(pairs: list[Pair], scores: list[Score]) -> None:
+def _print_rows(pairs: list[ScoredPair], scores: list[Score]) -> None:
     names = ("recall", "precision", "matched", "gold", "predicted", "crossing", "words", "right_tags")
     print(_ROW.format("", "length", *names))
     for (number, tree, *_), score in zip(pairs, scores, strict=True):

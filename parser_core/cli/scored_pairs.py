@@ -19,7 +19,7 @@ from parser_core.trees.scoring_rules import ScoringRules
 from parser_core.trees.tree import Tree
 
 
-class Pair(NamedTuple):
+class ScoredPair(NamedTuple):
     """With no `predicted` tree and no `problem`, the model is to parse the gold tree's words."""
 
     number: int
@@ -79,7 +79,7 @@ def _unparsable(gold: Tree) -> str:
 
 def read_pairs(
     arguments: argparse.Namespace, other: Path | None, rules: ScoringRules, for_model: bool
-) -> list[Pair]:
+) -> list[ScoredPair]:
     """Each gold tree with the `other` file's, if there is one."""
     gold, pairs = _gold_trees(arguments.gold), []
     if for_model:
@@ -92,7 +92,7 @@ def read_pairs(
     for number, ((*_, wanted), (file, line, tree)) in enumerate(zip(gold, parses, strict=True), 1):
         if len(wanted.words) <= (arguments.max_words or math.inf):
             cause = _difference(wanted, tree, rules) if other else _unparsable(wanted)
-            pairs.append(Pair(number, wanted, tree, InputError(cause, file, line) if cause else None))
+            pairs.append(ScoredPair(number, wanted, tree, InputError(cause, file, line) if cause else None))
     if not pairs:
         raise InputError(f"no sentence has {arguments.max_words} words or fewer", arguments.gold)
     return pairs
