@@ -40,7 +40,7 @@ _DECAY, _MOST_GRADIENT = 0.1, 0.5
 
 
 @dataclass(frozen=True)
-class Plan:
+class FitPlan:
     seed: int = 1
     most_epochs: float = math.inf
     width: int | None = None  # of a new network
@@ -50,7 +50,7 @@ class Plan:
 
 
 def fit(
-    parser: Parser, start: Completer | None, trees: Iterable[tuple[Tree, str]], plan: Plan
+    parser: Parser, start: Completer | None, trees: Iterable[tuple[Tree, str]], plan: FitPlan
 ) -> tuple[Completer, int]:
     """A completion for this parser's word vectors, and the words that it has seen.
 
@@ -91,7 +91,7 @@ def _absorb(layer: torch.nn.Linear, scale: Tensor, shift: Tensor) -> None:
     layer.weight.mul_(scale)
 
 
-def _new_settings(vectors: Sequence[Any], plan: Plan) -> dict[str, Any]:
+def _new_settings(vectors: Sequence[Any], plan: FitPlan) -> dict[str, Any]:
     width = plan.width or (_WIDE if sum(map(len, vectors)) >= _WORDS_FOR_WIDE else _NARROW)
     return {
         "width": width + width % 2,
@@ -101,7 +101,7 @@ def _new_settings(vectors: Sequence[Any], plan: Plan) -> dict[str, Any]:
 
 
 def _encoded(
-    parser: Parser, trees: Iterable[tuple[Tree, str]], plan: Plan
+    parser: Parser, trees: Iterable[tuple[Tree, str]], plan: FitPlan
 ) -> Iterator[tuple[Annotated, Any]]:
     seconds, words = plan.seconds_left(), 0
     annotated = (Annotated(tree, convention_of(parser, convention)) for tree, convention in trees)
@@ -115,7 +115,7 @@ def _encoded(
             return
 
 
-def _train(network: CompletionNetwork, lessons: Sequence[EncodedTree], plan: Plan, peak: float) -> int:
+def _train(network: CompletionNetwork, lessons: Sequence[EncodedTree], plan: FitPlan, peak: float) -> int:
     epoch, seconds = sum(len(lesson.tokens) for lesson in lessons), plan.seconds_left()
     enough = min(_LEAST_STEPS * _BATCH_TOKENS[0] / epoch, _MOST_EPOCHS)
     planned = epoch * min(max(_USUAL_EPOCHS, enough), plan.most_epochs)

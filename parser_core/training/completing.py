@@ -10,7 +10,7 @@ from typing import Any
 
 from parser_core.basics.batching import by_words
 from parser_core.completion.completer import Completer, NetworkCompletion
-from parser_core.completion.fitting import Plan, fit
+from parser_core.completion.fitting import FitPlan, fit
 from parser_core.completion.row import TokenRow
 from parser_core.edits.working_tree import WorkingTree
 from parser_core.parsing.parser import Analysis, Parser
@@ -48,7 +48,7 @@ def teach_completion(
     trees: Sequence[tuple[Tree, str]],
     dev: Sequence[Tree],
     ignore_labels: Collection[str],
-    plan: Plan,
+    plan: FitPlan,
 ) -> Completed | None:
     """None where there is no completion to start from, and either no empty elements or no time to learn them."""
     sample = [tree for tree, _ in trees[:500]]

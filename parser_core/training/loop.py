@@ -14,7 +14,7 @@ from typing import Any
 import torch
 
 from parser_core.basics.errors import InputError
-from parser_core.completion.fitting import Plan
+from parser_core.completion.fitting import FitPlan
 from parser_core.encoder.device import training_device
 from parser_core.models import format as model_format
 from parser_core.models.architectures import load_parser, save_network
@@ -82,11 +82,11 @@ def train(
 
 def _plan(
     job: Job, budget: Budget, report: Report, stopped: Callable[[], bool], epochs: float | None
-) -> Plan:
+) -> FitPlan:
     def on_step(fraction: float) -> None:
         report({"event": "completing", "fraction": fraction})
 
-    return Plan(job.seed, epochs or math.inf, job.hidden, budget.left_to_complete, stopped, on_step)
+    return FitPlan(job.seed, epochs or math.inf, job.hidden, budget.left_to_complete, stopped, on_step)
 
 
 def _write_model(job: Job, source: Path, card: dict[str, Any], completion: Completed | None) -> None:
