@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from parser_core.models import format as model_format
-from parser_core.training.checkpoint import Progress
+from parser_core.training.checkpoint import RunProgress
 from parser_core.training.data import Data
 from parser_core.training.job import Job
 from parser_core.trees.scoring import Score
@@ -20,7 +20,7 @@ def inherited_fields(start: Path) -> dict[str, Any]:
 
 
 def make_card(
-    job: Job, start: Path | None, data: Data, progress: Progress, dev: Score, kept_start: bool
+    job: Job, start: Path | None, data: Data, progress: RunProgress, dev: Score, kept_start: bool
 ) -> dict[str, Any]:
     corpora = [
         {

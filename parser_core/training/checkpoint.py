@@ -28,7 +28,7 @@ _DEFINING_OPTIONS = (
 
 
 @dataclass
-class Progress:
+class RunProgress:
     """How far a run has come. Its methods give the events of `--progress json` that say so."""
 
     steps: int = 0
@@ -84,7 +84,7 @@ def save_checkpoint(
     folder: Path,
     network: torch.nn.Module,
     optimizer: torch.optim.Optimizer,
-    progress: Progress,
+    progress: RunProgress,
     identity: str,
 ) -> None:
     tensors = {f"network/{name}": tensor.contiguous() for name, tensor in _changing(network).items()}
@@ -108,7 +108,7 @@ def save_checkpoint(
 
 def load_checkpoint(
     folder: Path, network: torch.nn.Module, optimizer: torch.optim.Optimizer, identity: str
-) -> Progress:
+) -> RunProgress:
     path = folder / CHECKPOINT
     try:
         with safe_open(path, "pt") as file:
@@ -128,6 +128,6 @@ def load_checkpoint(
                 states.setdefault(int(number), {})[key] = tensor.clone()  # The file is about to be replaced.
         optimizer.load_state_dict({"state": states, "param_groups": optimizer.state_dict()["param_groups"]})
         torch.set_rng_state(stored["random"].clone())
-        return Progress(**header["progress"])
+        return RunProgress(**header["progress"])
     except (SafetensorError, KeyError, TypeError, RuntimeError, json.JSONDecodeError) as error:
         raise InputError("the checkpoint is damaged; train again without resuming", path) from error

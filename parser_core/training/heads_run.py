@@ -14,7 +14,7 @@ from parser_core.models.architectures import load_parser
 from parser_core.training import comparison
 from parser_core.training.budget import Budget
 from parser_core.training.cards import make_card
-from parser_core.training.checkpoint import Progress
+from parser_core.training.checkpoint import RunProgress
 from parser_core.training.comparison import Sheet
 from parser_core.training.data import Data
 from parser_core.training.job import Job
@@ -47,7 +47,7 @@ def train_heads(
 ) -> dict[str, Any]:
     """Its events are those of `loop.train`. It leaves no checkpoint: its model can be trained further as it is."""
     assert start.heads
-    trainer, progress = Trainer(start.heads, job.seed), Progress()
+    trainer, progress = Trainer(start.heads, job.seed), RunProgress()
     trees = [_without_labels(tree, job.ignore_labels) for tree in data.trees]
     report(progress.started(DeviceChoice("cpu"), start.choice))
 

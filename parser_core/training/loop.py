@@ -106,7 +106,7 @@ def _add_completion(
     parser = load_parser(start)
     if parser.trains:
         raise InputError("this model learns completion together with its parser; leave out --completion-only")
-    report(checkpoint.Progress().started(training_device()))
+    report(checkpoint.RunProgress().started(training_device()))
     plan, dev = _plan(job, budget, report, stopped, job.epochs), _shuffled_dev(job, data)
     outcome = teach_completion(parser, completer_of(parser), data.whole_trees, dev, job.ignore_labels, plan)
     if outcome is None:
@@ -143,7 +143,7 @@ class _Run:
         batch_words = (
             setup.batch_words(least_batch, self.planned_words, job.minutes) if grows else least_batch
         )
-        self.progress = checkpoint.Progress(batch_words=batch_words)
+        self.progress = checkpoint.RunProgress(batch_words=batch_words)
         if job.resume and workspace.can_resume(job):
             optimizer = self.stepper.optimizer
             self.progress = checkpoint.load_checkpoint(job.workspace, self.network, optimizer, self.identity)
