@@ -13,7 +13,7 @@ from parser_core.trees.fixes import Fix, Forbid, Require, RequireTag, contains, 
 from parser_core.trees.labels import is_writable
 from parser_core.trees.tree import Address, Span, Tree
 from parser_core.trees.wordless import name_wordless, wordless_subtrees
-from parser_core.worker.parsing import Proposal
+from parser_core.worker.parsing import RatedTree
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def describe_wordless(tree: Tree, address: Address) -> tuple[str, str]:
     return name_wordless(tree.at(address)), f"in {subtree.parent.category} {place}{links}"
 
 
-def describe_proposal(proposal: Proposal) -> str:
+def describe_proposal(proposal: RatedTree) -> str:
     tree, words, subtrees = proposal.tree, proposal.tree.words, wordless_subtrees(proposal.tree)
     return ", ".join(
         f"{name_wordless(tree.at(at))} {name_place(words, (subtrees[at].position,) * 2)} ({percent(share)})"

@@ -19,7 +19,7 @@ from parser_core.edits.fixing import Edit, settle
 from parser_core.parsing.completion import Offer
 from parser_core.trees.fixes import empty_pins
 from parser_core.trees.wordless import wordless_subtrees
-from parser_core.worker.parsing import AddMissing, FindOffers, Proposal, Worker
+from parser_core.worker.parsing import AddMissing, FindOffers, RatedTree, Worker
 from parser_core.worker.protocol import Request
 
 _Reply = TypeVar("_Reply")
@@ -119,7 +119,7 @@ def ask_for_offer(editor: Editor) -> None:
 def propose_missing(editor: Editor) -> None:
     session = editor.session
 
-    def preview(proposal: Proposal) -> None:
+    def preview(proposal: RatedTree) -> None:
         if not proposal.confidence:
             session.tell("The model finds no empty element missing here.")
             return

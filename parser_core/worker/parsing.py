@@ -97,7 +97,7 @@ class Assessment(NamedTuple):
     labels: LabelFigures[float]
 
 
-class Proposal(NamedTuple):
+class RatedTree(NamedTuple):
     tree: Tree
     confidence: dict[Address, float]  # of each wordless subtree that was added
 
@@ -160,18 +160,18 @@ def _assessment(analysis: Analysis, tree: Tree, fixes: Sequence[Fix], own: Tree)
     )
 
 
-class AddMissing(Request[Worker, Proposal]):
+class AddMissing(Request[Worker, RatedTree]):
     """The tree with the empty elements that it lacks, and no other change."""
 
     tree: Tree
     fixes: Sequence[Fix]
 
-    def answer(self, worker: Worker) -> Proposal:
+    def answer(self, worker: Worker) -> RatedTree:
         completion = worker.analysis(self.tree.words).completion
         tree = completion.add_missing(self.tree, self.fixes)
         added = added_subtrees(self.tree, tree)
         shares = completion.confidence(tree, self.fixes) if added else {}
-        return Proposal(tree, {address: shares.get(address, 0.0) for address in added})
+        return RatedTree(tree, {address: shares.get(address, 0.0) for address in added})
 
 
 class FindOffers(Request[Worker, list[Offer]]):

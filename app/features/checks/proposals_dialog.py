@@ -21,14 +21,14 @@ from app.widgets.tables import Column, RowsModel, RowsView
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.edits.fixing import Edit, in_step
 from parser_core.parsing.route import advance
-from parser_core.worker.parsing import AddMissing, Proposal
+from parser_core.worker.parsing import AddMissing, RatedTree
 from parser_core.worker.protocol import Failure
 
 
 class _Proposed(NamedTuple):
     sentence: int
     before: Sentence
-    proposal: Proposal
+    proposal: RatedTree
 
 
 class ProposalsDialog(Dialog):
@@ -67,7 +67,7 @@ class ProposalsDialog(Dialog):
                 self._parser.ask(AddMissing(sentence.tree, sentence.fixes), take, take)
         self._count()
 
-    def _take(self, index: int, before: Sentence, reply: Proposal | Failure) -> None:
+    def _take(self, index: int, before: Sentence, reply: RatedTree | Failure) -> None:
         if isinstance(reply, Failure):
             self._refused += 1
         elif reply.confidence:
