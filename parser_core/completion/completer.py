@@ -16,7 +16,7 @@ from parser_core.basics.errors import InputError
 from parser_core.completion.features import spellings
 from parser_core.completion.filling import Filling
 from parser_core.completion.labelling import Labeller
-from parser_core.completion.reading import NetworkReading, Reading
+from parser_core.completion.reading import NetworkReading, SkeletonReading
 from parser_core.completion.row import TokenRow
 from parser_core.completion.runtime import CompletionRuntime, Floats
 from parser_core.completion.vocabulary import Annotated, Vocabulary, bare, filler_of, function_set, kind_of
@@ -85,16 +85,16 @@ class LearntCompletion(Completion, ABC):
         self.labeller = Labeller(vocabulary, inventory, analysis)
 
     @abstractmethod
-    def _reading(self, row: TokenRow, settled_labels: Iterable[Node]) -> Reading: ...
+    def _reading(self, row: TokenRow, settled_labels: Iterable[Node]) -> SkeletonReading: ...
 
-    def read(self, row: TokenRow, settled_labels: Iterable[Node]) -> Reading:
+    def read(self, row: TokenRow, settled_labels: Iterable[Node]) -> SkeletonReading:
         if len(row.working.words) != len(self._analysis.words):
             raise InputError(
                 f"the tree has {len(row.working.words)} words, and the sentence {len(self._analysis.words)}"
             )
         return self._reading(row, settled_labels)
 
-    def _read_as_it_stands(self, working: WorkingTree) -> Reading:
+    def _read_as_it_stands(self, working: WorkingTree) -> SkeletonReading:
         row = TokenRow(working)
         # A tree without function tags may come from a treebank without them.
         return self.read(row, row.edges if any(map(function_set, row.brackets)) else working.words)
@@ -162,7 +162,7 @@ class LearntCompletion(Completion, ABC):
         return sorted(offers, key=lambda offer: -offer.probability)[:count]
 
     def _linked(
-        self, reading: Reading, gap: Gap, shape: Tree | Leaf, before: Node | None, chance: float
+        self, reading: SkeletonReading, gap: Gap, shape: Tree | Leaf, before: Node | None, chance: float
     ) -> Iterator[Offer]:
         """The subtree in the gap, once for each likely antecedent of its last empty element."""
         working = reading.row.working
@@ -199,7 +199,7 @@ class NetworkCompletion(LearntCompletion):
             "spellings": spellings(analysis.forms, completer.settings["buckets"]),
         }
 
-    def _reading(self, row: TokenRow, settled_labels: Iterable[Node]) -> Reading:
+    def _reading(self, row: TokenRow, settled_labels: Iterable[Node]) -> SkeletonReading:
         return NetworkReading(
             self._runtime, self._vocabulary, row, self._words, self._convention, settled_labels
         )

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from parser_core.completion.reading import Ranking, Reading
+from parser_core.completion.reading import Ranking, SkeletonReading
 from parser_core.completion.runtime import Floats
 from parser_core.completion.vocabulary import Vocabulary, bare, filler_of, is_wh_phrase, kind_of
 from parser_core.edits.working_tree import Gap, Node, indices_of
@@ -22,7 +22,7 @@ _WH_CLAUSES, _CLAUSES = {"SBAR", "SBARQ", "CP"}, {"S", "SQ", "SINV", "IP"}
 class Filling:
     """Fills the gaps that are bare and not at a closed position. What is there already stays as it is."""
 
-    def __init__(self, reading: Reading, vocabulary: Vocabulary, closed: Collection[int]) -> None:
+    def __init__(self, reading: SkeletonReading, vocabulary: Vocabulary, closed: Collection[int]) -> None:
         self._reading, self._vocabulary, self._working = reading, vocabulary, reading.row.working
         self._closed, self._settled = closed, reading.row.filled()
         self._settled |= {gap: gap.subtrees() for gap in reading.row.gaps if gap.position in closed}

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from parser_core.completion.reading import Reading
+from parser_core.completion.reading import SkeletonReading
 from parser_core.completion.runtime import Floats
 from parser_core.completion.vocabulary import Vocabulary, function_set
 from parser_core.edits.working_tree import Node
@@ -43,14 +43,14 @@ class Labeller:
             np.array([[it.get(tag, 0) for tag in self._inventory.tags] for it in ranked], np.float32)
         )
 
-    def _tag_scores(self, reading: Reading, parser_weight: float) -> Floats:
+    def _tag_scores(self, reading: SkeletonReading, parser_weight: float) -> Floats:
         """[words, the parser's tags]. The parser alone speaks for one that completion has not learnt."""
         tags, scores = self._inventory.tags, self._parser_tags
         ids = np.array([self._vocabulary.tag_ids.get(tag, -1) for tag in tags])
         scores = scores + (ids >= 0) * (1 - parser_weight) * (_logs(reading.tags()[:, ids]) - scores)
         return proposable(self._analysis.words, scores, tags)
 
-    def tags(self, reading: Reading, parser_weight: float) -> list[str]:
+    def tags(self, reading: SkeletonReading, parser_weight: float) -> list[str]:
         words, tags = self._analysis.words, self._inventory.tags
         ranked = np.argsort(-self._tag_scores(reading, parser_weight))
         return [
@@ -58,14 +58,14 @@ class Labeller:
         ]
 
     def function_tags(
-        self, reading: Reading, parser_weight: float, fixed_tags: list[str | None]
+        self, reading: SkeletonReading, parser_weight: float, fixed_tags: list[str | None]
     ) -> dict[Node, tuple[str, ...]]:
         """For each bracket of a category that completion knows."""
         scores = self._function_scores(reading, parser_weight, fixed_tags)
         return {bracket: self._vocabulary.function_sets[each.argmax()] for bracket, each in scores.items()}
 
     def chances(
-        self, reading: Reading, votes: Mapping[str, float], fixed_tags: list[str | None]
+        self, reading: SkeletonReading, votes: Mapping[str, float], fixed_tags: list[str | None]
     ) -> LabelFigures[float]:
         """Of the tags and function tags that the reading's working tree has."""
         found, ids = LabelFigures[float]({}, {}), self._inventory.tag_ids
@@ -79,7 +79,7 @@ class Labeller:
         return found
 
     def _function_scores(
-        self, reading: Reading, parser_weight: float, fixed_tags: list[str | None]
+        self, reading: SkeletonReading, parser_weight: float, fixed_tags: list[str | None]
     ) -> dict[Node, Floats]:
         vocabulary, brackets, ids = self._vocabulary, reading.row.brackets, self._vocabulary.category_ids
         if not brackets:

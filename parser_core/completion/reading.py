@@ -17,7 +17,7 @@ from parser_core.edits.working_tree import Gap, Node
 Ranking = list[tuple[Node | None, float]]  # likeliest first; None is "no antecedent"
 
 
-class Reading(ABC):
+class SkeletonReading(ABC):
     """Stays true while wordless subtrees come and go in the row's working tree."""
 
     def __init__(self, vocabulary: Vocabulary, row: TokenRow) -> None:
@@ -59,7 +59,7 @@ class Reading(ABC):
         return rankings
 
 
-class NetworkReading(Reading):
+class NetworkReading(SkeletonReading):
     def __init__(
         self,
         runtime: CompletionRuntime,

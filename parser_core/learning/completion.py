@@ -7,7 +7,7 @@ from types import MappingProxyType
 
 from parser_core.completion.completer import LearntCompletion
 from parser_core.completion.features import Links
-from parser_core.completion.reading import Reading
+from parser_core.completion.reading import SkeletonReading
 from parser_core.completion.row import TokenRow
 from parser_core.completion.runtime import Floats
 from parser_core.edits.working_tree import Gap, Node
@@ -19,7 +19,7 @@ from parser_core.parsing.parser import Analysis, Parser
 _VOTES = {"tags": 0.45, "function_tags": 0.25}  # of the heads that have not seen the skeleton
 
 
-class _HeadsReading(Reading):
+class _HeadsReading(SkeletonReading):
     """Each answer rests on the labels that the row's working tree has when it is asked for."""
 
     def __init__(self, analysis: HeadsAnalysis, row: TokenRow, settled_labels: Iterable[Node]) -> None:
@@ -66,7 +66,7 @@ class _HeadsCompletion(LearntCompletion):
         super().__init__(analysis.scorer.names.vocabulary, _VOTES, analysis.scorer.inventory, analysis)
         self._read = analysis
 
-    def _reading(self, row: TokenRow, settled_labels: Iterable[Node]) -> Reading:
+    def _reading(self, row: TokenRow, settled_labels: Iterable[Node]) -> SkeletonReading:
         return _HeadsReading(self._read, row, settled_labels)
 
 
