@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from parser_core.basics.batching import by_words
-from parser_core.left_corner.network import Reading, SynchronyNetwork
+from parser_core.left_corner.network import SynchronyNetwork, TaggedReading
 from parser_core.left_corner.rules import Rules
 from parser_core.left_corner.search import Search
 from parser_core.left_corner.tagging import gtn_for
@@ -94,7 +94,7 @@ class LeftCornerAnalysis(Analysis):
         return word_leaf(word, (tag for tag, _ in self._ranked_tags[position]))
 
     @torch.inference_mode()
-    def _read(self, fixes: list[Fix]) -> tuple[list[Leaf], Reading]:
+    def _read(self, fixes: list[Fix]) -> tuple[list[Leaf], TaggedReading]:
         """Where a given tag is one that the model has never seen, the network reads the predicted one."""
         ids = self._parser.inventory.tag_ids
         leaves = [self._leaf(position, tag) for position, tag in enumerate(self._fixed_tags(fixes))]
@@ -127,7 +127,7 @@ class LeftCornerAnalysis(Analysis):
         return [finished_tree(leaves, labels, fixes) for labels in labelled]
 
     @torch.inference_mode()
-    def _scored(self, trees: Sequence[Chains], reading: Reading) -> list[float]:
+    def _scored(self, trees: Sequence[Chains], reading: TaggedReading) -> list[float]:
         network, length = self._network, len(self.words)
         batches = by_words(
             ((0, network.derivation(length, tree)) for tree in trees), lambda _: length, _SCORED_WORDS

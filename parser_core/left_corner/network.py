@@ -48,7 +48,7 @@ class Tokens:
 
 
 @dataclass(frozen=True)
-class Reading:
+class TaggedReading:
     """What the network computes once for tagged sentences."""
 
     tokens: Tokens
@@ -166,7 +166,9 @@ class SynchronyNetwork(Network):
         scores: Tensor = self.tagger_output(self.tagger_hidden(windows).relu())
         return scores
 
-    def read(self, tokens: Tokens, tags: Sequence[Sequence[int]], silver: Sequence[bool] = ()) -> Reading:
+    def read(
+        self, tokens: Tokens, tags: Sequence[Sequence[int]], silver: Sequence[bool] = ()
+    ) -> TaggedReading:
         tag_ids = tokens.spread(tags, -1)
         vectors = tokens.vectors + self.tags(self._ids(tag_ids) + 1)
         if any(silver):
@@ -178,7 +180,7 @@ class SynchronyNetwork(Network):
         parts = [self.last_decision.weight, self.top_label.weight, self.top_tag.weight, *roles]
         sections = list(accumulate(map(len, parts)))[:5]
         lookahead = None if self.generative else self._look_ahead(tokens, vectors)
-        return Reading(tokens, tag_ids, vectors, torch.cat(parts), sections, lookahead)
+        return TaggedReading(tokens, tag_ids, vectors, torch.cat(parts), sections, lookahead)
 
     def _look_ahead(self, tokens: Tokens, vectors: Tensor) -> Tensor:
         """Reads each sentence from right to left, starting at the boundary after it."""
@@ -189,7 +191,7 @@ class SynchronyNetwork(Network):
         features: Tensor = self.lookahead_features(self._dropped(states)[self._ids(np.argsort(order))])
         return features
 
-    def output_features(self, reading: Reading, states: Tensor, tokens: Tensor | int) -> Tensor:
+    def output_features(self, reading: TaggedReading, states: Tensor, tokens: Tensor | int) -> Tensor:
         """[steps, output width], for steps at which `tokens` are the next to be shifted."""
         features: Tensor = self.features(self._dropped(states))
         if reading.lookahead is not None:
@@ -203,7 +205,7 @@ class SynchronyNetwork(Network):
             [kinds[:, :PROJECT], kinds[:, PROJECT:] + self.label_output(features).log_softmax(1)], 1
         )
 
-    def word_scores(self, reading: Reading, features: Tensor, token: int) -> Tensor:
+    def word_scores(self, reading: TaggedReading, features: Tensor, token: int) -> Tensor:
         """[steps] log-probabilities of shifting this token: of its tag, and of its word given the tag."""
         tag = reading.tags[token]
         scores: Tensor = self.tag_output(features).log_softmax(1)[:, tag]
@@ -213,7 +215,7 @@ class SynchronyNetwork(Network):
         pairs = functional.linear(features, self.pair_output.weight[rows], self.pair_output.bias[rows])
         return scores + pairs.log_softmax(1)[:, self.lexicon.pair(tag, reading.tokens.words[token])]
 
-    def _shift_scores(self, reading: Reading, features: Tensor, tokens: list[int]) -> Tensor:
+    def _shift_scores(self, reading: TaggedReading, features: Tensor, tokens: list[int]) -> Tensor:
         """`word_scores` with a token of its own for each step. The steps are sorted by tag."""
         tags = [reading.tags[token] for token in tokens]
         pairs = self._ids([self.lexicon.pair(reading.tags[at], reading.tokens.words[at]) for at in tokens])
@@ -245,7 +247,9 @@ class SynchronyNetwork(Network):
         }
         return [kind + (inventory.chain_ids[chain] if chain else 0) for kind, chain in derive(length, known)]
 
-    def log_probabilities(self, reading: Reading, derivations: Sequence[tuple[int, Sequence[int]]]) -> Tensor:
+    def log_probabilities(
+        self, reading: TaggedReading, derivations: Sequence[tuple[int, Sequence[int]]]
+    ) -> Tensor:
         """[derivations], each given with the number of its sentence. All of them advance together."""
         inputs, links, steps = [], [], []
         for number, (sentence, decisions) in enumerate(derivations):

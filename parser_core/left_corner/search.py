@@ -16,7 +16,7 @@ import torch
 from torch.nn import functional
 
 from parser_core.basics.interruption import give_way
-from parser_core.left_corner.network import FIRST_DECISION, Reading, SynchronyNetwork, local_states
+from parser_core.left_corner.network import FIRST_DECISION, SynchronyNetwork, TaggedReading, local_states
 from parser_core.left_corner.rules import Rules
 from parser_core.left_corner.transitions import ATTACH, PROJECT, SHIFT, Form, Stack, advance, completed, root
 from parser_core.trees.tree import Span
@@ -55,7 +55,12 @@ class Step(NamedTuple):
 
 class Search:
     def __init__(
-        self, network: SynchronyNetwork, reading: Reading, rules: Rules, beam: int, branching: int = BRANCHING
+        self,
+        network: SynchronyNetwork,
+        reading: TaggedReading,
+        rules: Rules,
+        beam: int,
+        branching: int = BRANCHING,
     ) -> None:
         self._network, self._reading, self._rules = network, reading, rules
         self._beam, self._branching = beam, branching
