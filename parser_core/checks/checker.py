@@ -49,9 +49,9 @@ class Checker:
             self.faults.append(error)
         self._rules = None
         if self._project.rules or self._project.check_queries:
-            from parser_core.checks.rules import Rules  # It loads numpy.
+            from parser_core.checks.rules import ProjectChecks  # It loads numpy.
 
-            self._rules = Rules(self._project)
+            self._rules = ProjectChecks(self._project)
             self.faults = self._rules.faults
         self._waiting: dict[Key, str] = {}  # The rules are run on many trees at once.
         self._usage = Usage()

@@ -21,7 +21,7 @@ class _Check(NamedTuple):
     path: Path
 
 
-class Rules:
+class ProjectChecks:
     """One that cannot be run is left out, and told of among the `faults`."""
 
     def __init__(self, project: Project) -> None:
