@@ -12,7 +12,7 @@ import torch
 from parser_core.basics.batching import by_words
 from parser_core.left_corner.network import SynchronyNetwork, TaggedReading
 from parser_core.left_corner.rules import Rules
-from parser_core.left_corner.search import Search
+from parser_core.left_corner.search import BeamSearch
 from parser_core.left_corner.tagging import gtn_for
 from parser_core.parsing.parser import Analysis, Parser, finished_tree, word_leaf
 from parser_core.trees.fixes import Fix, Require, crosses
@@ -112,7 +112,7 @@ class LeftCornerAnalysis(Analysis):
         if self._last_search[0] != key:
             rules = self._rules(fixes, previous)
             found: dict[Any, tuple[Chains, float]] = {}
-            for derivation in Search(self._network, self._read(fixes)[1], rules, width).run():
+            for derivation in BeamSearch(self._network, self._read(fixes)[1], rules, width).run():
                 chains = rules.settle(derivation.labels())
                 found.setdefault(tuple(chains.items()), (chains, derivation.score))
             self._last_search = (key, list(found.values()))

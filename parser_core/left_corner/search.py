@@ -53,7 +53,7 @@ class Step(NamedTuple):
     state: Any
 
 
-class Search:
+class BeamSearch:
     def __init__(
         self,
         network: SynchronyNetwork,

@@ -10,16 +10,8 @@ from hypothesis import strategies as st
 
 from parser_core.left_corner.analysis import LeftCornerNetwork
 from parser_core.left_corner.rules import BREACH, Rules
-from parser_core.left_corner.search import Search
-from parser_core.left_corner.transitions import (
-    ATTACH,
-    PROJECT,
-    SHIFT,
-    Form,
-    advance,
-    completed,
-    root,
-)
+from parser_core.left_corner.search import BeamSearch
+from parser_core.left_corner.transitions import ATTACH, PROJECT, SHIFT, Form, advance, completed, root
 from parser_core.models.network import NetworkOptions
 from parser_core.parsing.examples import Example
 from parser_core.trees.fixes import Forbid, Require, crosses, holds, resolve
@@ -87,7 +79,7 @@ def test_a_wide_beam_finds_the_best_derivations_of_all(network, fixes):
         if all(holds(fix, {span: chains[label] for span, label in brackets.items()}, ()) for fix in fixes)
     ]
     wanted = sorted(network.log_probabilities(reading, allowed).tolist(), reverse=True)[:25]
-    found = Search(network, reading, rules, beam=400, branching=EVERYTHING).run()
+    found = BeamSearch(network, reading, rules, beam=400, branching=EVERYTHING).run()
     assert [each.score for each in found[:25]] == pytest.approx(wanted, abs=1e-4)
     assert wanted[-1] > wanted[0] - BREACH
 
@@ -102,12 +94,12 @@ def test_pruning_between_words_loses_nothing_that_a_beam_would_keep(network):
         scores = network.log_probabilities(reading, [(0, prefix) for prefix in prefixes]).tolist()
         beam = sorted(zip(scores, prefixes, strict=True), reverse=True)[:width]
         derivations = [d for d in derivations if any(d[: len(prefix)] == prefix for _, prefix in beam)]
-    found = Search(network, reading, rules, width, branching=EVERYTHING).run()
+    found = BeamSearch(network, reading, rules, width, branching=EVERYTHING).run()
     assert [each.score for each in found] == pytest.approx([score for score, _ in beam], abs=1e-4)
 
 
 def test_a_branching_factor_of_one_leaves_one_derivation(network):
-    found = Search(network, read(network), Rules(3, network.inventory), beam=50, branching=1).run()
+    found = BeamSearch(network, read(network), Rules(3, network.inventory), beam=50, branching=1).run()
     assert [each.last_decision for each in found] == [ATTACH]
 
 
@@ -115,7 +107,7 @@ def test_a_branching_factor_of_one_leaves_one_derivation(network):
 def test_fixes_hold_even_in_a_beam_of_one(network, fixes, disabled):
     fixes = [fix for fix in resolve(fixes)[0] if isinstance(fix, Require | Forbid)]
     rules = Rules(7, network.inventory, fixes, disabled)
-    chains = rules.settle(Search(network, read(network, "abcabca"), rules, beam=1).run()[0].labels())
+    chains = rules.settle(BeamSearch(network, read(network, "abcabca"), rules, beam=1).run()[0].labels())
     named = {fix.span for fix in fixes if isinstance(fix, Require) and fix.labels}
     assert all(holds(fix, chains, ()) for fix in fixes)
     assert all(disabled.isdisjoint(chain) for span, chain in chains.items() if span not in named)
