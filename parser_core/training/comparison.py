@@ -19,7 +19,7 @@ _MOST_STEP_WORDS = 6000
 _MOST_SIMULATED_WORDS = 3000
 
 
-class Sheet:
+class ScoreSheet:
     """One model's results on the first sentences of a dev set. It grows for as long as there is time."""
 
     def __init__(self, parser: Parser, dev: Sequence[Tree], ignore_labels: Collection[str] = ()) -> None:
@@ -39,7 +39,7 @@ class Sheet:
     def seconds_a_word(self) -> float:
         return self._seconds / max(self._words, 1)
 
-    def extend(self, sentences: int | None = None) -> Sheet:
+    def extend(self, sentences: int | None = None) -> ScoreSheet:
         """By default, to the end of the dev set."""
         began, gold = time.monotonic(), self.dev[len(self) : sentences]
         words = [tree.words for tree in gold]
@@ -59,7 +59,7 @@ class Sheet:
 
 
 def extend_together(
-    sheets: Sequence[Sheet], seconds_left: Callable[[], float], most_words: float = math.inf
+    sheets: Sequence[ScoreSheet], seconds_left: Callable[[], float], most_words: float = math.inf
 ) -> None:
     """Scores the same sentences on every sheet, until the dev set, the words or the time are used up."""
     before = [0, *accumulate(len(tree.word_leaves()) for tree in sheets[0].dev)]
@@ -78,7 +78,7 @@ def extend_together(
         done = reach
 
 
-def is_no_worse(new: Sheet, old: Sheet, margin: float = 0.0) -> bool:
+def is_no_worse(new: ScoreSheet, old: ScoreSheet, margin: float = 0.0) -> bool:
     """Whether the new F1 reaches the old one plus `margin` standard errors of their difference."""
     totals = new.total, old.total
 
@@ -92,7 +92,7 @@ def is_no_worse(new: Sheet, old: Sheet, margin: float = 0.0) -> bool:
     return totals[0].f1 >= totals[1].f1 + margin * error
 
 
-def summary(before: Sheet | None, after: Sheet, fixes_seconds: float | None) -> dict[str, Any]:
+def summary(before: ScoreSheet | None, after: ScoreSheet, fixes_seconds: float | None) -> dict[str, Any]:
     """The figures of a run's "finished" event."""
     return {
         "dev_sentences": len(after.dev),
@@ -103,7 +103,7 @@ def summary(before: Sheet | None, after: Sheet, fixes_seconds: float | None) -> 
     }
 
 
-def label_table(before: Sheet | None, after: Sheet) -> list[dict[str, Any]]:
+def label_table(before: ScoreSheet | None, after: ScoreSheet) -> list[dict[str, Any]]:
     """Each gold label, commonest first, with its count and F1."""
     old = before.by_label() if before else None
     return [
@@ -118,7 +118,7 @@ def label_table(before: Sheet | None, after: Sheet) -> list[dict[str, Any]]:
     ]
 
 
-def count_fixes(before: Sheet | None, after: Sheet, seconds: float) -> dict[str, Any]:
+def count_fixes(before: ScoreSheet | None, after: ScoreSheet, seconds: float) -> dict[str, Any]:
     """The simulated annotator's fixes per 100 words, on as many sentences as both models finish in time."""
     deadline = time.monotonic() + seconds
     sheets = {"after": after} | ({"before": before} if before else {})

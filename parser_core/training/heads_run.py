@@ -15,7 +15,7 @@ from parser_core.training import comparison
 from parser_core.training.budget import Budget
 from parser_core.training.cards import make_card
 from parser_core.training.checkpoint import RunProgress
-from parser_core.training.comparison import Sheet
+from parser_core.training.comparison import ScoreSheet
 from parser_core.training.data import Data
 from parser_core.training.job import Job
 from parser_core.training.starts import Start
@@ -51,8 +51,8 @@ def train_heads(
     trees = [_without_labels(tree, job.ignore_labels) for tree in data.trees]
     report(progress.started(DeviceChoice("cpu"), start.choice))
 
-    def sheet() -> Sheet:
-        return Sheet(HeadsParser(trainer.scorer), data.dev, job.ignore_labels)
+    def sheet() -> ScoreSheet:
+        return ScoreSheet(HeadsParser(trainer.scorer), data.dev, job.ignore_labels)
 
     def on_step(fraction: float) -> None:
         progress.fraction = fraction = min(max(fraction, budget.spent / budget.total / _TRAINING_SHARE), 1.0)
@@ -66,7 +66,7 @@ def train_heads(
         return stopped() or (trainer.words_seen > 0 and budget.spent > _TRAINING_SHARE * budget.total)
 
     reference = start.heads if not start.heads.is_blank else job.baseline and load_parser(job.baseline)
-    before = Sheet(reference, data.dev, job.ignore_labels) if reference else None
+    before = ScoreSheet(reference, data.dev, job.ignore_labels) if reference else None
     trainer.follow(trees, on_step, is_over, job.epochs)
     if not trainer.words_seen:
         raise InputError("training was stopped before it began, so no model was written")

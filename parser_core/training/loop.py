@@ -24,7 +24,7 @@ from parser_core.training import checkpoint, comparison, setup, workspace
 from parser_core.training.budget import Budget
 from parser_core.training.capacity import MEMORY_ADVICE, check_capacity
 from parser_core.training.cards import make_card
-from parser_core.training.comparison import Sheet
+from parser_core.training.comparison import ScoreSheet
 from parser_core.training.completing import Completed, completer_of, suits, teach_completion
 from parser_core.training.data import Data, read_data
 from parser_core.training.heads_run import train_heads
@@ -136,8 +136,8 @@ class _Run:
         self.planned_words = (job.epochs or usual) * epoch
         self.dev = _shuffled_dev(job, data)
         self.dev_lengths = [len(tree.word_leaves()) for tree in self.dev]
-        self.before: Sheet | None = None  # of the starting model, or of the baseline
-        self.best: Sheet | None = None
+        self.before: ScoreSheet | None = None  # of the starting model, or of the baseline
+        self.best: ScoreSheet | None = None
         self.identity = checkpoint.identity(job)
         grows = self.network.settings.get("encoder_shape") is not None
         batch_words = (
@@ -233,14 +233,14 @@ class _Run:
         workspace.clear(self.job, self.job.workspace / workspace.CHECKPOINT, best)
         self.budget.checkpoint_cost = time.monotonic() - began
 
-    def _sheet(self, folder: Path) -> Sheet:
+    def _sheet(self, folder: Path) -> ScoreSheet:
         """Models are scored as they are stored, so that the figure is the one that their user gets."""
         with torch.random.fork_rng(
             devices=[]
         ):  # Building a network draws numbers, and must not change the run.
-            return Sheet(load_parser(folder), self.dev, self.job.ignore_labels)
+            return ScoreSheet(load_parser(folder), self.dev, self.job.ignore_labels)
 
-    def _score_sample(self, sheet: Sheet) -> float:
+    def _score_sample(self, sheet: ScoreSheet) -> float:
         progress, budget = self.progress, self.budget
         if not progress.sample_size:
             deadline = budget.spent + budget.sample_seconds

@@ -26,7 +26,7 @@ from parser_core.models.architectures import load_parser
 from parser_core.parsing.examples import Example
 from parser_core.parsing.parser import Parser
 from parser_core.training import workspace
-from parser_core.training.comparison import Sheet
+from parser_core.training.comparison import ScoreSheet
 from parser_core.training.job import Job
 from parser_core.trees.tree import Tree
 
@@ -55,7 +55,7 @@ def start_of(job: Job, trees: Sequence[Tree]) -> Start:
 def choose_start(trees: Sequence[Tree], ignore_labels: Sequence[str] = ()) -> Start:
     """From the first few trees. It downloads only if a person at a terminal agrees."""
     english, sample = model_format.find_model(), _first(trees, _PARSED_WORDS)
-    f1 = Sheet(load_parser(english), sample, ignore_labels).extend().total.f1
+    f1 = ScoreSheet(load_parser(english), sample, ignore_labels).extend().total.f1
     if f1 >= _SUITED_F1:
         return Start(
             english, None, f"Starting from the English model, which already scores F1 {f1:.0f} here."

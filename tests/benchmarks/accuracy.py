@@ -9,7 +9,7 @@ from parser_core.models.architectures import load_parser_alone
 from parser_core.parsing.examples import Example
 from parser_core.parsing.word_forms import plain_form
 from parser_core.training import variations
-from parser_core.training.comparison import Sheet
+from parser_core.training.comparison import ScoreSheet
 from parser_core.trees.tree import Leaf, build_tree
 from tests.benchmarks.corpora import CRAFT_LABELS, benchmark_options, sentences
 
@@ -60,7 +60,7 @@ def main():
     if options.only != "dev":
         print("| set | sentences | recall | precision | F1 | exact | tags | function tag F1 |")
         for name, (parser.convention, ignored) in TEST_SETS.items():
-            s = Sheet(parser, sentences(options, name), ignored).extend().total
+            s = ScoreSheet(parser, sentences(options, name), ignored).extend().total
             figures = (s.recall, s.precision, s.f1, s.exact, s.tagging, s.function_tag_f1)
             print(f"| {name} | {s.sentences} | {' | '.join(f'{it:.2f}' for it in figures)} |", flush=True)
     if options.only != "test":
@@ -71,7 +71,7 @@ def main():
                 build_tree(list(map(Leaf, each.tags, each.words)), each.labels) for each in examples
             )
             if trees not in known:
-                known[trees] = Sheet(parser, trees).extend().total.f1
+                known[trees] = ScoreSheet(parser, trees).extend().total.f1
             return known[trees]
 
         print("| condition | set | sentences | F1 as written | F1 rewritten |")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from parser_core import load_parser, read_trees
 from parser_core.basics.processes import espalier_command
-from parser_core.training.comparison import Sheet
+from parser_core.training.comparison import ScoreSheet
 
 
 def main():
@@ -32,7 +32,7 @@ def main():
         subprocess.run([*command, "--minutes", arguments.minutes, *options], check=True)
         seconds = time.monotonic() - began
         before, after = (
-            Sheet(load_parser(each), trees[size : 2 * size]).extend().total
+            ScoreSheet(load_parser(each), trees[size : 2 * size]).extend().total
             for each in (arguments.model, model)
         )
     print(f"training took {seconds:.0f} s of the {60 * float(arguments.minutes):.0f} s allowed")

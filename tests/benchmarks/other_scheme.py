@@ -22,7 +22,7 @@ from app.session.settings import Settings
 from app.startup import build_window
 from parser_core import load_parser, read_trees
 from parser_core.corpus.reading import treebank_files
-from parser_core.training.comparison import Sheet
+from parser_core.training.comparison import ScoreSheet
 from parser_core.trees.fixes import Require
 from parser_core.trees.tree import Leaf
 
@@ -123,7 +123,7 @@ def main():
         window.show()
         try:
             train_in_dialog(window, arguments)
-            score = Sheet(load_parser(client.model), read_trees(test)).extend().total
+            score = ScoreSheet(load_parser(client.model), read_trees(test)).extend().total
             print(
                 f"test F1 {score.f1:.2f}, exact match {score.exact:.2f}, tags {score.tagging:.2f}", flush=True
             )

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from parser_core.models.architectures import load_parser
-from parser_core.training.comparison import Sheet
+from parser_core.training.comparison import ScoreSheet
 from parser_core.training.job import Job, TrainingSource
 from parser_core.training.loop import train
 from parser_core.trees.scoring import without_repeats
@@ -49,7 +49,7 @@ def main():
                 train(Job(sources, model, (str(dev),), paper_preprocessing=True, **settings | budget))
                 minutes, parser = (time.process_time() - began) / 60, load_parser(model)
             scores = [
-                Sheet(parser, [t for t in gold if len(t.words) <= most]).extend().total
+                ScoreSheet(parser, [t for t in gold if len(t.words) <= most]).extend().total
                 for most in LENGTHS[table]
             ]
             cells = " | ".join(f"{s.recall:.1f} / {s.precision:.1f} / {s.f1:.1f}" for s in scores)

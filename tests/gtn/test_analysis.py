@@ -8,7 +8,7 @@ from parser_core import Forbid, InputError, Require, RequireTag, load_parser
 from parser_core.basics.limits import MAX_DEPTH
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.parsing.alternatives import alternatives
-from parser_core.training.comparison import Sheet
+from parser_core.training.comparison import ScoreSheet
 from parser_core.training.simulation import simulate_sentence
 from parser_core.trees.fixes import holds, resolve
 from parser_core.trees.tree import Leaf, build_tree
@@ -30,7 +30,7 @@ def analysis(parser):
 
 
 def test_it_learns_brackets_tags_and_function_tags(parser):
-    score = Sheet(parser, tiny_trees(20, seed=5)).extend().total
+    score = ScoreSheet(parser, tiny_trees(20, seed=5)).extend().total
     assert min(score.f1, score.tagging, score.function_tag_f1) > 90
 
 

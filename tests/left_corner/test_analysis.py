@@ -13,7 +13,7 @@ from parser_core.models import format as model_format
 from parser_core.models.architectures import load_network
 from parser_core.parsing.alternatives import alternatives
 from parser_core.parsing.examples import Example
-from parser_core.training.comparison import Sheet
+from parser_core.training.comparison import ScoreSheet
 from parser_core.training.job import Job, TrainingSource
 from parser_core.training.loop import train
 from parser_core.training.simulation import simulate_sentence
@@ -43,7 +43,7 @@ def analysis(parser):
 
 
 def test_it_learns_brackets_tags_and_function_tags(parser):
-    score = Sheet(parser, tiny_trees(20, seed=5)).extend().total
+    score = ScoreSheet(parser, tiny_trees(20, seed=5)).extend().total
     assert min(score.f1, score.tagging, score.function_tag_f1) > 90
 
 

@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from parser_core.training.comparison import Sheet, is_no_worse, label_table
+from parser_core.training.comparison import ScoreSheet, is_no_worse, label_table
 from tests.tiny import tiny_trees
 from tests.training.schemes import renamed_trees
 
@@ -10,7 +10,7 @@ WRONG = renamed_trees(40, NP="XP")
 
 def sheet(wrong_at):
     trees = [WRONG[at] if at in wrong_at else GOLD[at] for at in range(len(GOLD))]
-    return Sheet(SimpleNamespace(parse=lambda _: trees), GOLD).extend(len(GOLD))
+    return ScoreSheet(SimpleNamespace(parse=lambda _: trees), GOLD).extend(len(GOLD))
 
 
 def test_a_margin_tells_a_steady_gain_from_a_lucky_one():
