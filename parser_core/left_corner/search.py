@@ -44,7 +44,7 @@ class Partial(NamedTuple):
         return labels
 
 
-class Step(NamedTuple):
+class PendingMove(NamedTuple):
     """A decision that is scored but not yet carried out, as most never are."""
 
     score: float
@@ -77,11 +77,11 @@ class BeamSearch:
 
     def _next_beam(self, going: list[Partial], position: int) -> list[Partial]:
         """The best ways to shift the next word or, after the last, to attach to the root."""
-        arrived: list[Step] = []
+        arrived: list[PendingMove] = []
         floor, steps = -math.inf, 0
         while going and not (arrived and steps >= _MOST_STEPS and position < self._rules.length):
             steps += 1
-            waiting: list[Step] = []
+            waiting: list[PendingMove] = []
             for step in self._steps(going, position, floor):
                 ends = step.decision == ATTACH and step.source.top.below.form is Form.ROOT
                 (arrived if ends or step.decision == SHIFT else waiting).append(step)
@@ -93,7 +93,7 @@ class BeamSearch:
             going = [self._take(step, position) for step in waiting]
         return [self._take(step, position) for step in arrived]
 
-    def _best(self, steps: list[Step], count: int, position: int) -> list[Step]:
+    def _best(self, steps: list[PendingMove], count: int, position: int) -> list[PendingMove]:
         """The best steps, and the best one on course for the pins' labels: its reward is still to come."""
         steps.sort(key=_score, reverse=True)
         if len(steps) > count and not self._rules.is_plain:
@@ -102,7 +102,7 @@ class BeamSearch:
                 return [*steps[:count], steps[on_course]]
         return steps[:count]
 
-    def _steps(self, going: Sequence[Partial], position: int, floor: float) -> Iterator[Step]:
+    def _steps(self, going: Sequence[Partial], position: int, floor: float) -> Iterator[PendingMove]:
         """The likeliest allowed decisions of each derivation."""
         rules = self._rules
         states, scores, words = self._estimate(going, position)
@@ -128,7 +128,7 @@ class BeamSearch:
                         rules.gain(*bracket) for bracket in completed(source.top, decision, position)
                     )
                 if not score <= floor:  # also when a damaged model's score is not a number
-                    yield Step(score, source, decision, state)
+                    yield PendingMove(score, source, decision, state)
 
     def _estimate(self, going: Sequence[Partial], position: int) -> tuple[Any, torch.Tensor, list[float]]:
         """Each derivation's history state, its decisions' log-probabilities, and that of the next word."""
@@ -147,7 +147,7 @@ class BeamSearch:
             words = network.word_scores(reading, features, offset + position).tolist()
         return states.numpy(), network.decision_scores(features), words
 
-    def _strays(self, step: Step, position: int) -> tuple[int, ...]:
+    def _strays(self, step: PendingMove, position: int) -> tuple[int, ...]:
         top, strays = step.source.top, step.source.strays
         if step.decision == SHIFT or self._rules.is_plain:
             return strays
@@ -159,7 +159,7 @@ class BeamSearch:
                 return (*strays, top.start)
         return strays
 
-    def _take(self, step: Step, position: int) -> Partial:
+    def _take(self, step: PendingMove, position: int) -> Partial:
         score, source, decision, state = step
         brackets = source.brackets
         for span, label in completed(source.top, decision, position):
