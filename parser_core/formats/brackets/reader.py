@@ -38,7 +38,7 @@ def _tokens(word: str) -> re.Pattern[str]:
 _PLAIN_TOKENS, _ESCAPED_TOKENS = _tokens(PLAIN_WORD), _tokens(ESCAPED_WORD)
 
 
-class Stored(NamedTuple):
+class BracketsAsRead(NamedTuple):
     """A tree as its brackets have it, before `spelling` says what they mean."""
 
     tree: Tree
@@ -81,7 +81,7 @@ def _rebuilt(node: Tree, children: list[Tree | Leaf]) -> Tree | Leaf:
     return node if node.label in METADATA else Tree(node.label, tuple(children))
 
 
-def _build(text: str, pattern: re.Pattern[str]) -> Stored:
+def _build(text: str, pattern: re.Pattern[str]) -> BracketsAsRead:
     tokens = pattern.findall(text)
 
     def error(cause: str, number: int, kind: type[BracketError] = BracketError) -> BracketError:
@@ -134,10 +134,10 @@ def _build(text: str, pattern: re.Pattern[str]) -> Stored:
         root = root.fold(_without_tag, _rebuilt)
     if isinstance(root, Leaf):
         root = Tree(root.tag, (Leaf("", root.text),)) if root.text else Tree("", (root,))
-    return Stored(root, escapes, untagged or spaced)
+    return BracketsAsRead(root, escapes, untagged or spaced)
 
 
-def parse_stored(text: str) -> Stored:
+def parse_stored(text: str) -> BracketsAsRead:
     text = split_tail(text)[0]
     if "\\(" in text or "\\)" in text:
         try:
