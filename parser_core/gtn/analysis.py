@@ -37,7 +37,7 @@ class _Level(NamedTuple):
     chunks: dict[Span, Chunk]  # those that were asked for
 
 
-class View(NamedTuple):
+class TaggedView(NamedTuple):
     """The sentence as it is read under some given tags."""
 
     given: list[str | None]
@@ -51,7 +51,7 @@ class GtnAnalysis(Analysis):
         super().__init__(words, tags)
         self._parser = parser
         self.encoded = encoded  # in no convention
-        self._last_view: View | None = None
+        self._last_view: TaggedView | None = None
 
     @cached_property
     def _tag_scores(self) -> Scores:
@@ -61,10 +61,10 @@ class GtnAnalysis(Analysis):
     def _proposable_scores(self) -> Scores:
         return proposable(self.words, self._tag_scores, self._parser.inventory.tags)
 
-    def _view(self, fixes: Iterable[Fix]) -> View:
+    def _view(self, fixes: Iterable[Fix]) -> TaggedView:
         return self._view_with(self._fixed_tags(fixes))
 
-    def _view_with(self, given: list[str | None]) -> View:
+    def _view_with(self, given: list[str | None]) -> TaggedView:
         parser, scorer = self._parser, self._parser.scorer
         if self._last_view is None or self._last_view.given != given:
             leaves, offsets = parser.tag(self.words, self._tag_scores), [0, len(given)]
@@ -79,7 +79,7 @@ class GtnAnalysis(Analysis):
             ]
             ids = [scorer.inventory.tag_ids.get(tag or "", NO_TAG) for tag in given]
             reading = scorer.read(encoded, offsets, np.array(ids, np.int64))
-            self._last_view = View(given, leaves, reading, scorer.span_scores(reading, 0))
+            self._last_view = TaggedView(given, leaves, reading, scorer.span_scores(reading, 0))
         return self._last_view
 
     def rank_tags(self, position: int) -> list[tuple[str, float]]:
