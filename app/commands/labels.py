@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from app.commands.editor import Editor
 from app.session.order import following
-from app.session.vocabulary import Vocabulary
+from app.session.vocabulary import LabelsOnOffer
 from app.session.wording import percent
 from app.widgets.prompt import Choice, Question
 from parser_core.basics.errors import InputError
@@ -26,7 +26,7 @@ def _share(ranking: Mapping[str, float], name: str) -> str:
 
 
 def complete(
-    vocabulary: Vocabulary, kind: str, typed: str, ranking: Mapping[str, float], head: str = ""
+    vocabulary: LabelsOnOffer, kind: str, typed: str, ranking: Mapping[str, float], head: str = ""
 ) -> list[Choice]:
     """Names that start with what is typed, then those whose meaning does, then the typed text itself."""
     wanted = typed.casefold()
@@ -53,7 +53,7 @@ def complete(
     return choices
 
 
-def complete_label(vocabulary: Vocabulary, typed: str, ranking: Mapping[str, float]) -> list[Choice]:
+def complete_label(vocabulary: LabelsOnOffer, typed: str, ranking: Mapping[str, float]) -> list[Choice]:
     """Completes the last part of a chain such as "S VP", or of a label such as "NP-SB"."""
     *above, last = typed.lstrip().split(" ")
     if above and not last:
@@ -68,12 +68,12 @@ def complete_label(vocabulary: Vocabulary, typed: str, ranking: Mapping[str, flo
     return complete(vocabulary, "labels", last, {} if above else ranking, head)
 
 
-def _fitting(vocabulary: Vocabulary, label: str) -> dict[str, float]:
+def _fitting(vocabulary: LabelsOnOffer, label: str) -> dict[str, float]:
     """The function tags that go with the label's category, as a ranking that puts them first."""
     return dict.fromkeys(vocabulary.scheme.function_tags_for(category(label)), 0.0)
 
 
-def _spell_label(vocabulary: Vocabulary, typed: str) -> str:
+def _spell_label(vocabulary: LabelsOnOffer, typed: str) -> str:
     label = split_label(typed)
     tags = tuple(vocabulary.spell("function_tags", tag) for tag in label.function_tags)
     return str(label._replace(category=vocabulary.spell("labels", label.category), function_tags=tags))
@@ -101,7 +101,7 @@ def ask_for_label(editor: Editor, typed: str = "") -> None:
     editor.ask(Question(title, lambda text: set_label(editor, text), typed, choices))
 
 
-def _only_a_tag(vocabulary: Vocabulary, typed: str) -> str:
+def _only_a_tag(vocabulary: LabelsOnOffer, typed: str) -> str:
     tag = vocabulary.spell("tags", typed)
     is_label = category(tag) in vocabulary.names("labels")
     return tag if tag in vocabulary.names("tags") and not is_label else ""

@@ -5,7 +5,7 @@ from PySide6.QtCore import Signal
 from app.session.open_files import OpenFiles
 from app.session.order import Order
 from app.session.selection import Outline, Selection
-from app.session.vocabulary import Vocabulary
+from app.session.vocabulary import LabelsOnOffer
 from parser_core.basics.errors import InputError
 from parser_core.corpus.sentence import Sentence, shown_tree
 from parser_core.trees.fixes import Fix
@@ -21,7 +21,7 @@ class Cursor(OpenFiles):
         super().__init__()
         self.index = 0
         self.order = Order(None)
-        self.vocabulary = Vocabulary()
+        self.vocabulary = LabelsOnOffer()
         self.sentence: Sentence | None = None
         self.outline: Outline | None = None
         self.selection: Selection | None = None

@@ -14,7 +14,7 @@ from app.session.language import ENGLISH_MODELS, language_of
 from app.session.order import Order
 from app.session.selection import Selection
 from app.session.settings import IN_ENGLISH, Settings
-from app.session.vocabulary import KINDS, Vocabulary
+from app.session.vocabulary import KINDS, LabelsOnOffer
 from app.session.wording import name_fix
 from app.widgets.parts import delay
 from parser_core.basics.errors import InputError
@@ -137,15 +137,15 @@ class Session(Cursor):
             if self.is_waived and str(self.path) not in (waived := self.settings.get(IN_ENGLISH, [])):
                 self.settings.set(IN_ENGLISH, [*waived, str(self.path)])
 
-    def _sample_vocabulary(self, document: StoredDocument) -> Vocabulary:
+    def _sample_vocabulary(self, document: StoredDocument) -> LabelsOnOffer:
         sampled = range(0, len(document), max(len(document) // _SAMPLED_TREES, 1))
         sentences = [document[at] for at in sampled if not document.needs_parse(at)]
         trees = [each.tree for each in sentences if each.tree and not latitude(each).owns_tree]
-        vocabulary = Vocabulary(trees, psd=document.name.lower().endswith(".psd"))
+        vocabulary = LabelsOnOffer(trees, psd=document.name.lower().endswith(".psd"))
         self._give_names(vocabulary)
         return vocabulary
 
-    def _give_names(self, vocabulary: Vocabulary) -> None:
+    def _give_names(self, vocabulary: LabelsOnOffer) -> None:
         # Until the model has loaded, its names from last time keep the keys as they will be.
         names = self.client.info or self.settings.get("model_names", {})
         vocabulary.use_model(names, self.client.setup.disabled_labels, bool(self.parser_bar))

@@ -23,7 +23,7 @@ def _counts(usage: Usage) -> dict[str, Counter[str]]:
     return dict(zip(KINDS, (+usage.labels, +usage.tags, +usage.function_tags, marked), strict=True))
 
 
-class Vocabulary:
+class LabelsOnOffer:
     """`kind` is one of KINDS throughout."""
 
     def __init__(self, trees: Sequence[Tree] = (), psd: bool = False) -> None:
@@ -100,7 +100,7 @@ class Vocabulary:
             names = [name for name in names if name in listed or bare_tag(name) in listed]
         return [name for name in dict.fromkeys(names) if kind != "labels" or name not in self._disabled]
 
-    def resembles(self, other: Vocabulary) -> bool:
+    def resembles(self, other: LabelsOnOffer) -> bool:
         return (self.historical, self.model_fits) == (other.historical, other.model_fits) and bool(
             self._counts["tags"].keys() & other._counts["tags"].keys()
         )

@@ -7,7 +7,7 @@ from app.canvas.scene import Options
 from app.canvas.tree_canvas import TreeCanvas
 from app.commands.viewing import options
 from app.session.session import Session
-from app.session.vocabulary import Vocabulary
+from app.session.vocabulary import LabelsOnOffer
 from parser_core.trees.tree import Span, Tree
 
 
@@ -26,7 +26,7 @@ class Preview(TreeCanvas):
         session.options_changed.connect(self._follow_view)
 
     def set_tree(self, tree: Tree | None, keep_place: bool = False) -> None:
-        has_lemmas = tree is not None and Vocabulary([tree]).has_lemmas
+        has_lemmas = tree is not None and LabelsOnOffer([tree]).has_lemmas
         self.show_tree(tree, keep_place, Options(options(self._session).view, lemmas=has_lemmas))
 
     def show_spans(self, spans: list[Span]) -> None:

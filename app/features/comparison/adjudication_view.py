@@ -14,7 +14,7 @@ from app.commands.editor import Editor
 from app.features.comparison.result_window import ResultWindow, match_zoom, side_canvas
 from app.processes.asker import Asker
 from app.session.language import ENGLISH_MODELS
-from app.session.vocabulary import Vocabulary
+from app.session.vocabulary import LabelsOnOffer
 from app.session.wording import comment_mark, count_of, subject_of
 from app.views.preview import Preview
 from app.views.sentence_text import SentenceText
@@ -311,7 +311,7 @@ class AdjudicationView(QWidget):
                 self._mark(canvas, at)
             tree = self.case.result() or next(filter(None, self.case.trees))
             place = self._place()
-            words = [*map(Vocabulary([tree]).running_text, tree.words)]
+            words = [*map(LabelsOnOffer([tree]).running_text, tree.words)]
             self.text.show_words(words, place and _with_a_word(place))
 
     def _mark(self, canvas: Preview, at: int) -> None:
