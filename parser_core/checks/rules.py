@@ -9,7 +9,7 @@ from parser_core.checks.problem import Problem
 from parser_core.project.file import Project
 from parser_core.search.corpussearch.command_file import open_commands
 from parser_core.search.corpussearch.query import CorpusSearch
-from parser_core.search.matching.forest import Forest, Vocabulary
+from parser_core.search.matching.forest import Forest, Numbering
 from parser_core.search.matching.query import MatcherQuery
 from parser_core.search.patterns.query import PatternQuery
 
@@ -27,7 +27,7 @@ class ProjectChecks:
     def __init__(self, project: Project) -> None:
         self.faults: list[InputError] = []
         self._checks: list[_Check] = []
-        self._vocabulary = Vocabulary()
+        self._vocabulary = Numbering()
         for name, pattern, language in project.rules:
             try:
                 self._add(_Check(name, name, PatternQuery(pattern, language), project.path))

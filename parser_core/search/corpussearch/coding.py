@@ -10,7 +10,7 @@ import numpy as np
 from parser_core.search.corpussearch.command_file import CodingColumn, Commands
 from parser_core.search.corpussearch.formulas import calls_in
 from parser_core.search.corpussearch.plan import HIT, Plan
-from parser_core.search.matching.forest import Forest, Outline, Vocabulary
+from parser_core.search.matching.forest import Forest, Numbering, Outline
 from parser_core.search.matching.matcher import Matcher, Way
 from parser_core.search.surgery.nodes import LooseNode, Patient
 from parser_core.trees.tree import Leaf, Located, Tree
@@ -28,7 +28,7 @@ class Coding:
 
     def __init__(self, commands: Commands, columns: Sequence[CodingColumn], remarks: list[str]) -> None:
         self.line, self.remarks = commands.line, remarks
-        self._boundary, self._columns, self._vocabulary = commands.boundary.labels, columns, Vocabulary()
+        self._boundary, self._columns, self._vocabulary = commands.boundary.labels, columns, Numbering()
         self._matchers = [
             [Matcher(Plan(commands, it, True).condition, [HIT]) if it else None for _, it in column.codes]
             for column in columns

@@ -36,7 +36,7 @@ def outline_of(tree: Tree) -> Outline:
     return outline
 
 
-class Vocabulary(dict[bytes, int]):
+class Numbering(dict[bytes, int]):
     """Numbers the labels, tags and words as they come, so that a test runs once for each, not for each node."""
 
     def __init__(self) -> None:
@@ -69,7 +69,7 @@ class Vocabulary(dict[bytes, int]):
         return known
 
 
-def _read_texts(texts: Sequence[str], vocabulary: Vocabulary) -> tuple[Numbers, Numbers] | None:
+def _read_texts(texts: Sequence[str], vocabulary: Numbering) -> tuple[Numbers, Numbers] | None:
     """Names and depths straight from sound bracket text; None unless every leaf is simply (tag word)."""
     data = "".join(texts).encode(errors="surrogatepass")
     if any(mark in data for mark in (b"\\(", b"\\)", b" 0=", b" 1=", b"(META ", b"(META\n", b"##")):
@@ -89,7 +89,7 @@ def _read_texts(texts: Sequence[str], vocabulary: Vocabulary) -> tuple[Numbers, 
     return np.where(names == _OPEN, _NAMELESS, names), depths
 
 
-def _read(trees: Sequence[str | Outline], vocabulary: Vocabulary) -> tuple[Numbers, Numbers]:
+def _read(trees: Sequence[str | Outline], vocabulary: Numbering) -> tuple[Numbers, Numbers]:
     texts = [tree for tree in trees if isinstance(tree, str)]
     if len(texts) == len(trees) and (found := _read_texts(texts, vocabulary)):
         return found
@@ -103,7 +103,7 @@ def _read(trees: Sequence[str | Outline], vocabulary: Vocabulary) -> tuple[Numbe
 class Forest:
     """Each attribute has one value for each node. A root's `parent` is negative, and shared with no other."""
 
-    def __init__(self, trees: Sequence[str | Outline], vocabulary: Vocabulary) -> None:
+    def __init__(self, trees: Sequence[str | Outline], vocabulary: Numbering) -> None:
         self.trees, self.vocabulary = trees, vocabulary
         self.name, depth = _read(trees, vocabulary)
         self.node = np.arange(len(depth))

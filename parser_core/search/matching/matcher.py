@@ -30,7 +30,7 @@ from parser_core.search.matching.conditions import (
     all_of,
     mentions,
 )
-from parser_core.search.matching.forest import Forest, Mask, Numbers, Outline, Vocabulary
+from parser_core.search.matching.forest import Forest, Mask, Numbering, Numbers, Outline
 from parser_core.search.matching.relations import Reach
 
 UNBOUND = -1
@@ -55,7 +55,7 @@ class Matcher:
     """The `wanted` names and variables are reported with each match."""
 
     def __init__(self, condition: Condition, wanted: Iterable[str] = ()) -> None:
-        self._condition, self._vocabulary = condition, Vocabulary()
+        self._condition, self._vocabulary = condition, Numbering()
         self._wanted = list(dict.fromkeys(wanted))
         repeated = [name for name, count in Counter(mentions(condition)).items() if count > 1]
         self.columns = {name: at for at, name in enumerate(dict.fromkeys(self._wanted + repeated))}

@@ -5,7 +5,7 @@ from functools import partial
 
 from parser_core.search.found import Found, Match, Query
 from parser_core.search.matching.conditions import Condition
-from parser_core.search.matching.forest import Forest, Vocabulary
+from parser_core.search.matching.forest import Forest, Numbering
 from parser_core.search.matching.matcher import UNBOUND, Matcher, Way
 from parser_core.trees.tree import Address, Leaf, Tree
 
@@ -19,7 +19,7 @@ class MatcherQuery(Query):
     def __init__(self, condition: Condition, node: str, columns: Sequence[str]) -> None:
         wanted = list(dict.fromkeys([*columns, node] if node else columns))
         self.columns, self._focus = columns, 1 + wanted.index(node) if node else 0
-        self._matcher, self._vocabulary = Matcher(condition, wanted), Vocabulary()
+        self._matcher, self._vocabulary = Matcher(condition, wanted), Numbering()
 
     def find(self, texts: Sequence[str]) -> dict[int, Found]:
         return self.find_in(Forest(texts, self._vocabulary)) if texts else {}

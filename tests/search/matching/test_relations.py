@@ -8,7 +8,7 @@ from parser_core.basics.limits import MAX_DEPTH
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.search.errors import PatternError
 from parser_core.search.matching import matcher
-from parser_core.search.matching.forest import Forest, Vocabulary, outline_of
+from parser_core.search.matching.forest import Forest, Numbering, outline_of
 from parser_core.search.matching.matcher import Matcher
 from parser_core.search.patterns.tregex import Tregex
 from parser_core.trees.heads import head_position
@@ -119,7 +119,7 @@ def test_unusual_leaves_are_numbered_as_in_their_trees():
         "(S (NP the gate) swung)",
         "(NN a\xa0b)",
     ]
-    vocabulary = Vocabulary()
+    vocabulary = Numbering()
     quick, slow = (Forest(trees, vocabulary) for trees in (texts, [outline_of(parse_tree(t)) for t in texts]))
     assert (quick.name.tolist(), quick.parent.tolist()) == (slow.name.tolist(), slow.parent.tolist())
 
