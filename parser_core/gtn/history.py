@@ -14,7 +14,7 @@ from parser_core.trees.tree import Span
 BEGIN, INSIDE, END, SINGLE = range(4)
 OUTSIDE = 0
 
-# Columns of `History.features`. A pin column holds 0 for no pin, and otherwise 2 + its label.
+# Columns of `ChunkHistory.features`. A pin column holds 0 for no pin, and otherwise 2 + its label.
 FIRST, STOP, LABEL, PIN_OPENS, PIN_CLOSES, PIN_AROUND, MARKS = range(7)
 BAN_OPENS, BAN_CLOSES, PINNED = 1, 2, 4
 ANY_LABEL = -1
