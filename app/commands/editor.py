@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QMainWindow, QMenu, QToolBar, QWidget
 
 from app.assistant.assistant import Assistant
-from app.canvas.scene import around
+from app.canvas.scene import Rect, around
 from app.canvas.tree_canvas import TreeCanvas
 from app.commands.action_set import ActionRow, ActionSet, menu_text
 from app.session.session import Session
@@ -64,12 +64,14 @@ class Editor(QObject):
     def ask(self, question: Question, at_selection: bool = True) -> None:
         """Open the prompt beside the selection, or at the top of the canvas."""
         self.assistant.advice.preview(None)
-        if at_selection and (near := self.selected_area()):
-            near.moveTopLeft(self.canvas.viewport().mapTo(self.window, near.topLeft()))
+        if at_selection and (near := self.selected_area()) and (layout := self.canvas.tree_layout):
+            corner = self.canvas.viewport().mapTo(self.window, QPoint())
+            tree = self.canvas.from_layout(Rect(0, layout.top, layout.width, layout.bottom)).toRect()
+            self.prompt.ask(question, near.translated(corner), tree.translated(corner))
         else:
             centre = self.window.centralWidget() or self.canvas
             near = QRect(centre.mapTo(self.window, QPoint(centre.width() // 2, 0)), QSize(1, 1))
-        self.prompt.ask(question, near)
+            self.prompt.ask(question, near)
 
     def selected_area(self) -> QRect | None:
         """The selection with its words, in the canvas's viewport."""

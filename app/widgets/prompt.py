@@ -23,10 +23,10 @@ from app.widgets.rows import Index, is_cut, paint_current, paint_text
 from app.widgets.theme import current_theme
 from parser_core.basics.errors import InputError
 
-_ROWS = 7
+_ROWS = 6
 _ROW_PADDING = 10
 _MOST_CHOICES = 200
-_BARS = 52  # the menus and the toolbar, which stay in sight
+_BARS, _STATUS_BAR = 64, 20  # They stay in sight, as do the menus.
 _HELD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
@@ -126,6 +126,7 @@ class Prompt(QFrame):
         self.question: Question | None = None
         self._return_focus = return_focus
         self._near = QRect()
+        self._drawing: QRect | None = None
         self.title = Label(role="muted", wrap=True)
         self.line = QLineEdit()
         self.list = ChoiceList()
@@ -137,10 +138,10 @@ class Prompt(QFrame):
         self.list.clicked.connect(self._answer)
         self.hide()
 
-    def ask(self, question: Question, near: QRect) -> None:
-        """Open beside `near`, a rectangle in the parent, and not over it."""
+    def ask(self, question: Question, near: QRect, drawing: QRect | None = None) -> None:
+        """Open beside `near`, a rectangle in the parent, and if it can be, clear of `drawing` too."""
         self._report_typing(None)
-        self.question, self._near = question, near
+        self.question, self._near, self._drawing = question, near, drawing
         self.title.setText(question.title)
         self.line.setAccessibleName(question.title)
         self.line.setText(question.text)
@@ -190,7 +191,11 @@ class Prompt(QFrame):
         # The line stays where it is as the list under it grows and shrinks.
         spare = _ROWS * self.list.row_height() + 2 - self.list.height() if question.choices else 0
         place = clear_of(
-            self._near, QSize(width, height + spare), window.rect().adjusted(0, _BARS, 0, 0), may_narrow=True
+            self._near,
+            QSize(width, height + spare),
+            window.rect().adjusted(0, _BARS, 0, -_STATUS_BAR),
+            may_narrow=True,
+            drawing=self._drawing,
         )
         self.setGeometry(place.x(), place.y(), place.width(), layout.totalHeightForWidth(place.width()))
 
@@ -202,7 +207,7 @@ class Prompt(QFrame):
         try:
             question.on_answer(self.list.choices[row].answer if row >= 0 else text)
         except InputError as error:
-            self.ask(question, self._near)
+            self.ask(question, self._near, self._drawing)
             self.line.setText(text)
             self.error.setText(capitalised(str(error)))
             self.error.show()
