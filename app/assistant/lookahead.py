@@ -16,8 +16,8 @@ from app.processes.parser_client import State
 from app.session.session import Session
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
-from parser_core.corpus.document import Document
 from parser_core.corpus.sentence import Origin, Sentence
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.parsing.latitude import latitude
 from parser_core.trees.fixes import Require
 from parser_core.worker.parsing import Assess, Assessment, Parse
@@ -164,10 +164,10 @@ class Lookahead(QObject):
         self._next_to_parse = self._next_to_score = 0
         self._work()
 
-    def _can_parse(self, document: Document, index: int) -> bool:
+    def _can_parse(self, document: StoredDocument, index: int) -> bool:
         return document.needs_parse(index) and not self.refusal(document[index].words)
 
-    def _is_outdated(self, document: Document, index: int) -> bool:
+    def _is_outdated(self, document: StoredDocument, index: int) -> bool:
         session = self._session
         is_in_hand = index == session.index and (session.selection_is_chosen or not self._has_just_arrived)
         if self._fresh is None or is_in_hand:
@@ -193,7 +193,7 @@ class Lookahead(QObject):
         elif session.order.by_doubt and session.vocabulary.model_fits:
             self._score_next(document)
 
-    def _score_next(self, document: Document) -> None:
+    def _score_next(self, document: StoredDocument) -> None:
         session, doubts = self._session, self._session.order.doubts
         unscored = (at for at in range(self._next_to_score, len(document)) if doubts[at] is None)
         self._next_to_score = index = next(unscored, len(document))
@@ -209,11 +209,11 @@ class Lookahead(QObject):
             )
             self._ask(document, index, request)
 
-    def _parse(self, document: Document, index: int) -> Parse:
+    def _parse(self, document: StoredDocument, index: int) -> Parse:
         words = document.words_in_edition(index, self._session.client.setup.edition)
         return Parse(words, document[index].fixes, self._session.completes())
 
-    def _ask(self, document: Document, index: int, request: Parse | Assess) -> None:
+    def _ask(self, document: StoredDocument, index: int, request: Parse | Assess) -> None:
         session, sentence, setup = self._session, document[index], self._session.client.setup
         fresh = self._fresh
 
@@ -239,7 +239,9 @@ class Lookahead(QObject):
 
         self._asker.ask(request, take, take, background=index != session.index)
 
-    def _take_tree(self, document: Document, index: int, request: Parse, reply: Assessment | Failure) -> None:
+    def _take_tree(
+        self, document: StoredDocument, index: int, request: Parse, reply: Assessment | Failure
+    ) -> None:
         old = document[index]
         try:
             if isinstance(reply, Failure):

@@ -38,7 +38,7 @@ class LabelsOnOffer:
 
     def use_project(self, project: Project | None) -> None:
         self.scheme, self._project = scheme_of(self._usage, project, psd=self._psd), project
-        self._keyed = []
+        self._keyed: list[str] = []
 
     def follow_trees(self, trees: Sequence[Tree]) -> None:
         """The scheme is taken from these from now on. Names keep their rank."""
@@ -78,7 +78,7 @@ class LabelsOnOffer:
         """A model that `is_barred` may say nothing about the document."""
         self._model = {kind: [] if is_barred else list(info.get(kind, ())) for kind in KINDS}
         self._disabled, self.is_barred = disabled_labels, is_barred
-        self._keyed: list[str] = []
+        self._keyed = []
         self._model_trains = info.get("trains", False)
 
     @property

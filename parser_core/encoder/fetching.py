@@ -57,7 +57,7 @@ def _converted(folder: Path) -> StoredEncoder:
 
     if not folder.is_dir():
         raise InputError("there is no such folder", folder)
-    pretrained, weights = read_pretrained(str(folder), _LAYERS), {}
+    pretrained, weights = read_pretrained(str(folder), _LAYERS), dict[str, Any]()
     for name, tensor in pretrained.weights.items():
         blocks = np.array_split(tensor.numpy(), max(len(tensor) // _ROWS_AT_ONCE, 1))
         parts = [quantize({name: block}) for block in blocks]

@@ -73,6 +73,10 @@ class Parser(ABC):
         """Takes back a tree that was learnt."""
         self.precedents.remove(tree)
 
+    def adopt(self, heads: bytes) -> None:
+        """For a parser that `trains`: takes what its trainer has learnt in another process."""
+        raise InputError("this model learns only precedents")
+
     def forms(self, words: Sequence[str]) -> list[str]:
         """The words as the model reads them."""
         return without_lemmas(words) if self.reads_forms else list(words)

@@ -63,7 +63,7 @@ class Learner:
                 self._store_state()
         give_way()
         clash = find_clash(self._followed)
-        return self._publish("")._replace(clash=clash and (str(clash), clash.minority))
+        return self._publish("")._replace(clash=(str(clash), clash.minority) if clash else None)
 
     def roll_back(self) -> Learnt:
         if not self.trainer.can_roll_back:
