@@ -18,7 +18,8 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.corpus.sentence import Origin, Sentence, Status
 from parser_core.corpus.state.review import accepted_by, standing
-from parser_core.edits.fixing import Edit, in_step, lifted, losses
+from parser_core.edits.fixing import Edit, in_step, lifted
+from parser_core.edits.losses import losses
 from parser_core.parsing.route import advance, as_prediction, unchanged
 from parser_core.trees.fixes import Require, RequireEmpty, resolve
 from parser_core.trees.labels import category, split_label

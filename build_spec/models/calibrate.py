@@ -16,7 +16,7 @@ import numpy as np
 from parser_core.completion.completer import Completer
 from parser_core.gtn.analysis import GtnAnalysis
 from parser_core.gtn.confidence import SETTING, SIGNS
-from parser_core.gtn.lattice import Scores
+from parser_core.gtn.shortlist import Scores
 from parser_core.models import format as model_format
 from parser_core.models.architectures import load_parser
 from parser_core.parsing import label_confidence

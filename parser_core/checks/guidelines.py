@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from parser_core.checks.problem import Problem
-from parser_core.edits.links import label_of, links, split_trace
+from parser_core.edits.links import links
 from parser_core.edits.losses import describe
-from parser_core.trees.labels import category, split_label
+from parser_core.trees.labels import category, split_label, split_trace
 from parser_core.trees.tree import Address, Leaf, Located, Tree
-from parser_core.trees.wordless import empty_leaves, name_wordless
+from parser_core.trees.wordless import empty_leaves, label_of, name_wordless
 
 _WH_PHRASE = re.compile(r"WH(NP|PP|ADVP|ADJP)")
 _CLAUSES = frozenset({"S", "SQ", "SINV"})

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from parser_core.checks.problem import Problem
 from parser_core.edits.empty_elements import NEED_ANTECEDENTS, is_historical
-from parser_core.edits.links import IndexMark, label_of, marks, split_trace
-from parser_core.trees.labels import category
+from parser_core.edits.links import IndexMark, marks
+from parser_core.trees.labels import category, split_trace
 from parser_core.trees.tree import Address, Leaf, Tree
+from parser_core.trees.wordless import label_of
 
 
 def structure_problems(tree: Tree) -> list[Problem]:

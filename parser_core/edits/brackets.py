@@ -6,7 +6,6 @@ from typing import Literal
 from parser_core.basics.errors import InputError
 from parser_core.edits.fixing import Edit, chain_addresses, list_brackets, restructured
 from parser_core.edits.graft import inherited, rebracket, with_category
-from parser_core.edits.links import label_of
 from parser_core.edits.nodes import (
     bracket_at,
     check_label,
@@ -21,7 +20,7 @@ from parser_core.edits.nodes import (
 from parser_core.trees.fixes import Fix, RequireFunctionTags, contains, crosses
 from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import Address, Leaf, Located, Span, Tree
-from parser_core.trees.wordless import node_names
+from parser_core.trees.wordless import label_of, node_names
 
 # Stands where a moved node was until the move is done, so that every address stays valid.
 _HOLE = Leaf("-NONE-", "")

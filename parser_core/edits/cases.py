@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.historical import toggle_extensions
-from parser_core.edits.links import label_of
 from parser_core.trees.fixes import RequireTag
 from parser_core.trees.labels import category, extensions, split_label
 from parser_core.trees.scheme import Scheme, bare_tag
 from parser_core.trees.tree import Address, Leaf, Tree
+from parser_core.trees.wordless import label_of
 
 _POSSESSOR, _GENITIVE = "POS", "G"
 

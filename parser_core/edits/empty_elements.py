@@ -7,12 +7,13 @@ from parser_core.basics.errors import InputError
 from parser_core.edits.brackets import add_bracket, move_nodes, relabel
 from parser_core.edits.fixing import Edit, restructured
 from parser_core.edits.labels import annotated, coindex, indexes_labels, without_lone_indices
-from parser_core.edits.links import label_of, marks, split_trace
+from parser_core.edits.links import marks
 from parser_core.edits.losses import index_losses
 from parser_core.edits.nodes import bracket_at, check_label, is_note, place_of, splice, with_node
 from parser_core.trees.fixes import Fix
-from parser_core.trees.labels import category, is_writable, split_label
+from parser_core.trees.labels import category, is_writable, split_label, split_trace
 from parser_core.trees.tree import Address, Leaf, Tree
+from parser_core.trees.wordless import label_of
 
 NEED_ANTECEDENTS = frozenset({"*T*", "*ICH*", "*EXP*", "*RNR*", "*PPA*"})
 _USUAL_LABELS = {"0": "", "*U*": "", "*?*": "VP", "*EXP*": "S"}

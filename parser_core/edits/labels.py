@@ -5,13 +5,14 @@ from collections.abc import Container, Iterable, Sequence
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.fixing import Edit, finished, pins_on, settle
-from parser_core.edits.links import fresh_index, label_of, marks, split_trace
+from parser_core.edits.links import fresh_index, marks
 from parser_core.edits.losses import index_losses
 from parser_core.edits.nodes import is_note, is_wrapper, place_of, with_label, with_node
 from parser_core.edits.notices import Notice
 from parser_core.trees.fixes import Fix
-from parser_core.trees.labels import category, split_label
+from parser_core.trees.labels import category, split_label, split_trace
 from parser_core.trees.tree import Address, Leaf, Tree
+from parser_core.trees.wordless import label_of
 
 _FUNCTION_TAG = re.compile(r"(?!\d+$)[^\s()=-]+")
 _INDEX_PART = re.compile(r"=[^-=]+|-\d+(?![^-=])")

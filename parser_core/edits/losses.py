@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 
-from parser_core.edits.links import IndexMark, label_of, marks, split_trace
+from parser_core.edits.links import IndexMark, marks
 from parser_core.edits.notices import Notice
-from parser_core.trees.labels import category, split_label
+from parser_core.trees.labels import category, split_label, split_trace
 from parser_core.trees.tree import Leaf, Located, Span, Tree
+from parser_core.trees.wordless import label_of
 
 
 def loss(text: str, lasts: bool = True) -> Notice:

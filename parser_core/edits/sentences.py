@@ -6,7 +6,7 @@ from itertools import chain, count
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.fixing import Edit, finished, settle, without_indices
-from parser_core.edits.links import label_of, marks
+from parser_core.edits.links import marks
 from parser_core.edits.losses import describe
 from parser_core.edits.nodes import check_label, without_repeat
 from parser_core.edits.notices import Notice
@@ -15,6 +15,7 @@ from parser_core.trees.fixes import Fix
 from parser_core.trees.ids import FORMER_ID, SECOND_HALF
 from parser_core.trees.labels import split_label
 from parser_core.trees.tree import METADATA, Address, Leaf, Located, Span, Tree
+from parser_core.trees.wordless import label_of
 
 _INDEX = re.compile(r"(?<=.[-=])\d+(?![^-=])")
 

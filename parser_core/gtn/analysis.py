@@ -12,11 +12,12 @@ import numpy as np
 from parser_core.gtn.confidence import SETTING, calibrated, signs_of
 from parser_core.gtn.decoder import Decoder
 from parser_core.gtn.inference import Reading
-from parser_core.gtn.lattice import Chunk, Row, Scores, log_sum
+from parser_core.gtn.lattice import Row, log_sum
 from parser_core.gtn.layout import NO_TAG, bracket_indices
 from parser_core.gtn.revision.candidates import Candidates, Evidence, gather
 from parser_core.gtn.revision.reviser import embedded_reviser
 from parser_core.gtn.revision.scope import Scope
+from parser_core.gtn.shortlist import Chunk, Scores
 from parser_core.gtn.stand_ins import with_stand_ins
 from parser_core.parsing.label_confidence import Labelled, labelled
 from parser_core.parsing.parser import Analysis, finished_tree, word_leaf

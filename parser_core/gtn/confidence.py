@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from parser_core.gtn.lattice import Scores
 from parser_core.gtn.revision.candidates import ruled_out_by
+from parser_core.gtn.shortlist import Scores
 from parser_core.models import format as model_format
 from parser_core.parsing.examples import Inventory
 from parser_core.trees.fixes import Fix, Forbid, Require

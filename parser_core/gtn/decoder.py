@@ -10,11 +10,12 @@ import numpy as np
 
 from parser_core.basics.interruption import give_way
 from parser_core.gtn.inference import Inference, Reading
-from parser_core.gtn.lattice import Lattice, Row, Scores, first_units
+from parser_core.gtn.lattice import Lattice, Row, first_units
 from parser_core.gtn.layout import Indices, offsets_of, with_suffixes
 from parser_core.gtn.level_loop import Ascent, ascend
 from parser_core.gtn.preferences import preferences
 from parser_core.gtn.revision.scope import Scope
+from parser_core.gtn.shortlist import Scores
 from parser_core.parsing.parser import Parser, word_leaf
 from parser_core.parsing.tagging import proposable
 from parser_core.trees.fixes import Fix, broken_by

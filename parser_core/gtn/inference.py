@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from parser_core.gtn.lattice import Scores
 from parser_core.gtn.layout import Indices
+from parser_core.gtn.shortlist import Scores
 from parser_core.parsing.examples import Inventory
 
 Array = TypeVar("Array")

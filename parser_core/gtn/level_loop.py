@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 import numpy as np
 
 from parser_core.gtn.history import ANY_LABEL, ChunkHistory
-from parser_core.gtn.lattice import Chunk, Lattice, Row, Scores, first_units
+from parser_core.gtn.lattice import Lattice, Row, first_units
+from parser_core.gtn.shortlist import Chunk, Scores
 from parser_core.parsing.examples import Inventory
 from parser_core.trees.fixes import Fix, Forbid, Require
 from parser_core.trees.tree import Chain, Span

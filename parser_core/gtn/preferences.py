@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from parser_core.gtn.lattice import Scores
+from parser_core.gtn.shortlist import Scores
 from parser_core.trees.tree import Span
 
 # In units of the tagger's scores.

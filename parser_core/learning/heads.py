@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from parser_core.gtn.lattice import Scores
 from parser_core.gtn.layout import LONGEST_COUNTED, Indices, neighbour_indices, offsets_of
+from parser_core.gtn.shortlist import Scores
 from parser_core.learning.clues import Places
 
 WIDTH = 256

@@ -9,13 +9,12 @@ import numpy as np
 
 from parser_core.gtn.analysis import GtnAnalysis
 from parser_core.gtn.confidence import SETTING, SIGNS
-from parser_core.gtn.history import (
-    LABEL,
-)
+from parser_core.gtn.history import LABEL
 from parser_core.gtn.inference import Inference, Reading
-from parser_core.gtn.lattice import Scores, log_sum
+from parser_core.gtn.lattice import log_sum
 from parser_core.gtn.layout import NO_TAG, Indices
 from parser_core.gtn.parser import GtnParser
+from parser_core.gtn.shortlist import Scores
 from parser_core.learning import clues
 from parser_core.learning.bracketings import bracket_chances
 from parser_core.learning.heads import Heads

@@ -17,7 +17,7 @@ from parser_core.completion.vocabulary import Vocabulary
 from parser_core.encoder.fetching import cached_encoder, fetch_encoder
 from parser_core.encoder.onnx_layers import Stored
 from parser_core.encoder.shape import EncoderShape
-from parser_core.gtn.lattice import Scores
+from parser_core.gtn.shortlist import Scores
 from parser_core.learning.heads import new_weights, shapes
 from parser_core.learning.lessons import Names
 from parser_core.learning.scorer import HeadsScorer

@@ -16,8 +16,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from parser_core.gtn.lattice import Scores
 from parser_core.gtn.layout import Indices, offsets_of
+from parser_core.gtn.shortlist import Scores
 from parser_core.learning.bracketings import bracket_chances
 from parser_core.learning.clues import Places
 from parser_core.learning.heads import STANDARD, WIDTH, Heads

@@ -7,10 +7,10 @@ from typing import Literal
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.labels import with_function_tags
-from parser_core.edits.links import label_of
 from parser_core.edits.nodes import check_label, is_note, is_wrapper, with_label
 from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import Address, Leaf, Tree
+from parser_core.trees.wordless import label_of
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from parser_core.edits.links import label_of
 from parser_core.search.found import Found, Match, Query
 from parser_core.trees.tree import Leaf, Tree
+from parser_core.trees.wordless import label_of
 
 Feature = Literal["label", "words", "file"]
 FEATURES: tuple[Feature, ...] = ("label", "words", "file")

@@ -8,7 +8,6 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.saving import write_atomically
 from parser_core.basics.spreadsheets import csv_text, write_csv
 from parser_core.corpus.original import PLACEHOLDER_TEXT
-from parser_core.edits.links import label_of
 from parser_core.search.errors import RuleError, ScriptError
 from parser_core.search.files import search
 from parser_core.search.found import Query
@@ -16,6 +15,7 @@ from parser_core.search.queries import Language, commands_of, read_query, read_s
 from parser_core.search.reports import Feature, frequencies, match_table, match_trees
 from parser_core.search.rewriting import changes_in
 from parser_core.trees.tree import Leaf, Tree
+from parser_core.trees.wordless import label_of
 from parser_core.worker.protocol import Request
 from parser_core.worker.results import Hit, Rewriting
 from parser_core.worker.survey import Summary, Surveyor, TreeSource

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from parser_core.basics.folders import recovery_folder
 from parser_core.cli import main
 from parser_core.corpus.comments import Comment
 from parser_core.corpus.sentence import Status
-from parser_core.corpus.storage.recovery import recovery_folder
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.trees.fixes import Require
 

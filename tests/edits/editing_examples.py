@@ -1,8 +1,8 @@
 """Trees and look-ups shared by the tests of edits."""
 
-from parser_core.edits.links import label_of
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.tree import METADATA, Leaf
+from parser_core.trees.wordless import label_of
 
 PASSIVE = parse_tree(
     "( (S (NP-SBJ-1 (DT The) (NN fence)) (VP (VBD was) (VP (VBN painted) (NP (-NONE- *-1)))) (. .)))"

@@ -1,7 +1,8 @@
 import pytest
 
 from parser_core.basics.errors import InputError
-from parser_core.edits.fixing import accept_level, add_fixes, apply_fix, losses
+from parser_core.edits.fixing import accept_level, add_fixes, apply_fix
+from parser_core.edits.losses import losses
 from parser_core.edits.notices import Notice
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import Forbid, Require, RequireTag

@@ -16,9 +16,9 @@ from app.widgets.prompt import Question
 from app.widgets.tables import WORDS, Column
 from parser_core.basics.errors import InputError
 from parser_core.corpus.sentence import Sentence
-from parser_core.edits.links import label_of
 from parser_core.project.file import Rule, add_rule, find_project
 from parser_core.search.queries import Language, is_command_file, query_file
+from parser_core.trees.wordless import label_of
 from parser_core.worker.results import Hit, SentenceKey, tree_stamp
 from parser_core.worker.searching import Export, ExportKind, Search, Searched
 

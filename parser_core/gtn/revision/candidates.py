@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parser_core.gtn.lattice import Scores
 from parser_core.gtn.revision.scope import Scope
+from parser_core.gtn.shortlist import Scores
 from parser_core.parsing.examples import Inventory
 from parser_core.trees.fixes import Fix, Forbid, Require, contains, crosses
 from parser_core.trees.tree import Chain, Span

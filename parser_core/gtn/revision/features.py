@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parser_core.gtn.lattice import Scores
 from parser_core.gtn.revision.candidates import OPTIONS, Candidates
 from parser_core.gtn.revision.surroundings import Relatives, Surroundings
+from parser_core.gtn.shortlist import Scores
 from parser_core.parsing.examples import Inventory
 from parser_core.parsing.word_forms import plain_form
 from parser_core.trees.fixes import Forbid, Require

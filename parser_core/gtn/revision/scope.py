@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from parser_core.gtn.lattice import Scores
+from parser_core.gtn.shortlist import Scores
 from parser_core.parsing.examples import Inventory
 from parser_core.trees.fixes import Fix, RequireTag, broken_by, contains, holds
 from parser_core.trees.tree import Chain, Span, Tree

@@ -13,11 +13,11 @@ from torch.nn import functional
 
 from parser_core.gtn.history import ChunkHistory
 from parser_core.gtn.inference import Inference, Reading
-from parser_core.gtn.lattice import Scores
 from parser_core.gtn.layout import NO_TAG, Indices, neighbour_indices
 from parser_core.gtn.parser import GtnParser
 from parser_core.gtn.scorers.function_tags import FunctionTagger
 from parser_core.gtn.scorers.likelihood import Transitions, true_levels
+from parser_core.gtn.shortlist import Scores
 from parser_core.models.network import Network
 from parser_core.parsing.examples import Example
 from parser_core.parsing.parser import Parser

@@ -14,7 +14,6 @@ from parser_core.encoder.runtime import Runtime
 from parser_core.encoder.shape import EncoderShape
 from parser_core.encoder.subwords import Subwords
 from parser_core.gtn.inference import Inference, Reading
-from parser_core.gtn.lattice import Scores
 from parser_core.gtn.layout import (
     REACH,
     UNIT_TABLES,
@@ -25,6 +24,7 @@ from parser_core.gtn.layout import (
     unit_indices,
 )
 from parser_core.gtn.parser import GtnParser
+from parser_core.gtn.shortlist import Scores
 from parser_core.models.blueprint import Blueprint
 from parser_core.models.weights import expand
 from parser_core.parsing.examples import Inventory

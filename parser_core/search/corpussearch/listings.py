@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from parser_core.edits.links import label_of
 from parser_core.search.corpussearch.labels import Labels
 from parser_core.trees.tree import Leaf, Tree
+from parser_core.trees.wordless import label_of
 
 
 def lexicon(trees: Iterable[Tree], tags: Labels, words: Labels) -> Iterator[str]:

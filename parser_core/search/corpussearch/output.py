@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from itertools import count, groupby
 from typing import NamedTuple
 
-from parser_core.edits.links import label_of
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.search.corpussearch.coding import codings_in
 from parser_core.search.corpussearch.command_file import Commands
@@ -21,6 +20,7 @@ from parser_core.search.matching.matcher import UNBOUND, Matcher, Way
 from parser_core.trees.ids import id_of
 from parser_core.trees.labels import category
 from parser_core.trees.tree import Leaf, Tree
+from parser_core.trees.wordless import label_of
 from parser_core.version import VERSION
 
 Trees = Iterable[tuple[tuple[str, int], str]]  # each sound tree's text, with its file's name and its number

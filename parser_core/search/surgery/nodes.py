@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_DEPTH
-from parser_core.edits.links import label_of
 from parser_core.formats.brackets.reader import TOO_DEEP, parse_tree
 from parser_core.trees.labels import is_writable
 from parser_core.trees.tree import Leaf, Tree
+from parser_core.trees.wordless import label_of
 
 FOOT = "@"
 _INDEX = re.compile(r"(?<=.)[-=]([0-9]{1,9})(?=[-=]|$)")
