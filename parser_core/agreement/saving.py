@@ -1,10 +1,11 @@
 """Writing an adjudicated treebank: A's files as they are, but for the sentences on which B differed."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from parser_core.agreement.comparison import Disagreement
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, blaming
 from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.sentence import Sentence
 from parser_core.corpus.storage.stored import StoredDocument
@@ -30,17 +31,13 @@ def save_adjudicated(first: Path, second: Path, verdicts: Sequence[Verdict], tar
         if document is None:
             continue
         document.forget_gone()
-        try:
+        with closing(document), blaming(target / name):
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             try:
                 document.save_as(target / name)
             except EncodingError:
                 document.convert_to_utf8()
                 document.save_as(target / name)
-        except OSError as error:
-            raise InputError(error.strerror or str(error), target / name) from error
-        finally:
-            document.close()
 
 
 def _adjudicated(path: Path, verdicts: Sequence[Verdict]) -> StoredDocument | None:

@@ -1,6 +1,5 @@
 """Reading trees and sentences from files and folders."""
 
-import gc
 import os
 import re
 import warnings
@@ -8,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from parser_core.basics.batching import without_collection
 from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.files import extended, reachable
 from parser_core.corpus.sentence import given_tags
@@ -159,17 +159,12 @@ def scan_trees(path: PathName) -> Iterator[tuple[Path, int, Tree | Damage]]:
 def read_trees(path: PathName) -> list[Tree]:
     """The sound trees of a file or folder. Each damaged one is passed over with a DamageWarning."""
     trees, damaged = [], []
-    collecting = gc.isenabled()
-    gc.disable()  # Trees have no cycles, and looking for some takes a third of the time.
-    try:
+    with without_collection():  # Trees have no cycles, and looking for some takes a third of the time.
         for file, line, item in scan_trees(path):
             if isinstance(item, Tree):
                 trees.append(item)
             else:
                 damaged.append(InputError(item.cause, file, line))
-    finally:
-        if collecting:
-            gc.enable()
     if not trees:
         raise damaged[0]
     for problem in damaged:

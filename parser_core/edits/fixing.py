@@ -11,6 +11,7 @@ from parser_core.edits.losses import losses, quote
 from parser_core.edits.nodes import check_depth, check_word, check_wrappers, with_label, with_readable_words
 from parser_core.edits.notices import Notice
 from parser_core.edits.working_tree import PinnedTree
+from parser_core.trees.diff import reading_order
 from parser_core.trees.fixes import (
     CompletionFix,
     Fix,
@@ -202,10 +203,6 @@ def pins_on(tree: Tree, addresses: Iterable[Address]) -> list[Fix]:
     return pins
 
 
-def without_indices(label: str) -> str:
-    return str(split_label(label)._replace(index="", gap_index=""))
-
-
 def _without_repeats(fixes: Sequence[Fix]) -> tuple[Fix, ...]:
     """Of several pins on one span, which here all hold, only the last is kept."""
     last = {(Require, fix.span) if isinstance(fix, Require) and fix.labels else fix: fix for fix in fixes}
@@ -232,7 +229,7 @@ def _described(fix: Fix, words: Sequence[str]) -> str:
 
 
 def list_brackets(chains: Mapping[Span, Chain]) -> list[tuple[int, int, str]]:
-    spans = sorted(chains, key=lambda span: (span[0], -span[1]))
+    spans = sorted(chains, key=reading_order)
     return [(*span, label) for span in spans for label in chains[span]]
 
 

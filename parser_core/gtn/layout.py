@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parser_core.parsing.examples import Inventory
+from parser_core.trees.diff import reading_order
 from parser_core.trees.labels import category
 from parser_core.trees.tree import Chain, Span
 
@@ -53,7 +54,7 @@ def bracket_indices(
     rows, brackets = [], []
     for sentence, (chains, offset) in enumerate(zip(trees, offsets, strict=False)):
         around: list[tuple[int, int, int]] = []
-        for start, end in sorted(chains, key=lambda span: (span[0], -span[1])):
+        for start, end in sorted(chains, key=reading_order):
             while around and around[-1][1] < end:
                 around.pop()
             for place, label in enumerate(chains[start, end]):

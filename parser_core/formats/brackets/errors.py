@@ -4,7 +4,7 @@ import re
 
 from parser_core.basics.errors import InputError
 
-_LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = re.compile(r"\r\n?|\n")
 
 
 class BracketError(InputError):
@@ -13,7 +13,7 @@ class BracketError(InputError):
     line: int
 
     def __init__(self, cause: str, text: str, offset: int) -> None:
-        lines = _LINE_END.split(text[:offset])
+        lines = LINE_END.split(text[:offset])
         super().__init__(cause, line=len(lines))
         self.column, self.offset = len(lines[-1]) + 1, offset
 

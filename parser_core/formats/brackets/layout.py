@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from parser_core.formats.brackets.errors import LINE_END
 from parser_core.formats.brackets.reader import ESCAPED_WORD, PLAIN_WORD, parse_stored
 from parser_core.trees.tree import Leaf, Tree
 
 TAB = 8
 _MARGIN = 70  # Pretty-printers keep a bracket on one line if it ends before this column.
-_LINE_END = re.compile(r"\r\n?|\n")
 _TOKENS = {
     escapes: re.compile(rf"(\s*+)([()]|{word})", re.ASCII)
     for escapes, word in ((False, PLAIN_WORD), (True, ESCAPED_WORD))
@@ -151,7 +151,7 @@ def observe(bracket: Spelled, space: str) -> Spacing:
     """The gap that white space inside a bracket stands for."""
     if not breaks_line(space):
         return Spacing(space)
-    spaces, column, first = _LINE_END.split(space)[0], advance(0, space), bracket.children[0]
+    spaces, column, first = LINE_END.split(space)[0], advance(0, space), bracket.children[0]
     if column == first.column and not breaks_line(first.before):
         return Spacing(spaces, 0, True)
     return Spacing(spaces, column - bracket.column)

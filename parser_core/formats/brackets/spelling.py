@@ -14,6 +14,7 @@ from operator import ne
 from parser_core.formats.brackets.errors import BracketError, DiscontinuousError
 from parser_core.trees.labels import PENN_TAGS, category
 from parser_core.trees.tree import METADATA, Leaf, Tree, escape_word
+from parser_core.trees.wordless import label_of
 
 # The discbracket format: every leaf is 0=The, or is 0 and the words follow the tree after a tab.
 NUMBERED_TREE = r"(?>\(\s*+(?:[^\s()]++\s*+)?|\)\s*+|\d{1,9}=[^\s()]++\s*+\)\s*+)++"
@@ -28,8 +29,6 @@ _NUMERAL_PHRASES = frozenset({"NP", "QP", "NML", "NX", "ADJP"})
 _CLAUSES = ("SBAR", "CP")
 _NO_LEMMA = "_"
 _BARE_ZERO, _ZERO = Leaf("", "0"), Leaf("-NONE-", "0")
-
-Node = Tree | Leaf
 
 
 @dataclass
@@ -49,7 +48,7 @@ def split_tail(text: str) -> tuple[str, str]:
 
 
 def _leaves(tree: Tree) -> Iterator[Leaf]:
-    waiting: list[Node] = [tree]
+    waiting: list[Tree | Leaf] = [tree]
     while waiting:
         node = waiting.pop()
         if isinstance(node, Leaf):
@@ -64,18 +63,14 @@ def _with_words(tree: Tree, change: Callable[[Leaf], Leaf]) -> Tree:
 
 def _rebuilt(
     tree: Tree,
-    leaf: Callable[[Leaf], Node] = lambda leaf: leaf,
-    bracket: Callable[[Tree], Node] = lambda tree: tree,
+    leaf: Callable[[Leaf], Tree | Leaf] = lambda leaf: leaf,
+    bracket: Callable[[Tree], Tree | Leaf] = lambda tree: tree,
 ) -> Tree:
-    def rebuild(node: Tree, children: list[Node]) -> Node:
+    def rebuild(node: Tree, children: list[Tree | Leaf]) -> Tree | Leaf:
         return node if node.label in METADATA else bracket(Tree(node.label, tuple(children)))
 
     root = tree.fold(leaf, rebuild)
     return root if isinstance(root, Tree) else tree
-
-
-def _label(node: Node) -> str:
-    return node.label if isinstance(node, Tree) else node.tag
 
 
 def _without_positions(stored: Tree, tail: str, spelling: Spelling) -> Tree:
@@ -107,10 +102,10 @@ def _with_notes(stored: Tree, spelling: Spelling) -> Tree:
     phrases = [child for child in stored.children if isinstance(child, Tree)]
     beside_tree = phrases if stored.is_wrapper and len(phrases) > 1 else []
 
-    def note(node: Tree) -> Node:
+    def note(node: Tree) -> Tree | Leaf:
         if node.label != "META":
             return node
-        has_keys = any(_NOTE_LABELS.match(_label(child)) for child in node.children)
+        has_keys = any(_NOTE_LABELS.match(label_of(child)) for child in node.children)
         if has_keys or (node in beside_tree and PENN_TAGS.isdisjoint(node.tags)):
             spelling.meta = True
             return Tree("METADATA", node.children)
@@ -119,19 +114,19 @@ def _with_notes(stored: Tree, spelling: Spelling) -> Tree:
     return _rebuilt(stored, bracket=note)
 
 
-def _untagged_bracket(node: Tree, spelling: Spelling) -> Node:
+def _untagged_bracket(node: Tree, spelling: Spelling) -> Tree | Leaf:
     """A tag over its word and (lemma …), or a clause with an untagged 0."""
     if category(node.label) in _CLAUSES and _BARE_ZERO in node.children:
         spelling.bare_zero = True
         return Tree(node.label, tuple(_ZERO if child == _BARE_ZERO else child for child in node.children))
     words = [child.text for child in node.children if isinstance(child, Leaf) and not child.tag]
     notes = node.children[len(words) :]
-    if words and all(map(_label, notes)) and any(_label(note).lower() in _LEMMA_LABELS for note in notes):
+    if words and all(map(label_of, notes)) and any(label_of(note).lower() in _LEMMA_LABELS for note in notes):
         return Leaf(node.label, " ".join(words), " ".join(map(str, notes)))
     return node
 
 
-def _numeral(leaf: Leaf) -> Node:
+def _numeral(leaf: Leaf) -> Tree | Leaf:
     """Among words without tags, (NP 0) is the number."""
     return (
         Tree(leaf.tag, (_BARE_ZERO,)) if leaf.text == "0" and category(leaf.tag) in _NUMERAL_PHRASES else leaf

@@ -7,7 +7,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from parser_core.basics.errors import InputError
-from parser_core.formats.brackets.errors import BracketError
+from parser_core.formats.brackets.errors import LINE_END, BracketError
 from parser_core.formats.brackets.layout import (
     TAB,
     Layout,
@@ -27,7 +27,6 @@ from parser_core.trees.labels import category
 from parser_core.trees.tree import METADATA, Leaf, Tree, escape_word
 
 _MAX_LEAVES_TO_ALIGN = 400  # Alignment is quadratic at worst. Past this, changed leaves are laid out afresh.
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def _align(old: list[str], new: list[str]) -> dict[int, int]:
@@ -158,7 +157,7 @@ def rewrite(tree: Tree, original: str, layout: Layout, column: int = 0) -> str:
     old, new = spell(original, column), measure(stored)
     if old.node == stored:
         return split_tail(original)[0] + tail
-    line_end = _LINE_END.search(original)
+    line_end = LINE_END.search(original)
     if line_end is None and old.width > 200:  # One long line, whatever the rest of the file does.
         layout = Layout([old])
     writer = _Writer(layout, _counterparts(old, new), column, line_end[0] if line_end else layout.line_end)

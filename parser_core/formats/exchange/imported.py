@@ -1,6 +1,5 @@
 """What the readers of other tools' formats give: tagged words, or trees whose words are in their own order."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -8,12 +7,12 @@ from typing import NamedTuple
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_DEPTH
+from parser_core.formats.brackets.errors import LINE_END
 from parser_core.trees.labels import WRAPPERS
 from parser_core.trees.tree import Leaf, Tree, escape_word
 
 NO_TAG = "XX"
 COMMENT_LINES = r"(?:\s*+(?:#|%%)[^\r\n]*+)*+\s*+"
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Imported(NamedTuple):
@@ -24,7 +23,7 @@ class Imported(NamedTuple):
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    return enumerate(_LINE_END.split(text), 1)
+    return enumerate(LINE_END.split(text), 1)
 
 
 def blocks(lines: Iterable[tuple[int, str]]) -> Iterator[list[tuple[int, str]]]:

@@ -11,6 +11,7 @@ import numpy as np
 from parser_core.gtn.revision.scope import Scope
 from parser_core.gtn.shortlist import Scores
 from parser_core.parsing.examples import Inventory
+from parser_core.trees.diff import reading_order
 from parser_core.trees.fixes import Fix, Forbid, Require, contains, crosses
 from parser_core.trees.tree import Chain, Span
 
@@ -65,7 +66,7 @@ def gather(
     old |= {span for span in previous if any(crosses(span, other) for other in new)}
     old |= _children(previous, [fix, *scope.broken])
     old.update(sorted((span for span in previous if contains(span, scope.hull)), key=_size)[:2])
-    spans = sorted(new | old | {each.span for each in scope.unmet}, key=lambda span: (span[0], -span[1]))
+    spans = sorted(new | old | {each.span for each in scope.unmet}, key=reading_order)
     # Where an older fix leaves a choice, as a ban on one label does, the choice has been made.
     renewed = {*(each.span for each in scope.unmet), *scope.broken}
     forced = {
@@ -132,7 +133,7 @@ def _promising(scope: Scope, odds: Scores, ruled_out: np.ndarray, heirs: Collect
 
 
 def _children(tree: Collection[Span], parents: Sequence[Span]) -> set[Span]:
-    ordered, children = sorted(tree, key=lambda span: (span[0], -span[1])), set()
+    ordered, children = sorted(tree, key=reading_order), set()
     for parent in parents:
         reached = parent[0]
         for span in ordered:
