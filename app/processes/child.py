@@ -1,4 +1,4 @@
-"""A child process that writes one message a line. The parser, the survey and training all run in one."""
+"""A child process that writes one message a line. Every long task of the window runs in one."""
 
 import contextlib
 import logging

@@ -1,4 +1,4 @@
-"""The one training loop, for every architecture."""
+"""The training loop of every architecture that is trained with torch."""
 
 from __future__ import annotations
 

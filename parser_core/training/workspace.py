@@ -56,7 +56,7 @@ def occupy(job: Job) -> Iterator[None]:
 
 
 def _mend_output(output: Path) -> None:
-    """Clears up after a run that was killed inside `models.write_folder`, between its two renames or before."""
+    """Clears up after a run that was killed inside `format.write_folder`, between its two renames or before."""
     for staging in output.parent.glob(glob.escape(f".{output.name}.") + "[a-z0-9_]" * 8):
         names = {path.name for path in staging.glob("*")}
         if names and names <= {"new", "old"}:

@@ -1,4 +1,4 @@
-"""What the search, problems and review panels share: a list of places that follows the document."""
+"""What the panels of results share: a list of places that follows the document."""
 
 import time
 from collections.abc import Callable, Sequence

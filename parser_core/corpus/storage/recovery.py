@@ -138,7 +138,7 @@ class Journal:
 
 @dataclass(frozen=True)
 class Recoverable:
-    """Unsaved work of a process that has ended. `Document.recover` opens it."""
+    """Unsaved work of a process that has ended. `StoredDocument.recover` opens it."""
 
     folder: Path
     path: Path | None  # None for pasted text
