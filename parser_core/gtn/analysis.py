@@ -16,7 +16,7 @@ from parser_core.gtn.lattice import Row, log_sum
 from parser_core.gtn.layout import NO_TAG, bracket_indices
 from parser_core.gtn.revision.candidates import Candidates, Evidence, gather
 from parser_core.gtn.revision.reviser import embedded_reviser
-from parser_core.gtn.revision.scope import Scope
+from parser_core.gtn.revision.scope import RevisionScope
 from parser_core.gtn.shortlist import Chunk, Scores
 from parser_core.gtn.stand_ins import with_stand_ins
 from parser_core.parsing.label_confidence import Labelled, labelled
@@ -109,7 +109,7 @@ class GtnAnalysis(Analysis):
 
     def _decode(self, fixes: list[Fix], previous: Tree | None) -> Tree:
         parser, (_, leaves, reading, beliefs) = self._parser, self._view(fixes)
-        scope = Scope(previous, fixes) if previous else None
+        scope = RevisionScope(previous, fixes) if previous else None
         ascent = parser.ascent(reading, 0, beliefs, fixes, scope)
         if scope:
             ascent.narrow(scope.settled(), scope.enclosures())

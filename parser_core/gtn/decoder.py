@@ -14,7 +14,7 @@ from parser_core.gtn.lattice import Lattice, Row, first_units
 from parser_core.gtn.layout import Indices, offsets_of, with_suffixes
 from parser_core.gtn.level_loop import Ascent, ascend
 from parser_core.gtn.preferences import preferences
-from parser_core.gtn.revision.scope import Scope
+from parser_core.gtn.revision.scope import RevisionScope
 from parser_core.gtn.shortlist import Scores
 from parser_core.parsing.parser import Parser, word_leaf
 from parser_core.parsing.tagging import proposable
@@ -49,7 +49,7 @@ class Decoder(Parser):
         sentence: int,
         beliefs: Scores | None,
         fixes: Sequence[Fix],
-        scope: Scope | None = None,
+        scope: RevisionScope | None = None,
     ) -> Ascent:
         length = reading.offsets[sentence + 1] - reading.offsets[sentence]
         bias, stakes = preferences(length, len(self.inventory.chains), beliefs, scope.trust if scope else 1.0)

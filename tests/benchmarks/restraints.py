@@ -18,8 +18,8 @@ from tests.benchmarks.corpora import benchmark_options, sentences
 SWITCHES = {
     "nothing": [],
     "the scope": [
-        patch.object(scope.Scope, "settled", lambda _: {}),
-        patch.object(scope.Scope, "enclosures", lambda _: set()),
+        patch.object(scope.RevisionScope, "settled", lambda _: {}),
+        patch.object(scope.RevisionScope, "enclosures", lambda _: set()),
     ],
     "the reviser": [patch.object(GtnAnalysis, "_revise", lambda _, case: dict(case.proposal))],
     "the link to the fix": [

@@ -10,7 +10,7 @@ from parser_core.edits.attaching import attach, attachments
 from parser_core.edits.fixing import add_fixes
 from parser_core.edits.regrouping import Phrases
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.gtn.revision.scope import Scope
+from parser_core.gtn.revision.scope import RevisionScope
 from parser_core.parsing.repair import consequences
 from parser_core.parsing.route import advance
 from parser_core.training.simulation import SimulatedEffort, simulate_sentence
@@ -62,7 +62,7 @@ def test_a_wrong_attachment_takes_the_simulated_annotator_about_one_gesture(case
 
 
 def test_the_scope_is_what_touches_the_fix_and_ends_at_a_bracket_around_it():
-    scope = Scope(ODD, [Require(9, 12, "PP")])
+    scope = RevisionScope(ODD, [Require(9, 12, "PP")])
     assert scope.settled().keys() == {(0, 3), (3, 4), (0, 4), (5, 6)}
     assert scope.enclosures() == {(6, 12), (5, 12), (0, 13)}
     built = {(9, 12): ("PP",), (6, 12): ("VP",), (0, 3): ("NP",)}

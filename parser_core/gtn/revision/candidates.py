@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parser_core.gtn.revision.scope import Scope
+from parser_core.gtn.revision.scope import RevisionScope
 from parser_core.gtn.shortlist import Scores
 from parser_core.parsing.examples import Inventory
 from parser_core.trees.diff import reading_order
@@ -34,7 +34,7 @@ class Evidence(NamedTuple):
 @dataclass(frozen=True)
 class Candidates:
     evidence: Evidence
-    scope: Scope
+    scope: RevisionScope
     fixes: Sequence[Fix]
     proposal: Mapping[Span, Chain]
     spans: list[Span]
@@ -47,7 +47,7 @@ class Candidates:
 
 
 def gather(
-    scope: Scope,
+    scope: RevisionScope,
     fixes: Sequence[Fix],
     proposal: Mapping[Span, Chain],
     evidence: Evidence,
@@ -105,7 +105,7 @@ def ruled_out_by(fixes: Sequence[Fix], length: int) -> np.ndarray:
     return ruled_out
 
 
-def _heirs(scope: Scope) -> dict[Span, Chain]:
+def _heirs(scope: RevisionScope) -> dict[Span, Chain]:
     heirs: dict[Span, Chain] = {}
     for pin in (fix for fix in scope.unmet if isinstance(fix, Require)):
         for start, end in scope.broken:
@@ -115,7 +115,9 @@ def _heirs(scope: Scope) -> dict[Span, Chain]:
     return heirs
 
 
-def _promising(scope: Scope, odds: Scores, ruled_out: np.ndarray, heirs: Collection[Span]) -> set[Span]:
+def _promising(
+    scope: RevisionScope, odds: Scores, ruled_out: np.ndarray, heirs: Collection[Span]
+) -> set[Span]:
     """The best spans that the tree lacks and that reach into the part in question."""
     length, previous, (low, high) = len(odds), scope.previous, scope.hull
     fits = np.zeros((2, length + 1), np.float32)

@@ -17,7 +17,7 @@ _TRUST = 0.7  # in the span head after a new fix, which it does not see
 _BONUS = 2.5  # for a bracket of the previous tree, in units of the tagger's scores
 
 
-class Scope:
+class RevisionScope:
     def __init__(self, previous: Tree, fixes: Sequence[Fix]) -> None:
         self.previous = previous.chains()
         self.words, tags = previous.words, previous.tags
