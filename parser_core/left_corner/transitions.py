@@ -17,39 +17,39 @@ SHIFT, ATTACH, MODIFY, PROJECT = range(4)
 NO_LABEL = -1
 
 
-class Decision(NamedTuple):
+class StackDecision(NamedTuple):
     kind: int
     chain: Chain = ()  # only for PROJECT
 
 
-def derive(length: int, chains: Mapping[Span, Chain]) -> list[Decision]:
+def derive(length: int, chains: Mapping[Span, Chain]) -> list[StackDecision]:
     """The derivation of the tree that has these brackets over so many words."""
     ends: dict[int, list[int]] = {}
     for start, end in sorted(chains):
         ends.setdefault(start, []).append(end)
-    decisions: list[Decision] = []
+    decisions: list[StackDecision] = []
 
     def build(start: int) -> int:
         """Leaves on the stack the largest node that starts at this word, and returns its end."""
-        decisions.append(Decision(SHIFT))
+        decisions.append(StackDecision(SHIFT))
         reached, inner = start + 1, None
         for end in ends.get(start, ()):
             chain = chains[start, end]
             if chain == inner and len(chain) == 1 and (reached, end) in chains:
                 reached = build(reached)
-                decisions.append(Decision(MODIFY))
+                decisions.append(StackDecision(MODIFY))
             else:
-                decisions.append(Decision(PROJECT, chain))
+                decisions.append(StackDecision(PROJECT, chain))
                 while reached < end:
                     reached = build(reached)
-                    decisions.append(Decision(ATTACH))
+                    decisions.append(StackDecision(ATTACH))
             inner = chain
         return reached
 
     position = 0
     while position < length:
         position = build(position)
-        decisions.append(Decision(ATTACH))
+        decisions.append(StackDecision(ATTACH))
     return decisions
 
 
