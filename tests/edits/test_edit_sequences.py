@@ -12,7 +12,10 @@ from parser_core.edits import fixing
 from parser_core.edits import labels as label_edits
 from parser_core.edits import sentences as sentence_edits
 from parser_core.edits import words as word_edits
+from parser_core.edits.attaching import attach, attachments
+from parser_core.edits.coordinating import coordinate
 from parser_core.edits.links import marks
+from parser_core.edits.regrouping import Phrases
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import Forbid, Require, RequireTag, holds, resolve
 from parser_core.trees.scheme import PENN
@@ -63,9 +66,23 @@ def random_edit(chance, tree, fixes):
             (word_edits.delete_word, word),
             (sentence_edits.merge_sentences, GAPPED, [Require(0, 1, "NP")]),
             (split_and_merge, word),
+            (attach_somewhere, span, chance),
+            (coordinate_span, span),
         ]
     )
     return edit.__name__, edit(tree, fixes, *arguments)
+
+
+def attach_somewhere(tree, fixes, span, chance):
+    phrases = Phrases(tree, PENN)
+    hosts = [each.host for each in attachments(phrases, span, far=True)]
+    if not hosts:
+        raise InputError("no host")
+    return attach(phrases, fixes, span, chance.choice(hosts))
+
+
+def coordinate_span(tree, fixes, span):
+    return coordinate(Phrases(tree, PENN), fixes, span)
 
 
 def split_and_merge(tree, fixes, position):
@@ -108,7 +125,7 @@ def check_sequence(tree, seed, steps):
 
 def test_random_edits_of_small_trees():
     made = [check_sequence(tree, f"{seed} {tree}", 12) for tree in EXAMPLES for seed in range(12)]
-    assert len(set().union(*made)) == 22
+    assert len(set().union(*made)) == 24
 
 
 @pytest.mark.parametrize("corpus", ["masc", "craft", "icepahc"])
