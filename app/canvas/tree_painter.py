@@ -171,6 +171,7 @@ class TreePainter:
         sign = 10 * (pinned or changed or has_new_tags)
         is_inside = bar.width() >= width + sign + 4
         has_figure = doubt is not None and box.start < box.end
+        is_hemmed_in = self.layout.words_in_a_row and box.address in look.selected  # by its own frame
         figure = _PERCENTAGE * (has_figure and bar.width() >= width + sign + _PERCENTAGE + 6)
         text = QRectF(
             bar.center().x() - (width - sign * is_inside + figure) / 2, bar.top(), width, bar.height()
@@ -192,6 +193,7 @@ class TreePainter:
             )
         elif (
             has_figure
+            and not is_hemmed_in
             and not (box.parent and box.parent.span == box.span)
             and (aside := self.layout.aside(box))
         ):
