@@ -124,14 +124,12 @@ def pin(span: Span, chain: Chain) -> Require:
     return Require(*span, *chain) if all(map(is_writable, chain)) else Require(*span)
 
 
-def implied_fixes(
-    old_chains: Mapping[Span, Chain], old_tags: Sequence[str], after: Tree, ban: bool = True
-) -> list[Fix]:
+def implied_fixes(old_chains: Mapping[Span, Chain], old_tags: Sequence[str], after: Tree) -> list[Fix]:
     """Fixes that keep a re-decode from undoing the change from these brackets and tags to `after`."""
     chains = after.chains()
     pins = [pin(span, chain) for span, chain in chains.items() if old_chains.get(span) != chain]
     found: list[Fix] = list(pins)
-    for span in old_chains if ban else ():
+    for span in old_chains:
         if span not in chains and not any(crosses(span, new.span) for new in pins):
             found.append(Forbid(*span))
     for position, (old, new) in enumerate(zip(old_tags, after.tags, strict=True)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain, count
 
 from parser_core.basics.errors import InputError
-from parser_core.edits.fixing import Edit, finished, settle, without_indices
+from parser_core.edits.fixing import Edit, finished, settle
 from parser_core.edits.links import marks
 from parser_core.edits.losses import describe
 from parser_core.edits.nodes import check_label, without_repeat
@@ -13,7 +13,7 @@ from parser_core.edits.notices import Notice
 from parser_core.edits.words import follow_fixes
 from parser_core.trees.fixes import Fix
 from parser_core.trees.ids import FORMER_ID, SECOND_HALF
-from parser_core.trees.labels import split_label
+from parser_core.trees.labels import split_label, without_indices
 from parser_core.trees.tree import METADATA, Address, Leaf, Located, Span, Tree
 from parser_core.trees.wordless import label_of
 

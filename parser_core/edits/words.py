@@ -52,7 +52,7 @@ def split_word(tree: Tree, fixes: Sequence[Fix], position: int, parts: Sequence[
     return _reworded(tree, after, fixes, _by_edges(lambda at: at + added * (at > position)), position)
 
 
-def merge_words(tree: Tree, fixes: Sequence[Fix], start: int, end: int, joiner: str = "") -> Edit:
+def merge_words(tree: Tree, fixes: Sequence[Fix], start: int, end: int) -> Edit:
     """Join the words of a span into one, in the place and with the tag and stored lemma of the first."""
     if end - start < 2:
         raise InputError("select two words or more to merge")
@@ -60,20 +60,20 @@ def merge_words(tree: Tree, fixes: Sequence[Fix], start: int, end: int, joiner: 
     for position in reversed(range(start + 1, end)):
         after = _without_word(after, position)
     address, leaf = word_at(after, start)
-    merged = replace(_new_word(leaf.tag, _joined(tree, start, end, joiner)), lemma=leaf.lemma)
+    merged = replace(_new_word(leaf.tag, _joined(tree, start, end)), lemma=leaf.lemma)
     after = with_node(after, address, merged)
     edges = _by_edges(lambda at: at if at <= start else max(start + 1, at - (end - start - 1)))
     return _reworded(tree, after, fixes, edges, start)
 
 
-def _joined(tree: Tree, start: int, end: int, joiner: str) -> str:
+def _joined(tree: Tree, start: int, end: int) -> str:
     """Where every word is form-lemma, as in IcePaHC, the forms and the lemmas are joined apart."""
     words = tree.words
     has_id = any(isinstance(child, Leaf) and child.tag == "ID" for child in tree.children)
     if not (has_id and (mark := usual_mark(words)) and all(mark in word[1:-1] for word in words[start:end])):
-        return joiner.join(words[start:end])
+        return "".join(words[start:end])
     forms, lemmas = zip(*(split_lemma(word, mark) for word in words[start:end]), strict=True)
-    return joiner.join(forms).replace("$$", "") + mark + "+".join(lemmas)  # $ marks where a word was split
+    return "".join(forms).replace("$$", "") + mark + "+".join(lemmas)  # $ marks where a word was split
 
 
 def insert_word(tree: Tree, fixes: Sequence[Fix], position: int, text: str, tag: str = UNKNOWN_TAG) -> Edit:

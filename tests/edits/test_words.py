@@ -23,8 +23,8 @@ def test_fixes_follow_an_insertion_and_a_deletion(position):
 
 
 def test_merging_across_brackets_keeps_the_trace():
-    edit = merge_words(PASSIVE, [], 2, 4, "_")
-    assert "(VP (VBD was_painted) (VP (NP (-NONE- *-1))))" in str(edit.tree)
+    edit = merge_words(PASSIVE, [], 2, 4)
+    assert "(VP (VBD waspainted) (VP (NP (-NONE- *-1))))" in str(edit.tree)
 
 
 @pytest.mark.parametrize("text", ["", " ", "*T*-1", "a\x00"])
