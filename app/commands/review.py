@@ -33,7 +33,7 @@ def current_sentence(editor: Editor) -> Sentence:
     return editor.session.sentence
 
 
-def _annotate(editor: Editor, title: str, **fields: Any) -> None:
+def _set_state(editor: Editor, title: str, **fields: Any) -> None:
     sentence = current_sentence(editor)
     if (changed := replace(sentence, **fields)) != sentence:
         editor.session.replace_sentence(title, changed)
@@ -68,17 +68,17 @@ def accept(editor: Editor) -> None:
 
 def flag(editor: Editor) -> None:
     if current_sentence(editor).status is Status.FLAGGED:
-        _annotate(editor, "Remove the flag", status=Status.IN_PROGRESS)
+        _set_state(editor, "Remove the flag", status=Status.IN_PROGRESS)
     else:
-        _annotate(editor, "Flag the sentence", status=Status.FLAGGED)
+        _set_state(editor, "Flag the sentence", status=Status.FLAGGED)
 
 
 def reopen(editor: Editor) -> None:
-    _annotate(editor, "Mark as in progress", status=Status.IN_PROGRESS)
+    _set_state(editor, "Mark as in progress", status=Status.IN_PROGRESS)
 
 
 def dismiss_notice(editor: Editor) -> None:
-    _annotate(editor, "Dismiss the notice", notice="")
+    _set_state(editor, "Dismiss the notice", notice="")
 
 
 def ask_for_name(editor: Editor, then: Callable[[], object] | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Comparing two annotations of one text: sentences aligned by their words, and how far they agree."""
+"""Comparing two versions of a treebank: sentences aligned by their words, and how far they agree."""
 
 from __future__ import annotations
 

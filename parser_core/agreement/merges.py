@@ -1,4 +1,4 @@
-"""A merge conflict in a bracket file, as two annotations to adjudicate."""
+"""A merge conflict in a bracket file, as two versions to adjudicate."""
 
 from collections import Counter
 from collections.abc import Collection

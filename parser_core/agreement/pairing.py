@@ -1,4 +1,4 @@
-"""Two annotations of a sentence, and the separate decisions on which they differ."""
+"""Two trees for a sentence, and the separate decisions on which they differ."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Which sentence of one annotation is which of the other, wherever it stands. The time is linear."""
+"""Which sentence of one treebank is which of the other, wherever it stands. The time is linear."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Container, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Which empty elements of two annotations correspond, and what each side says of each antecedent."""
+"""Which empty elements of two trees correspond, and what each side says of each antecedent."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence

@@ -136,12 +136,12 @@ _JSON_TYPES: dict[str, tuple[type, ...]] = {
 
 
 def _typed(kind: type[Job | TrainingSource], values: dict[str, Any]) -> dict[str, Any]:
-    """Jobs are also written by hand, so each value is held against its field's annotation."""
-    annotations = {each.name: str(each.type) for each in fields(kind)}
+    """Jobs are also written by hand, so each value is held against its field's type."""
+    types = {each.name: str(each.type) for each in fields(kind)}
     for key, value in values.items():
-        if key not in annotations:
+        if key not in types:
             raise InputError(f"a job has no field named {key}")
-        fits = any(isinstance(value, _JSON_TYPES[part]) for part in annotations[key].split(" | "))
+        fits = any(isinstance(value, _JSON_TYPES[part]) for part in types[key].split(" | "))
         if not fits or (isinstance(value, list) and not all(isinstance(item, str) for item in value)):
             raise InputError(f"the job's {key} cannot be {json.dumps(value)}")
     return {key: tuple(value) if isinstance(value, list) else value for key, value in values.items()}

@@ -1,1 +1,1 @@
-"""Comparing and adjudicating two annotations."""
+"""Comparing and adjudicating two annotators' trees."""

@@ -1,4 +1,4 @@
-"""Comparing two annotations of the same text, and saving their adjudication as a third."""
+"""Comparing two annotators' trees for one text, and saving their adjudication as a third."""
 
 from collections.abc import Callable
 from functools import partial

@@ -144,7 +144,7 @@ class Recoverable:
     path: Path | None  # None for pasted text
     time: float
     edits: int
-    other: Path | None = None  # of an adjudication, the second annotation
+    other: Path | None = None  # of an adjudication, the second treebank
 
     @property
     def name(self) -> str:
