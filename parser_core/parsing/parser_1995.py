@@ -7,7 +7,7 @@ from copy import copy
 from functools import cached_property
 
 from parser_core.edits.annotation import added_subtrees
-from parser_core.edits.scheme_1995 import LATER_LABELS, chains_1995, label_1995, tag_1995, tags_1995
+from parser_core.edits.edition_1995 import LATER_LABELS, chains_1995, label_1995, tag_1995, tags_1995
 from parser_core.edits.working_tree import Node, PinnedTree, WorkingTree
 from parser_core.parsing.completion import Completion, Offer
 from parser_core.parsing.label_confidence import Labelled

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from parser_core.basics.errors import InputError
-from parser_core.edits.scheme_1995 import LATER_TAGS
+from parser_core.edits.edition_1995 import LATER_TAGS
 from parser_core.parsing.parser import Parser
 from parser_core.parsing.parser_1995 import Parser1995
 from parser_core.project.file import Project

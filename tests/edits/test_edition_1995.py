@@ -1,6 +1,6 @@
 import pytest
 
-from parser_core.edits.scheme_1995 import chains_1995, tags_1995
+from parser_core.edits.edition_1995 import chains_1995, tags_1995
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import Forbid, Require
 
