@@ -17,13 +17,13 @@ from parser_core.models import format as model_format
 from parser_core.models.blueprint import Blueprint
 from parser_core.models.format import ARCHITECTURES
 from parser_core.parsing.examples import Inventory
+from parser_core.upgrades.models import READS_FORMS, reads_forms
 
 if TYPE_CHECKING:
     from parser_core.models.network import Network
     from parser_core.parsing.parser import Parser
 
 _COMPLETER = "parser_core.completion.completer"  # named, as the architectures are
-_READS_FORMS = "reads_forms"
 
 
 def network_class(name: str) -> type[Network]:
@@ -52,7 +52,7 @@ def save_model(
     architecture, inventory, settings, texts = blueprint
     files = {model_format.weights_file(number): save(part) for number, part in enumerate(in_parts(stored), 1)}
     files |= {name: text.encode() for name, text in texts.items()}
-    settings = {**settings, _READS_FORMS: True}
+    settings = {**settings, READS_FORMS: True}
     manifest = {"architecture": architecture, "inventory": inventory.to_json(), "settings": settings}
     files = model_format.with_manifest(files, manifest) | {model_format.CARD: model_format.json_bytes(card)}
     model_format.write_folder(folder, files, keep=keep)
@@ -82,8 +82,7 @@ def _load(folder: Path, for_training: bool) -> Any:
             if for_training:
                 return network
             parser = network.eval().parser()
-        # Users' earlier models may have learnt word-lemma whole. No embedded one has.
-        parser.reads_forms = _READS_FORMS in manifest["settings"] or folder.parent == model_format.EMBEDDED
+        parser.reads_forms = reads_forms(manifest, is_embedded=folder.parent == model_format.EMBEDDED)
         if completion:
             parser.completer = importlib.import_module(_COMPLETER).Completer.from_files(completion)
         return parser

@@ -6,6 +6,7 @@ from typing import Any
 
 from parser_core.basics.files import shared_name
 
+READS_FORMS = "reads_forms"
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 
 
@@ -14,6 +15,11 @@ def upgraded_manifest(manifest: dict[str, Any]) -> dict[str, Any]:
     if isinstance(encoder, str) and not _HUB_NAME.fullmatch(encoder):
         manifest["settings"]["encoder"] = shared_name(encoder)
     return manifest
+
+
+def reads_forms(manifest: dict[str, Any], is_embedded: bool) -> bool:
+    """Users' earlier models may have learnt word-lemma whole. No embedded one has."""
+    return is_embedded or READS_FORMS in manifest["settings"]
 
 
 def upgraded_card(card: dict[str, Any], version: int) -> dict[str, Any]:
