@@ -15,7 +15,7 @@ from app.processes.survey import Survey
 from app.session.wording import count_of
 from app.widgets import dialogs
 from app.widgets.parts import Label, button, column, named, row, sections
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, message_of
 from parser_core.basics.saving import unused_path
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.encoder import cache
@@ -113,10 +113,8 @@ class StartDialog(dialogs.Dialog):
         self.problem.hide()
         try:
             command()
-        except InputError as error:
-            self._fail(str(error))
-        except OSError as error:
-            self._fail(str(InputError(error.strerror or str(error), error.filename)))
+        except (InputError, OSError) as error:
+            self._fail(message_of(error))
 
     def _fail(self, cause: str) -> None:
         self.problem.complain(cause)

@@ -17,7 +17,7 @@ from app.widgets.dialogs import Dialog, ask, choose_path, warn
 from app.widgets.facts import FactsView
 from app.widgets.parts import Label, as_sentence, button, row, table
 from app.widgets.theme import current_theme
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, message_of
 from parser_core.models import format as model_format
 from parser_core.models import library
 from parser_core.models.library import ARCHIVE_SUFFIX
@@ -93,7 +93,7 @@ class ModelManager(Dialog):
                     facts | {"Folder": "" if entry.embedded else str(entry.path)}, entry.name
                 )
             except (InputError, OSError) as error:
-                self.card.show_facts({}, entry.name, [as_sentence(str(error))])
+                self.card.show_facts({}, entry.name, [as_sentence(message_of(error))])
         spare = entry is not None and not self._is_in_use(entry)
         self.use_button.setEnabled(sound and spare)
         self.export_button.setEnabled(sound)
@@ -105,7 +105,7 @@ class ModelManager(Dialog):
         try:
             command()
         except (InputError, OSError) as error:
-            warn(self, refusal, as_sentence(str(error)))
+            warn(self, refusal, as_sentence(message_of(error)))
         finally:
             QGuiApplication.restoreOverrideCursor()
 
