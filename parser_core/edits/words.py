@@ -15,13 +15,12 @@ from parser_core.edits.fixing import (
     lifted,
     pin,
     settle,
-    without_indices,
 )
 from parser_core.edits.losses import losses
 from parser_core.edits.nodes import UNKNOWN_TAG, check_label, check_word, splice, with_node
 from parser_core.edits.notices import Notice
 from parser_core.trees.fixes import Fix, Require, RequireEmpty, RequireFunctionTags, RequireTag
-from parser_core.trees.labels import split_label
+from parser_core.trees.labels import split_label, without_indices
 from parser_core.trees.lemmas import split_lemma, usual_mark
 from parser_core.trees.tree import Address, Leaf, Span, Tree
 from parser_core.trees.wordless import wordless_subtrees
