@@ -61,7 +61,6 @@ class _TextLine:
 
 class LevelsLayout(SceneLayout):
     words_in_a_row = wraps = True
-    longest_phrase = 24
 
     def aside(self, box: Box) -> Rect | None:
         has_room = self._pitch == _ROOMIEST
