@@ -104,7 +104,7 @@ def _cut(places: dict[Address, Located], address: Address, position: int) -> tup
             right.append(child.node)
         else:
             left.append(child.node)
-    label = without_indices(node.label) if any(split_label(node.label)[2:]) else node.label
+    label = without_indices(node.label)
     return without_repeat(Tree(node.label, tuple(left))), without_repeat(Tree(label, tuple(right)))
 
 

@@ -7,20 +7,12 @@ from difflib import SequenceMatcher
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.annotation import with_annotation_pinned, with_changes_pinned
-from parser_core.edits.fixing import (
-    Edit,
-    finished,
-    function_tags,
-    implied_fixes,
-    lifted,
-    pin,
-    settle,
-)
+from parser_core.edits.fixing import Edit, finished, function_tags, implied_fixes, lifted, pin, settle
 from parser_core.edits.losses import losses
 from parser_core.edits.nodes import UNKNOWN_TAG, check_label, check_word, splice, with_node
 from parser_core.edits.notices import Notice
 from parser_core.trees.fixes import Fix, Require, RequireEmpty, RequireFunctionTags, RequireTag
-from parser_core.trees.labels import split_label, without_indices
+from parser_core.trees.labels import without_indices
 from parser_core.trees.lemmas import split_lemma, usual_mark
 from parser_core.trees.tree import Address, Leaf, Span, Tree
 from parser_core.trees.wordless import wordless_subtrees
@@ -43,7 +35,7 @@ def split_word(tree: Tree, fixes: Sequence[Fix], position: int, parts: Sequence[
     address, leaf = word_at(tree, position)
     if len(parts) < 2:
         raise InputError("a word must be split into two parts or more")
-    other_tag = without_indices(leaf.tag) if any(split_label(leaf.tag)[2:]) else leaf.tag
+    other_tag = without_indices(leaf.tag)
     leaves = [_new_word(other_tag if at else leaf.tag, part) for at, part in enumerate(parts)]
     leaves[0] = replace(leaves[0], lemma=leaf.lemma)
     after = splice(tree, address[:-1], address[-1], address[-1] + 1, leaves)
