@@ -31,6 +31,7 @@ class _Drag:
     box: Box
     origin: QPointF
     sweeps: bool  # It began on a word, and selects words until it comes among the brackets.
+    carries: Selection | None  # the range that it began in, which it takes along among the brackets
     point: QPointF | None = None  # None until the mouse has moved far enough
     targets: Collection[Address] | None = None
 
@@ -161,8 +162,8 @@ class Gestures:
     def _begin_drag(self, box: Box, point: QPointF) -> None:
         selection = self._session.selected()
         in_range = not selection.is_single and selection.contains(box.address)
-        kind = self._edge_at(box, point) or ("move" if box.level or in_range else "words")
-        self._drag = _Drag(kind, box, point, sweeps=kind == "words")
+        kind = self._edge_at(box, point) or ("move" if box.level else "words")
+        self._drag = _Drag(kind, box, point, kind == "words", selection if in_range else None)
         if not in_range:
             self._select(box)
 
@@ -183,7 +184,9 @@ class Gestures:
         over = layout.box_at(x, y)
         if layout.is_over_words(y) if layout.words_in_a_row else over and over.level:
             drag.kind = "move"
-            if not layout.words_in_a_row:
+            if drag.carries and drag.carries.outline is self._session.outline:
+                self._session.select(drag.carries)
+            elif not layout.words_in_a_row:
                 self._select(drag.box)
         else:
             drag.kind, drag.targets = "words", None

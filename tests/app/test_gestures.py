@@ -39,6 +39,14 @@ def test_a_phrase_is_attached_by_its_hosts_digit_by_the_arrows_or_by_a_drag(open
     assert driver.tree == tree_of(HIGH) and driver.session.selection.label == "PP"
 
 
+def test_a_drag_from_inside_selected_words_selects_anew_along_them_and_carries_them_upwards(opened):
+    driver = opened("[S [NP-SBJ we] [VP saw [NP the] tall old man today]]", (3, 5))
+    driver.drag(driver.point("tall"), driver.point("man"))
+    assert driver.session.selection.span == (3, 6)
+    driver.drag(driver.point("old"), driver.point("NP"))
+    assert driver.tree == tree_of("[S [NP-SBJ we] [VP saw [NP the tall old man] today]]")
+
+
 def test_the_projects_scheme_says_where_to_adjoin_and_what_to_call_unlike_conjuncts(opened, tmp_path):
     (tmp_path / "espalier.toml").write_text('adjoining = ["ADJP"]\nunlike_conjuncts = "MIX"\n')
     driver = opened("[S [VP saw [NP men] and [ADJP old] [PP with [NP hats]]]]", (4, 6))
