@@ -8,7 +8,7 @@ import regex
 UNKNOWN_LANGUAGE = "a language other than English"
 
 _ENGLISH = ("ENGLISH", "SCOTS")  # Older and informal English are often taken for Scots.
-_LEAST_WORDS = 8
+_LEAST_WORDS = 6  # With fewer, about one English sentence in 300 is taken for another language.
 _LEAST_UNKNOWN_WORDS = 60  # to hold it against a text that no language fits it
 _PASSAGE_WORDS, _PASSAGES, _SAMPLED_CHARACTERS = 30, 40, 600
 # Addresses, codes and the treebanks' -LRB- are in no language.
@@ -25,7 +25,7 @@ def foreign_language(text: str) -> str | None:
     sample = _NO_WORD.sub(" ", _sample(text))
     language = _judge(_WORD.findall(sample))
     around_quotations = " ".join(_WORD.findall(_QUOTATION.sub(" ", sample)))
-    if language and _QUOTATION.search(sample) and _detect(around_quotations) in _ENGLISH:
+    if language and _QUOTATION.search(sample) and _detect(around_quotations, guess=True) in _ENGLISH:
         return None
     return language
 

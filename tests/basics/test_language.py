@@ -16,6 +16,7 @@ def test_a_text_is_named_by_its_language(language):
         "",
         "Guten Morgen, liebe Leute!",
         "Доброе утро",
+        'She said, "Ich habe heute leider keine Zeit für dich."',
         f'Her grandmother used to say to all of us: "{GERMAN} {GERMAN}"',
         f"{ENGLISH} {ENGLISH}\n\n{GERMAN}",
         "apples\npears\nplums\nfigs\nlimes\nonions\nleeks\ngarlic\nflour\nbutter\nyeast\nsalt",
@@ -28,3 +29,16 @@ def test_a_text_is_named_by_its_language(language):
 )
 def test_quotations_few_words_lists_headlines_chat_and_jargon_count_as_english(text):
     assert foreign_language(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Der Hund hat den Mann gestern gebissen .", "German"),
+        ("Ik heb gisteren een nieuwe fiets gekocht.", "Dutch"),
+        ("Вчера мы долго гуляли по городу.", "Russian"),
+        ('Sie sagte leise zu ihm: "Ich habe heute leider keine Zeit für dich."', "German"),
+    ],
+)
+def test_one_short_sentence_is_enough(text, language):
+    assert foreign_language(text) == language
