@@ -74,3 +74,11 @@ def test_diff_exits_1_only_where_the_files_differ(treebank, tmp_path, capsys):
     assert main(["diff", treebank, str(tmp_path / "b.mrg"), "--json"]) == 1
     report = json.loads(capsys.readouterr().out)
     assert (report["differing"], report["f1"], report["function_tags"]) == ([2], 100, 66.67)
+
+
+@pytest.mark.parametrize("pattern", ["/^caf\u00e9$/", "/^cafe\u0301$/", "/^caf.$/"])
+@pytest.mark.parametrize("language", [[], ["--tregex"]])
+def test_an_expression_finds_an_accent_however_it_is_stored(tmp_path, capsys, pattern, language):
+    (path := tmp_path / "a.mrg").write_text("(NP (NN caf\u00e9) (NN cafe\u0301) (NN cab))", encoding="utf-8")
+    assert main(["search", pattern, str(path), "--count", *language]) == 0
+    assert capsys.readouterr().out == "2\n"

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
+from unicodedata import normalize
 
 import regex
 
@@ -48,10 +50,13 @@ def _from_java(source: str) -> str:
 
 
 class Expression:
-    """`column` is where it stands in its pattern, for messages."""
+    """`column` is where it stands in its pattern, for messages.
+
+    A letter with its accent is one character, whether the pattern and the corpus write it as one or as two.
+    """
 
     def __init__(self, source: str, column: int, java: bool, ignore_case: bool = False) -> None:
-        self._column = column
+        self._column, source = column, normalize("NFC", source)
         try:
             self._compiled = regex.compile(_from_java(source) if java else source, regex.I * ignore_case)
         except (regex.error, OverflowError) as error:
@@ -69,12 +74,11 @@ class Expression:
 
     def replace_all(self, name: str, replacement: Callable[[list[str]], str]) -> str:
         """`replacement` gets the groups of each match, from 0."""
-        return self._in_time(
-            self._compiled.sub, lambda found: replacement([found[0], *found.groups("")]), name
-        )
+        replace = partial(self._compiled.sub, lambda found: replacement([found[0], *found.groups("")]))
+        return self._in_time(replace, name) if self.is_in(name) else name
 
-    def _in_time(self, method: Callable[..., Any], *arguments: object) -> Any:
+    def _in_time(self, method: Callable[..., Any], name: str) -> Any:
         try:
-            return method(*arguments, timeout=_SECONDS)
+            return method(normalize("NFC", name), timeout=_SECONDS)
         except TimeoutError:
             raise PatternError("the regular expression takes too long", self._column) from None
