@@ -85,7 +85,7 @@ def corpussearch_lines(
 
 
 def _shared_names(paths: list[Path]) -> dict[Path, str]:
-    """A table names no folders, except those below the common one where two files have the same name."""
+    """Saved results name no folders, except those below the common one where two files have the same name."""
     files = {file: file.absolute() for path in paths for file in treebank_files(path)}
     if len({file.name for file in files}) == len(files):
         return {file: file.name for file in files}
@@ -114,12 +114,15 @@ def _lines(arguments: argparse.Namespace) -> Iterator[str]:
             [(feature, "count"), *frequencies(named, feature)] if feature else match_table(query, named)
         )
     else:
+        is_saved = arguments.output and str(arguments.output) != "-"
+        names = _shared_names(arguments.files) if is_saved else {}
         for stored, found in results:
-            place = {"file": str(stored.path), "line": stored.line, "sentence": stored.number + 1}
+            file = names.get(stored.path, str(stored.path))
+            place = {"file": file, "line": stored.line, "sentence": stored.number + 1}
             for match in found.matches:
                 text = matched_text(found.tree, match)
                 fields = place | {"start": match.start, "end": match.end, "match": text}
-                yield json.dumps(fields) if arguments.json else f"{stored.path}:{stored.line}: {text}"
+                yield json.dumps(fields) if arguments.json else f"{file}:{stored.line}: {text}"
 
 
 def write_lines(output: Path | None, lines: Iterable[str]) -> None:

@@ -82,3 +82,10 @@ def test_an_expression_finds_an_accent_however_it_is_stored(tmp_path, capsys, pa
     (path := tmp_path / "a.mrg").write_text("(NP (NN caf\u00e9) (NN cafe\u0301) (NN cab))", encoding="utf-8")
     assert main(["search", pattern, str(path), "--count", *language]) == 0
     assert capsys.readouterr().out == "2\n"
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_saved_matches_name_no_folder(treebank, tmp_path, options):
+    assert main(["search", "NP", treebank, "-o", str(tmp_path / "found"), *options]) == 0
+    text = (tmp_path / "found").read_text()
+    assert "a.mrg" in text and tmp_path.name not in text
