@@ -36,8 +36,11 @@ _QUOTATION = re.compile("“(.*?)”(?=[ .,;:)]|$)")
 def _without_lost_words(notice: str, text: str) -> str:
     """A notice may quote a word that has since been deleted or anonymised."""
 
+    def is_there(word: str) -> bool:
+        return re.search(rf"(?<!\w){re.escape(escape_word(word))}(?!\w)", text) is not None
+
     def quotation(found: re.Match[str]) -> str:
-        return "“" + " ".join(word if escape_word(word) in text else "…" for word in found[1].split()) + "”"
+        return "“" + " ".join(word if is_there(word) else "…" for word in found[1].split()) + "”"
 
     return _QUOTATION.sub(quotation, notice)
 

@@ -59,3 +59,10 @@ def test_a_discarded_comment_is_gone_for_good_also_after_a_crash(tmp_path):
     document.close(keep_recovery=True)
     StoredDocument.recover(*recoverable()).save()
     assert "gone" not in state_path(document.path).read_text()
+
+
+def test_a_notice_forgets_a_name_that_is_part_of_another_word(tmp_path):
+    document = open_trees(tmp_path, "Annual")
+    change(document, 0, notice="NP “The Ann” lost its index.")
+    document.save()
+    assert StoredDocument.open(document.path)[0].notice == "NP “The …” lost its index."
