@@ -29,7 +29,7 @@ Json = dict[str, Any]
 
 _LEAF = re.compile(r"\((?!-NONE- |ID |CODE )[^\s()]+ ([^\s()]+)\)")
 # What one release has counted as a word and another has not.
-_DOUBTFUL = re.compile(r"(?<!-NONE-) [0*]|\((?:lemma|META|CODING|versions.STATE.number)")
+_DOUBTFUL = re.compile(r"(?<!-NONE-) [0*]|\((?:lemma|META|CODING|VERSION)")
 
 
 def pending_name(final: str) -> str:
