@@ -93,15 +93,20 @@ def followed(comments: Comments, before: Tree, after: Tree) -> Comments:
     if len(before.words) == len(after.words):
         brackets = correspond(before, after)
         return _moved(comments, lambda name: brackets.twins.get(name) or brackets.heirs.get(name, name))
-    rewording, names = Rewording(before.words, after.words), set(node_names(after.locate()).values())
+    return reworded(comments, before.words, after.words, after)
 
-    def reworded(name: NodeName) -> NodeName | None:
-        if name.end > len(before.words):  # It has come with the words of another sentence.
+
+def reworded(comments: Comments, old: Sequence[str], new: Sequence[str], after: Tree) -> Comments:
+    """`old` and `new` are the two trees' words, or a mark for each."""
+    rewording, names = Rewording(old, new), set(node_names(after.locate()).values())
+
+    def move(name: NodeName) -> NodeName | None:
+        if name.end > len(old):  # It has come with the words of another sentence.
             return name
         candidates = [name._replace(start=start, end=end) for start, end in rewording.spans(*name[:2])]
         return max(candidates, key=names.__contains__, default=None)
 
-    return _moved(comments, reworded)
+    return _moved(comments, move)
 
 
 def shifted(comments: Comments, words: int) -> Comments:

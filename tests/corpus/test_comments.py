@@ -4,6 +4,7 @@ import pytest
 
 from parser_core.corpus.comments import Comment, joined, open_threads
 from parser_core.corpus.sentence import Sentence
+from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.wordless import NodeName
 
@@ -37,3 +38,12 @@ def test_an_answer_that_the_other_side_had_not_seen_keeps_its_thread_open():
 def test_a_deleted_or_reworded_comment_does_not_come_back():
     reworded, other = FIRST._replace(text="Why so?"), Comment("d", "Other")
     assert joined([reworded], [FIRST, other, ANSWER], base=[FIRST, other]) == (reworded, ANSWER)
+
+
+def test_a_comment_follows_its_bracket_when_another_program_adds_a_word(tmp_path):
+    (path := tmp_path / "a.mrg").write_text("(S (V a) (NP (D b) (N c)) (R d))\n")
+    document = StoredDocument.open(path)
+    document.replace(0, 1, [replace(document[0], comments=(FIRST,))])
+    document.save()
+    path.write_text("(S (R new) (V a) (NP (D b) (N c)) (R d))\n")
+    assert StoredDocument.open(path)[0].comments == (FIRST._replace(bracket=NodeName(2, 4, "NP")),)

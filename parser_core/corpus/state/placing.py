@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from parser_core.basics.fingerprints import digest_in, marks_in
+from parser_core.corpus.comments import reworded
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.state.record import BLANK, FileState, Gone, SentenceState, stored_fixes, words_key
 from parser_core.edits.fixing import in_step
@@ -113,6 +114,8 @@ def after_outside_edit(state: SentenceState, sentence: Sentence) -> SentenceStat
         chains, tags = sentence.tree.chains(), sentence.tree.tags
         stored = state.fixes_for(len(sentence.words))
         fixes = [fix for fix in stored if holds(fix, chains, tags) and _as_pinned(fix, sentence.tree)]
+    elif sentence.tree is not None and state.comments and (old := marks_in(state.words)):
+        state = state._replace(comments=reworded(state.comments, old, marks_in(words), sentence.tree))
     return state._replace(
         status=Status.IN_PROGRESS if state.status is Status.ACCEPTED else state.status,
         origin=BLANK.origin,
