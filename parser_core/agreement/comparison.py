@@ -14,9 +14,9 @@ from parser_core.agreement.alignment import words_at
 from parser_core.agreement.pairing import Pairing
 from parser_core.agreement.sentence_pairs import Pair, align
 from parser_core.basics.errors import InputError
+from parser_core.basics.files import state_path
 from parser_core.corpus.reading import PathName
 from parser_core.corpus.sentence import Sentence, Status
-from parser_core.corpus.state.file import state_path
 from parser_core.corpus.state.record import BLANK, SentenceState
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree

@@ -33,6 +33,11 @@ def real_path(path: str | os.PathLike[str]) -> Path:
         return reachable(os.path.abspath(path))
 
 
+def state_path(treebank: Path) -> Path:
+    """Beside the file itself, so that every link to it finds the same state."""
+    return Path(f"{real_path(treebank)}.espalier")
+
+
 def shared_name(path: str) -> str:
     """What a file that people share may say of a path from any system: not its folders, which name the user."""
     return "home" if Path(path) == Path.home() else ntpath.basename(path.rstrip("/\\"))

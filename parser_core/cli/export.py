@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from parser_core.basics.errors import InputError, blaming
+from parser_core.basics.files import state_path
 from parser_core.cli.common import add_format_option
 from parser_core.cli.outputs import add_output_option, input_files, names_folder, write_outputs
 from parser_core.corpus.entries import original_entries
@@ -14,7 +15,6 @@ from parser_core.corpus.exporting import STYLES, export_entries, exported_entrie
 from parser_core.corpus.original import OriginalTrees
 from parser_core.corpus.reading import tree_source, warn_of_damage
 from parser_core.corpus.sources import format_at
-from parser_core.corpus.state.file import state_path
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.scanner import describe_damage
 from parser_core.formats.exchange.exported import Exported

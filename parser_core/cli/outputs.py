@@ -9,11 +9,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.files import is_same_file, reachable
+from parser_core.basics.files import is_same_file, reachable, state_path
 from parser_core.basics.saving import atomic_writer, check_writable, unused_path, write_atomically
 from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.sources import STANDARD_INPUT
-from parser_core.corpus.state.file import state_path
 from parser_core.corpus.storage.on_disk import pending_paths
 from parser_core.formats.table import BY_ENDING
 

@@ -22,6 +22,7 @@ class Head(NamedTuple):
     text: str
     is_named_as_trees: bool = False
     tokenized: bool = False
+    has_state: bool = False  # Somebody has worked on it in Espalier, as it reads.
 
 
 Signature = Callable[[Head], object]
@@ -101,7 +102,7 @@ def misreads_words(head: Head) -> bool:
     has_tags_in_words = len(words) > 2 and _mostly(bool(_TAGGED_WORD.search(word)) for word in words)
     is_spaced = re.match(r"\s*\( [^()]*\( [^\s()]", head.text) is not None
     lacks_labels = _mostly(_lacks_labels(tree, is_spaced) for tree in trees)
-    return (has_tags_in_words or lacks_labels) and is_brackets(head)
+    return (has_tags_in_words or lacks_labels) and not head.has_state and is_brackets(head)
 
 
 def is_notation(head: Head) -> bool:

@@ -1,10 +1,12 @@
 """Every format that Espalier reads, writes or knows enough to refuse."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from parser_core.basics.errors import InputError
+from parser_core.basics.files import state_path
 from parser_core.formats import signatures
 from parser_core.formats.exchange import conll_2012, conll_u, jsonl, negra, tagged_text, tiger
 from parser_core.formats.exchange.exported import Exported
@@ -97,7 +99,7 @@ def _named(path: PurePath | None) -> Format | None:
 def format_of(start: str, path: PurePath | None, tokenized: bool = False) -> Format:
     """By what a file holds, or else by its name. Raises InputError for a format that is not read."""
     named = _named(path)
-    head = Head(start, named is BRACKETS, tokenized)
+    head = Head(start, named is BRACKETS, tokenized, bool(path and os.path.exists(state_path(Path(path)))))
     format = next((format for format in FORMATS if format.signature(head)), TEXT)
     if format is TEXT and named and named.trusts_name and (start.strip() or named is BRACKETS):
         if named.reader:

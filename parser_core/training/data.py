@@ -12,10 +12,10 @@ from pathlib import Path
 
 from parser_core.basics.batching import by_words, without_collection
 from parser_core.basics.errors import InputError
+from parser_core.basics.files import state_path
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.corpus.reading import scan_trees
 from parser_core.corpus.sentence import is_placeholder
-from parser_core.corpus.state.file import state_path
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.parsing.examples import Example
 from parser_core.parsing.latitude import latitude

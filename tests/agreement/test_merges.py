@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from parser_core.agreement.merges import Merge
+from parser_core.basics.files import state_path
 from parser_core.corpus.sentence import Status
-from parser_core.corpus.state.file import state_path
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.conflicts import conflict_in
 from tests.corpus.bracket_samples import FIXTURES, change, line, open_trees

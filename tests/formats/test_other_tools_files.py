@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from parser_core.basics.errors import InputError
+from parser_core.basics.fingerprints import fingerprint
 from parser_core.cli import main
 from parser_core.corpus.reading import read_trees, sentence_sources, sentences_of
 from parser_core.corpus.storage.stored import StoredDocument
@@ -162,3 +163,15 @@ def test_a_negra_word_may_look_like_a_node(tmp_path):
     rows = "".join(f"{word} XY -- NK 500\n" for word in words)
     (path := tmp_path / "a.export").write_text(f"#BOS 1 0 0 1\n{rows}#500 NP -- -- 0\n#EOS 1\n")
     assert [(tree.words, tree.brackets()) for tree in read_trees(path)] == [(words, [(0, 4, "NP")])]
+
+
+def test_a_file_that_was_annotated_in_an_earlier_release_is_not_refused(tmp_path):
+    (path := tmp_path / "a.mrg").write_text(
+        "(S (NP_SBJ 나/NP+는/JX) (VP (NP 집/NNG) (VP 가/VV)))\n", encoding="utf-8"
+    )
+    with pytest.raises(InputError, match="tags inside its words"):
+        StoredDocument.open(path)
+    record = {"id": fingerprint(path.read_bytes()), "status": "flagged", "comment": "ask"}
+    state = {"format": "espalier-state", "version": 2, "draft": False, "sentences": [record]}
+    (tmp_path / "a.mrg.espalier").write_text(json.dumps(state))
+    assert StoredDocument.open(path)[0].comment == "ask"

@@ -10,10 +10,10 @@ from app.session.settings import Settings
 from parser_core import load_parser
 from parser_core.agreement.comparison import compare
 from parser_core.agreement.proceedings import Proceedings
+from parser_core.basics.files import state_path
 from parser_core.cli import main
 from parser_core.corpus.activity import Activity
 from parser_core.corpus.sentence import Origin, Status
-from parser_core.corpus.state.file import state_path
 from parser_core.corpus.storage.recovery import recoverable
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.models import library

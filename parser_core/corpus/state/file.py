@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.files import real_path
 from parser_core.corpus.comments import Comment
 from parser_core.corpus.state.record import BLANK, FileState, Gone, SentenceState
 from parser_core.formats.brackets.conflicts import versions_in
@@ -24,11 +23,6 @@ _json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 class DamagedStateError(InputError):
     pass
-
-
-def state_path(treebank: Path) -> Path:
-    """Beside the file itself, so that every link to it finds the same state."""
-    return Path(f"{real_path(treebank)}.espalier")
 
 
 def first_tree(id: str) -> str:

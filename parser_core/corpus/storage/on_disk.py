@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.files import reachable, real_path, rename
+from parser_core.basics.files import reachable, real_path, rename, state_path
 from parser_core.basics.saving import (
     FileChangedError,
     SaveError,
@@ -18,7 +18,7 @@ from parser_core.basics.saving import (
     write_atomically,
 )
 from parser_core.corpus.sources import read_bytes
-from parser_core.corpus.state.file import DamagedStateError, decode_state, state_path
+from parser_core.corpus.state.file import DamagedStateError, decode_state
 from parser_core.upgrades.state import is_pending_for, pending_name
 
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.files import is_same_file
+from parser_core.basics.files import is_same_file, state_path
 from parser_core.basics.limits import MAX_FILE_BYTES
 from parser_core.basics.saving import SaveError, unused_path, write_atomically
 from parser_core.corpus import entries as packing
@@ -20,7 +20,6 @@ from parser_core.corpus.original import OriginalText, OriginalTrees, original_of
 from parser_core.corpus.reading import PathName
 from parser_core.corpus.sentence import Status
 from parser_core.corpus.sources import named_encoding_for, read_bytes, source_in, source_of
-from parser_core.corpus.state.file import state_path
 from parser_core.corpus.state.record import Gone
 from parser_core.corpus.storage.ledger import Keys, Ledger
 from parser_core.corpus.storage.locking import Lock, document_lock

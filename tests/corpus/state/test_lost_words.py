@@ -2,9 +2,9 @@
 
 import shutil
 
+from parser_core.basics.files import state_path
 from parser_core.cli import main
 from parser_core.corpus.sentence import Status
-from parser_core.corpus.state.file import state_path
 from parser_core.corpus.storage.recovery import recoverable
 from parser_core.corpus.storage.stored import StoredDocument
 from tests.corpus.bracket_samples import FIXTURES, change, line, open_trees, set_word, write_trees

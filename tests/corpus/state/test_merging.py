@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 from parser_core.agreement.merges import Merge
+from parser_core.basics.files import state_path
 from parser_core.corpus.sentence import Sentence, Status
-from parser_core.corpus.state.file import state_path
 from parser_core.corpus.state.merging import CHANGED_ON_BOTH_SIDES
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.formats.brackets.reader import parse_tree

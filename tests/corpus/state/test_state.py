@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parser_core.basics.errors import InputError
+from parser_core.basics.files import state_path
 from parser_core.corpus.sentence import Origin, Status
-from parser_core.corpus.state.file import state_path
 from parser_core.corpus.state.placing import match_trees
 from parser_core.corpus.storage.recovery import recoverable
 from parser_core.corpus.storage.stored import StoredDocument
