@@ -14,7 +14,7 @@ from parser_core.cli.common import (
     open_parser,
     with_progress,
 )
-from parser_core.cli.language import require_english
+from parser_core.cli.language import require_english, require_known_tags
 from parser_core.cli.outputs import add_output_option, input_files
 from parser_core.corpus.document import Document
 from parser_core.parsing.parser import Parser
@@ -45,6 +45,9 @@ def run(arguments: argparse.Namespace) -> int:
     setup = chosen_setup(arguments, arguments.input, complete=True)
     require_english(setup, ((file, each.words) for file, document in documents.items() for each in document))
     parser = open_parser(setup)
+    for file, document in documents.items():
+        tags = [tag for each in document if each.tree for tag in each.tree.tags]
+        require_known_tags(setup, parser.inventory.tag_ids, file, tags)
     notices = [
         InputError(notice, file) for file, document in documents.items() for notice in document.notices
     ]

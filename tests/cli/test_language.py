@@ -38,3 +38,11 @@ def test_naming_the_model_on_the_command_line_or_in_the_project_lifts_the_refusa
 def test_scoring_one_file_against_another_needs_no_language(tmp_path):
     (trees := tmp_path / "a.mrg").write_text(GERMAN_TREE, encoding="utf-8")
     assert main(["evaluate", str(trees), str(trees)]) == 0
+
+
+def test_complete_knows_a_short_german_tree_by_its_tags(tmp_path, capsys):
+    (path := tmp_path / "a.mrg").write_text("(S (NP (ART Der) (NN Hund)) (VAFIN wird) (VP (VVPP gesehen)))\n")
+    arguments = ["complete", str(path), "-o", str(tmp_path / "b.mrg")]
+    assert main(arguments) == 2
+    assert "ART, VAFIN, VVPP" in capsys.readouterr().err and not (tmp_path / "b.mrg").exists()
+    assert main([*arguments, "--model", "gtn"]) == 0
