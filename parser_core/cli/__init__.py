@@ -15,7 +15,7 @@ from parser_core.basics.errors import InputError, message_of
 from parser_core.basics.limits import allow_deep_trees
 from parser_core.basics.saving import KeptWarning
 from parser_core.corpus.reading import DamageWarning
-from parser_core.corpus.sources import reading_as
+from parser_core.corpus.sources import EncodingNotice, reading_as
 from parser_core.formats.encoding import UnknownEncodingError
 from parser_core.version import VERSION
 
@@ -96,6 +96,7 @@ def main(argv: Sequence[str]) -> int:
             warnings.showwarning = tell  # type: ignore[assignment]
             for kind in (DamageWarning, KeptWarning):  # PYTHONWARNINGS must not hide these.
                 warnings.simplefilter("always", kind)
+            warnings.simplefilter("default", EncodingNotice)  # once, though a file may be read twice
             outcome: int = arguments.run(arguments)
         sys.stdout.flush()
         return outcome or int(DamageWarning in told)
