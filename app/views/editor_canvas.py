@@ -4,8 +4,16 @@ import html
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QToolTip
 
 from app.assistant.changes import changes_between
@@ -180,6 +188,15 @@ class EditorCanvas(TreeCanvas):
         # Outside a row of words, an edit may carry the selection out of sight.
         is_wanted = self._session.selection_is_chosen or not self.has_row_of_words
         if is_wanted and not self._gestures.is_dragging and (box := self.selected_box()):
+            self.reveal(box)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A header or a banner that appears must not push the selection out of sight."""
+        box = self.selected_box()
+        was_seen = box and self.rect_of(box).intersects(QRectF(QPointF(), event.oldSize()))
+        super().resizeEvent(event)
+        box = self.selected_box()
+        if was_seen and box and not QRectF(self.viewport().rect()).contains(self.rect_of(box)):
             self.reveal(box)
 
     def selected_box(self) -> Box | None:

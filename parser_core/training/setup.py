@@ -19,7 +19,7 @@ from parser_core.training.new_labels import copy_nearest_weights
 
 ADAPTING_BATCH_WORDS = 160  # Minutes allow few steps, so they are made small.
 _LONG_RUN_BATCH_WORDS = 750  # An encoder's step has a fixed cost, which a batch of this size makes small.
-_LONG_RUN_STEPS = 1600
+_LONG_RUN_STEPS = 600
 _WORDS_A_MINUTE = 12_000  # roughly, for an encoder on a laptop
 _WARM_UP = 0.04
 _ADAPTING_WARM_UP = 0.2  # AdamW's first steps are blind, and a trained model has much to lose.

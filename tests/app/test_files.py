@@ -64,7 +64,7 @@ def test_a_file_opens_from_the_dialog_or_a_drop_and_text_from_the_clipboard(edit
 
 def test_a_file_that_cannot_be_opened_leaves_the_document_as_it_is(editor, path, tmp_path):
     editor.open(tmp_path / "binary.mrg", "\0\1\2")
-    assert "binary.mrg" in editor.answer("OK") and editor.session.document.path == path
+    assert "binary.mrg" in editor.answer("Cancel") and editor.session.document.path == path
 
 
 @pytest.mark.parametrize(("answer", "closes", "saves"), [("Cancel", 0, 0), ("Discard", 1, 0), ("Save", 1, 1)])

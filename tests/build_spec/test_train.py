@@ -9,9 +9,9 @@ from tests.tiny import write_encoder, write_trees
 QUICK = ["--arch", "gtn-window", "--hidden", "16", "--epochs", "1"]
 
 
-def make(folder, name="a.mrg", count=6):
+def make(folder, name="a.mrg", count=6, seed=0):
     folder.mkdir(parents=True)
-    return write_trees(folder / name, count)
+    return write_trees(folder / name, count, seed=seed)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_a_rebuild_follows_its_recipe_and_repeats_with_its_seed(tmp_path):
 def test_the_wsj_command_finds_the_sections_and_scores_section_23(tmp_path, capsys):
     for number in range(25):
         make(tmp_path / f"parsed/a_prd/wsj/{number:02}", "wsj_1.prd", 1)
-        make(tmp_path / f"parsed/mrg/wsj/{number:02}", "WSJ_1.MRG", 7 if number == 23 else 2)
+        make(tmp_path / f"parsed/mrg/wsj/{number:02}", "WSJ_1.MRG", 7 if number == 23 else 2, seed=number)
     assert main(["wsj", str(tmp_path), "-o", str(tmp_path / "model"), *QUICK]) == 0
     card = model_format.read_card(tmp_path / "model")
     assert [each["corpus"] for each in card["training_data"]] == [f"{number:02}" for number in range(2, 22)]

@@ -18,7 +18,7 @@ from tests.corpus.bracket_samples import set_word
 SAMPLES = Path(__file__).parents[1] / "fixtures" / "formats-reports"
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # Other tests' journals are collected late.
 @pytest.mark.parametrize(
     ("name", "expected"),
     [

@@ -138,7 +138,8 @@ def test_a_run_that_dies_at_any_write_resumes(job, monkeypatch, call):
 def test_a_model_that_a_kill_left_between_two_renames_is_put_back(job, start, tmp_path):
     shutil.copytree(start, tmp_path / ".model.abcd_123" / "old")
     train(adapting(job, job.output, epochs=0.2))
-    assert [path.name for path in tmp_path.glob("*model*")] == ["model"]
+    assert sorted(path.name for path in tmp_path.glob("*model*")) == ["model", "model.bak"]
+    assert contents(tmp_path / "model.bak") == contents(start)
 
 
 def test_a_checkpoint_of_other_data_is_refused_and_kept(job, tmp_path):

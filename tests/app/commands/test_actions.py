@@ -50,13 +50,9 @@ def test_the_model_menu_offers_every_model_and_the_choice_is_remembered(editor):
     menu = editor.window.editor.actions.menu("Model/Use a model")
     menu.aboutToShow.emit()
     assert len(menu.actions()) == len(available_models())
-    menu.actions()[-1].trigger()
+    menu.actions()[[entry.name for entry in available_models()].index("lc-generative")].trigger()
     editor.settle()
-    assert (
-        editor.window.editor.settings.get("model", "")
-        == editor.client.info["name"]
-        == available_models()[-1].name
-    )
+    assert editor.window.editor.settings.get("model", "") == editor.client.info["name"] == "lc-generative"
 
 
 def test_the_overview_zoom_fit_and_the_iobes_switch(editor, tmp_path):

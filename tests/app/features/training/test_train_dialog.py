@@ -116,7 +116,7 @@ def test_a_killed_run_is_told_resumes_in_a_new_window_and_can_be_stopped(launch,
 
 def test_mistakes_are_told_on_the_first_page(editor, tmp_path):
     dialog = open_dialog(editor)
-    assert dialog.choices.architecture.count() == len(ARCHITECTURES) - 1
+    assert dialog.choices.architecture.count() == len(ARCHITECTURES.keys() - {"gtn", model_format.HEADS})
     press(editor, dialog, "Check the data")
     assert "Add treebank files" in problem(editor, dialog)
 
