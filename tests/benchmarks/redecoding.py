@@ -17,12 +17,10 @@ class Timed:
     """An analysis that notes how long each re-decode takes."""
 
     def __init__(self, analysis, times):
-        self.words, self.repair, self._analysis, self._times = (
-            analysis.words,
-            analysis.repair,
-            analysis,
-            times,
-        )
+        self._analysis, self._times = analysis, times
+
+    def __getattr__(self, name):
+        return getattr(self._analysis, name)
 
     def decode(self, *arguments, **options):
         start = time.perf_counter()
