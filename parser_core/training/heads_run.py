@@ -31,10 +31,10 @@ def _without_labels(tree: Tree, labels: Collection[str]) -> Tree:
         daughters = [daughter for child in children for daughter in child]
         return daughters if category(node.label) in labels else [Tree(node.label, tuple(daughters))]
 
-    if not labels:
-        return tree
-    tops = tree.fold(lambda leaf: [leaf], spliced)
-    return Tree("", tuple(tops))
+    def alone(leaf: Leaf) -> list[Tree | Leaf]:
+        return [leaf]
+
+    return Tree("", tuple(tree.fold(alone, spliced))) if labels else tree
 
 
 def train_heads(
