@@ -11,8 +11,9 @@ from parser_core.basics.errors import InputError
 
 ROOT = Path(__file__).resolve().parents[2]
 OWN_PACKAGES = ("app", "parser_core", "resources")
-# Required by torch or NLTK, for parts of them that Espalier never calls.
-_NEVER_CALLED = {"joblib", "jinja2", "networkx", "setuptools"}
+# Required by torch or NLTK, for parts of them that Espalier never calls. Without hf-xet, the hub's client
+# downloads over plain HTTPS.
+_NEVER_CALLED = {"hf-xet", "joblib", "jinja2", "networkx", "setuptools"}
 
 
 def runtime_distributions() -> dict[str, metadata.Distribution]:
@@ -47,5 +48,5 @@ def require_cpu_torch(torch: metadata.Distribution) -> None:
     ):
         raise InputError(
             f"the installed torch {torch.version} is built for a GPU, which would add gigabytes to the bundle. "
-            "Give the address of PyTorch's index of CPU wheels with --torch-index (see docs/install.md)"
+            "Give the address of PyTorch's index of CPU wheels with --torch-index"
         )

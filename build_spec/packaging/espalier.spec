@@ -27,7 +27,7 @@ analysis = Analysis(
         | {architecture.runtime for architecture in model_format.ARCHITECTURES.values() if architecture.runtime}
     ),
     # huggingface_hub learns which libraries it may use from their metadata.
-    datas=[entry for name in ("hf-xet", "huggingface-hub", "onnx") if name in needed for entry in copy_metadata(name)],
+    datas=[entry for name in ("huggingface-hub", "onnx") for entry in copy_metadata(name)],
     excludes=[*distributions.foreign_modules(), *contents.UNUSED_MODULES],
     module_collection_mode=dict.fromkeys(contents.LOOSE_PACKAGES, "py"),
 )
