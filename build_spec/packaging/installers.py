@@ -41,7 +41,7 @@ def _emptied(folder: Path) -> Path:
 
 def make_tarball(folder: Path) -> Path:
     archive = folder.with_name(f"espalier-{VERSION}-linux-{platform.machine()}.tar.xz")
-    options = ["--owner=0", "--group=0", "--sort=name", "--use-compress-program=xz -1 --threads=0"]
+    options = ["--owner=0", "--group=0", "--sort=name", "--use-compress-program=xz -5 --threads=0"]
     subprocess.run(["tar", *options, "-cf", archive, "-C", folder.parent, folder.name], check=True)
     return archive
 
@@ -70,7 +70,7 @@ def make_deb(folder: Path, work: Path) -> Path:
     )
     place("DEBIAN/control").write_text(control, "utf-8")
     package = folder.with_name(f"espalier_{VERSION}_{architecture}.deb")
-    command = ["dpkg-deb", "--root-owner-group", "-Zxz", "-z1", "--build", str(stage), str(package)]
+    command = ["dpkg-deb", "--root-owner-group", "-Zxz", "-z5", "--build", str(stage), str(package)]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return package
 

@@ -36,7 +36,7 @@ def words_a_second(parser, texts):
         return call
 
     parser.scorer.encode = timed("encoder", parser.scorer.encode)
-    parser._parse_batch = timed("all", parser._parse_batch)
+    parser.parse_batch = timed("all", parser.parse_batch)
     rounds = []
     for _ in range(ROUNDS):
         spent.update(encoder=[], all=[])
