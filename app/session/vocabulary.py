@@ -48,7 +48,8 @@ class LabelsOnOffer:
     @property
     def is_growing(self) -> bool:
         """Whether the user is making the scheme up, so that a new name is no surprise."""
-        return (self.is_barred or self._model_trains) and not (self._project and self._project.closed)
+        is_new = self._model_trains or (self.is_barred and not self.trees)
+        return is_new and not (self._project and self._project.closed)
 
     @property
     def historical(self) -> bool:

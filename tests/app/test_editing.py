@@ -215,9 +215,14 @@ def test_a_folded_bracket_takes_one_column_and_the_keys_step_over_it(tree):
     assert len(tree.canvas.tree_layout.columns) == 7
 
 
+def test_english_trees_in_another_scheme_are_left_alone(editor, tmp_path):
+    editor.open(tmp_path / "tale.psd", "( (IP-MAT (NP-SBJ (PRO She)) (VBD saw) (NP-OB1 (D a) (N horse))))\n")
+    assert "knows few" in editor.window.editor.banner.label.text() and not editor.session.will_redecode
+
+
 def test_a_historical_treebank_brings_its_own_labels_keys_and_empty_elements(editor, tmp_path):
     path = editor.open(tmp_path / "saga.psd", ICELANDIC)
-    assert "knows few" in editor.window.editor.banner.label.text() and not editor.session.will_redecode
+    assert "Icelandic" in editor.session.parser_bar and not editor.session.will_redecode
     editor.click("NP-OB1")
     editor.type(str(editor.session.vocabulary.keyed_function_tags().index("OB1") + 1))
     editor.type("I")
