@@ -4,6 +4,7 @@ import os
 import random
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from app.commands import saving
 from parser_core import read_trees
@@ -82,6 +83,7 @@ def act(driver, action, chance):
 def test_fixes_hold_and_undoing_everything_gives_the_same_bytes(launch, tmp_path, name, seed):
     driver, chance, path = launch(), random.Random(f"{name} {seed}"), tmp_path / name
     editor, session = driver.window.editor, driver.session
+    QApplication.clipboard().clear()  # An earlier test may have left a damaged tree there to paste.
     if seed % 2:
         driver.client.load("completing")
     path.write_bytes(FILES[name].encode())
