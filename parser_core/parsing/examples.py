@@ -29,6 +29,7 @@ class Example:
     labels: dict[Span, Chain]  # with function tags
     silver: bool = False  # another parser's output, whose conventions the model must not take for its own
     convention: str = ""  # none: the model's own
+    in_common: bool = False  # Its brackets would be the same in the model's own convention.
 
     @classmethod
     def from_tree(

@@ -67,6 +67,8 @@ def identity(job: Job) -> str:
         digest.update(json.dumps(later_options).encode())
     if any(layers := [job.encoder_layers, job.frozen_layers]):
         digest.update(json.dumps(layers).encode())
+    if any(notations := [source.notation for source in job.sources]):
+        digest.update(json.dumps(notations).encode())
     for path in (*(source.path for source in job.sources), *job.dev):
         for file in treebank_files(path):
             digest.update(read_bytes(file))

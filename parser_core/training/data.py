@@ -136,6 +136,8 @@ def read_data(job: Job) -> Data:
         sources.append([])
         for tree in its_trees:
             example = Example.from_tree(tree, job.ignore_labels, source.silver, source.convention)
+            if source.notation and all(map(set(source.notation).isdisjoint, example.chains.values())):
+                example = replace(example, in_common=True)
             if example.words:
                 sources[-1].append(paper_preprocessed(example) if job.paper_preprocessing else example)
                 if not source.silver:

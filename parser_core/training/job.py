@@ -23,6 +23,8 @@ class TrainingSource:
     silver: bool = False  # the trees are a parser's output
     convention: str = ""  # a name for the way its trees are drawn, where the sources disagree
     name: str = ""  # for the model's card
+    # The labels that set its convention apart. Sentences without them also teach the model's own convention.
+    notation: tuple[str, ...] = ()
 
     @property
     def shared_name(self) -> str:

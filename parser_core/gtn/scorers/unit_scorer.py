@@ -45,6 +45,8 @@ DEFAULT_ENCODER = "distilbert/distilroberta-base"
 _WIDTH = 256
 _PRACTICE_SHARE = 0.6
 _DELAY = 0.04
+_UNMARKED_SHARE = 0.5
+_TAG_WEIGHT = 2.0  # A wrong tag costs an edit as a bracket does, but three heads learn brackets.
 
 
 def _small_embedding(rows: int, width: int) -> nn.Embedding:
@@ -178,13 +180,17 @@ class UnitScorer(Scorer):
     def loss(self, examples: Sequence[Example], chance: random.Random) -> Tensor:
         lengths = [len(example.words) for example in examples]
         offsets = offsets_of(lengths)
-        encoded = self.encode([example.words for example in examples])
+        encoded = dropout(self.encode([example.words for example in examples]), self.training)
+        owners = np.repeat(range(len(lengths)), lengths)
         marks = torch.stack([self._mark(example) for example in examples])
-        encoded = dropout(encoded, self.training) + marks[np.repeat(range(len(lengths)), lengths)]
+        # Tags differ between conventions in almost any sentence, so the tagger is always told.
+        told = [not (example.in_common and chance.random() < _UNMARKED_SHARE) for example in examples]
+        bracket_marks = marks * marks.new_tensor(told)[:, None]
         gold_tags = self.gold_tags(examples)
-        tag_scores = self.tag_scores(encoded, offsets)
-        reading = self.read(encoded, offsets, _practice_tags(gold_tags, tag_scores, lengths, chance))
-        loss = self.tag_loss(tag_scores, gold_tags)
+        tag_scores = self.tag_scores(encoded + marks[owners], offsets)
+        given_tags = _practice_tags(gold_tags, tag_scores, lengths, chance)
+        reading = self.read(encoded + bracket_marks[owners], offsets, given_tags)
+        loss = _TAG_WEIGHT * self.tag_loss(tag_scores, gold_tags)
         loss = loss + 0.5 * self.function_tagger.loss(reading.summary, examples, offsets)
         passes = []
         for sentence, example in enumerate(examples):
