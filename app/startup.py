@@ -22,6 +22,7 @@ def _refuse(cause: str) -> int:
 def settle_memory() -> None:
     """The modules and widgets last, and searching them for garbage would show as a pause after a key press."""
     gc.freeze()
+    gc.enable()
 
 
 def build_window(client: "ParserClient", settings: "Settings") -> "MainWindow":
@@ -41,6 +42,7 @@ def open_window(paths: list[str]) -> int:
         return _refuse(f"{missing}: there is no such file, folder or command (see espalier --help)")
     if problem := window_problem():
         return _refuse(problem)
+    gc.disable()  # until `settle_memory`
     try:
         from PySide6.QtCore import QEvent
         from PySide6.QtGui import QFileOpenEvent

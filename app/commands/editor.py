@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QMainWindow, QMenu, QToolBar, QWidget
+from PySide6.QtWidgets import QBoxLayout, QMainWindow, QMenu, QToolBar
 
 from app.assistant.assistant import Assistant
 from app.canvas.scene import Rect, around
@@ -13,7 +13,7 @@ from app.canvas.tree_canvas import TreeCanvas
 from app.commands.action_set import ActionRow, ActionSet, menu_text
 from app.session.session import Session
 from app.widgets.banner import Banner
-from app.widgets.panel import Panel
+from app.widgets.panel import Content, Panel
 from app.widgets.prompt import Choice, Prompt, Question, matching
 from parser_core.basics.errors import InputError
 
@@ -116,14 +116,14 @@ class Editor(QObject):
         self,
         name: str,
         title: str,
-        widget: QWidget,
-        area: Qt.DockWidgetArea,
+        content: Content,
+        area: Qt.DockWidgetArea = Qt.DockWidgetArea.LeftDockWidgetArea,
         shown: bool = False,
         behind: str = "",
         tab: str = "",
     ) -> Panel:
         """It is listed in View > Panels, and its place is remembered. It may share that of the panel `behind`."""
-        self.panels[name] = panel = Panel(name, title, widget, self.window, tab)
+        self.panels[name] = panel = Panel(name, title, content, self.window, tab)
         self.window.addDockWidget(area, panel)
         panel.setVisible(shown)
         if behind:

@@ -17,13 +17,11 @@ from app.features.progress import feature as progress
 from app.features.review import feature as review
 from app.features.scheme import feature as scheme
 from app.features.search import feature as search
-from app.features.search import lexicon_panel as lexicon
 from app.features.second_opinion import feature as second_opinion
 from app.features.training import feature as training
 
 FEATURES: list[ModuleType] = [
     search,
-    lexicon,
     checks,
     review,
     comparison,

@@ -20,7 +20,6 @@ from app.views.sentence_list import SentenceList
 from app.views.status_bar import StatusBar
 from app.widgets.parts import column, delay, page
 
-_LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 _COLUMN_WIDTH = 320  # Unless it is set, the column widens with each tab.
 _REDECODE_MS = 100
 _LINGERING_MS = 700
@@ -59,14 +58,14 @@ class EditorWindow(QMainWindow):
         self.advice_panel = AdvicePanel(editor)
         self.bracket_panel = BracketPanel(editor)
         # One column holds them all, so that no panel that opens takes room from the sentence.
-        editor.add_panel("sentences", "Sentences", self.sentence_list, _LEFT, shown=True)
-        editor.add_panel("suggestions", "Suggestions", self.advice_panel, _LEFT, shown=True)
+        editor.add_panel("sentences", "Sentences", self.sentence_list, shown=True)
+        editor.add_panel("suggestions", "Suggestions", self.advice_panel, shown=True)
         editor.add_panel(
-            "text", "Bracket text", self.bracket_panel, _LEFT, shown=True, behind="sentences", tab="Text"
+            "text", "Bracket text", self.bracket_panel, shown=True, behind="sentences", tab="Text"
         )
         editor.panels["sentences"].raise_()
         self.resizeDocks([editor.panels["sentences"]], [_COLUMN_WIDTH], Qt.Orientation.Horizontal)
-        self.setCorner(Qt.Corner.BottomLeftCorner, _LEFT)
+        self.setCorner(Qt.Corner.BottomLeftCorner, Qt.DockWidgetArea.LeftDockWidgetArea)
         # Suggestions would flicker if it left each time that the selection passed over a word.
         self._lingering = delay(self, _LINGERING_MS, self._put_suggestions_away)
         editor.assistant.advice.changed.connect(self._follow_advice)

@@ -1,5 +1,6 @@
 """A dock that can step aside for a while, and then comes back as the user left it."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import Qt, Signal
@@ -8,14 +9,17 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolButton, QWidget
 
 from app.widgets.parts import Label, named, page, row
 
+# A widget or, so that the window need not wait for it, what puts one in when the panel is first shown.
+Content = QWidget | Callable[[], object]
 Reason = Literal["empty", "room"]  # It has nothing to show, or the sentence has the whole window.
 
 
 class Panel(QDockWidget):
     dismissed = Signal()  # closed while it was in front
 
-    def __init__(self, name: str, title: str, widget: QWidget, window: QMainWindow, tab: str = "") -> None:
+    def __init__(self, name: str, title: str, content: Content, window: QMainWindow, tab: str = "") -> None:
         """`tab` is a shorter title, since the tabs of all the panels share one narrow column."""
+        self._content = content
         super().__init__(tab or title, window)
         self.toggleViewAction().setText(title)
         close = named(f"Close {title}", QToolButton())
@@ -29,7 +33,13 @@ class Panel(QDockWidget):
         self.setObjectName(name)
         features = QDockWidget.DockWidgetFeature
         self.setFeatures(features.DockWidgetClosable | features.DockWidgetMovable)
-        self.setWidget(widget)
+        if isinstance(content, QWidget):
+            self.setWidget(content)
+
+    def setVisible(self, visible: bool) -> None:
+        if visible and self.widget() is None and callable(self._content):
+            self._content()
+        super().setVisible(visible)
 
     @property
     def is_alone(self) -> bool:

@@ -13,10 +13,6 @@ from typing import NoReturn
 
 from parser_core.basics.errors import InputError, message_of
 from parser_core.basics.limits import allow_deep_trees
-from parser_core.basics.saving import KeptWarning
-from parser_core.corpus.reading import DamageWarning
-from parser_core.corpus.sources import EncodingNotice, reading_as
-from parser_core.formats.encoding import UnknownEncodingError
 from parser_core.version import VERSION
 
 COMMANDS = {
@@ -80,6 +76,12 @@ def _is_out_of_memory(error: BaseException | None) -> bool:
 
 
 def main(argv: Sequence[str]) -> int:
+    # The window imports this module for the commands' names, before it can start its parser.
+    from parser_core.basics.saving import KeptWarning
+    from parser_core.corpus.reading import DamageWarning
+    from parser_core.corpus.sources import EncodingNotice, reading_as
+    from parser_core.formats.encoding import UnknownEncodingError
+
     allow_deep_trees()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,10 +1,28 @@
 """The checks' rows of the actions table."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from app.commands.action_table import has_document
 from app.commands.editor import Action, Editor
 from app.commands.proposals import require_completion
-from app.features.checks.problems_panel import ProblemsPanel
-from app.features.checks.review_panel import ReviewPanel
+
+if TYPE_CHECKING:
+    from app.features.checks.problems_panel import ProblemsPanel
+    from app.features.checks.review_panel import ReviewPanel
+
+
+def _problems(editor: Editor) -> ProblemsPanel:
+    from app.features.checks.problems_panel import ProblemsPanel
+
+    return editor.part(ProblemsPanel)
+
+
+def _review(editor: Editor) -> ReviewPanel:
+    from app.features.checks.review_panel import ReviewPanel
+
+    return editor.part(ReviewPanel)
 
 
 def _propose_for_file(editor: Editor) -> None:
@@ -15,7 +33,7 @@ def _propose_for_file(editor: Editor) -> None:
 
 
 def _show_review(editor: Editor) -> None:
-    panel = editor.part(ReviewPanel)
+    panel = _review(editor)
     panel.bring_forward()
     if not panel.model.rows and not panel.is_busy:
         panel.start()
@@ -26,7 +44,7 @@ ACTIONS = [
     Action("propose_for_file", "Annotate:propose", "Propose missing empty elements in the file…",
            _propose_for_file, ("Ctrl+Shift+C",), "With a preview of each sentence, as one undo step",
            enabled=has_document),
-    Action("problems", "Review:corpus", "Problems", lambda e: e.part(ProblemsPanel).bring_forward(), ("F7",),
+    Action("problems", "Review:corpus", "Problems", lambda e: _problems(e).bring_forward(), ("F7",),
            "Unknown labels, broken indices, missing traces and the project's own rules", enabled=has_document),
     Action("review_queue", "Review:corpus", "Likely errors", _show_review, ("F8",),
            "Brackets that the parser rejects or the corpus contradicts", enabled=has_document),
@@ -35,5 +53,5 @@ ACTIONS = [
 
 
 def install(editor: Editor) -> None:
-    ProblemsPanel(editor).dock("problems", "Problems")
-    ReviewPanel(editor).dock("review", "Likely errors", tab="Errors")
+    editor.add_panel("problems", "Problems", lambda: _problems(editor), behind="sentences")
+    editor.add_panel("review", "Likely errors", lambda: _review(editor), behind="sentences", tab="Errors")

@@ -24,6 +24,8 @@ def _sentence_case(row: Finding) -> str:
 class ProblemsPanel(ResultsPanel):
     """It works only while it is on show, and catches up when it is shown again."""
 
+    dock_name = "problems"
+
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor, "Problems", [Column("Problem", _sentence_case, 330), WORDS])
         self._needs_all, self._halted = True, False

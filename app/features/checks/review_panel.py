@@ -37,6 +37,7 @@ _SLICE_SECONDS = 0.02
 class ReviewPanel(ResultsPanel):
     """First the corpus is compared with itself, and then the parser reads it, one sentence at a time."""
 
+    dock_name = "review"
     introduction = "Finds the same words bracketed in different ways, and brackets that the parser rejects."
 
     def __init__(self, editor: Editor) -> None:

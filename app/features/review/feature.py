@@ -1,7 +1,5 @@
 """Review's rows of the actions table, and the Comments panel."""
 
-from PySide6.QtCore import Qt
-
 from app.commands import comments
 from app.commands.action_table import has_document
 from app.commands.editor import Action, Editor
@@ -24,5 +22,4 @@ ACTIONS = [
 
 
 def install(editor: Editor) -> None:
-    area = Qt.DockWidgetArea.LeftDockWidgetArea
-    editor.add_panel("comments", "Comments", CommentsPanel(editor), area, behind="sentences")
+    editor.add_panel("comments", "Comments", CommentsPanel(editor), behind="sentences")

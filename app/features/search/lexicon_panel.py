@@ -3,8 +3,7 @@
 from PySide6.QtCore import QItemSelectionModel, QSize, Qt
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit
 
-from app.commands.action_table import has_document
-from app.commands.editor import Action, Editor
+from app.commands.editor import Editor
 from app.features.search.lexicon_change import LexiconChange
 from app.processes.survey import Survey
 from app.session.wording import count_of
@@ -25,6 +24,8 @@ _LEMMA, _COUNT = 2, 3
 
 
 class LexiconPanel(ResultsPanel):
+    dock_name = "lexicon"
+
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor, "Examples", [WORDS])
         self._all: list[tuple[LexiconEntry, int]] = []
@@ -55,12 +56,6 @@ class LexiconPanel(ResultsPanel):
         self.filter.returnPressed.connect(self._choose_first)
         self._header.sortIndicatorChanged.connect(self._list)
         self.session.edited.connect(self._note_edit)
-
-    def dock(self, name: str, title: str, tab: str = "") -> None:
-        """Below the sentence, since the side is too narrow for the table."""
-        self._dock_name = name
-        panel = self.editor.add_panel(name, title, self, Qt.DockWidgetArea.BottomDockWidgetArea)
-        panel.visibilityChanged.connect(self.set_shown)
 
     def sizeHint(self) -> QSize:
         return QSize(800, 220)
@@ -147,23 +142,9 @@ class LexiconPanel(ResultsPanel):
         dialog.applied.connect(lambda: self.editor.attempt(self.start))
         dialog.open()
 
-
-def _show(editor: Editor) -> None:
-    panel = editor.part(LexiconPanel)
-    panel.bring_forward()
-    selection = editor.session.selection
-    if selection and selection.is_word and editor.session.selection_is_chosen:
-        panel.filter.setText(editor.session.vocabulary.running_text(selection.words()[0]))
-    panel.filter.selectAll()
-
-
-def install(editor: Editor) -> None:
-    LexiconPanel(editor).dock("lexicon", "Lexicon")
-
-
-ACTIONS = [
-    Action(
-        "lexicon", "Review:search", "Lexicon", _show, ("Ctrl+Shift+L",),
-        "Every form with its tag, lemma and count; change many at once", enabled=has_document,
-    ),
-]  # fmt: skip
+    def look_up(self) -> None:
+        self.bring_forward()
+        session, selection = self.session, self.session.selection
+        if selection and selection.is_word and session.selection_is_chosen:
+            self.filter.setText(session.vocabulary.running_text(selection.words()[0]))
+        self.filter.selectAll()

@@ -17,7 +17,7 @@ from app.widgets.tables import WORDS, Column
 from parser_core.basics.errors import InputError
 from parser_core.corpus.sentence import Sentence
 from parser_core.project.file import Rule, add_rule, find_project
-from parser_core.search.queries import Language, is_command_file, query_file
+from parser_core.search.queries import Language, is_command_file, pattern_like, query_file
 from parser_core.trees.wordless import label_of
 from parser_core.worker.results import Hit, SentenceKey, tree_stamp
 from parser_core.worker.searching import Export, ExportKind, Search, Searched
@@ -39,6 +39,7 @@ _EXPORTS: dict[ExportKind, tuple[str, str]] = {
 
 
 class SearchPanel(ResultsPanel):
+    dock_name = "search"
     introduction = "Type, then press Enter. In a pattern, A < B finds an A with a child B."
 
     def __init__(self, editor: Editor) -> None:
@@ -96,6 +97,16 @@ class SearchPanel(ResultsPanel):
     def _query_file(self) -> Path | None:
         path = query_file(self.query.text()) if self.mode.currentData() == "corpussearch" else None
         return path and (self.scope.folder or Path()) / path
+
+    def ask(self) -> None:
+        self.bring_forward()
+        self.query.selectAll()
+
+    def find_like(self) -> None:
+        selection = self.session.selected()
+        words = not selection.is_single
+        self.bring_forward()
+        self.search_for(" ".join(selection.words()) if words else pattern_like(selection.place.node), words)
 
     def search_for(self, text: str, words: bool) -> None:
         """A pattern must read the same in tgrep and Tregex."""

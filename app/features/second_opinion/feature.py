@@ -1,7 +1,5 @@
 """The second opinion's rows of the actions table, and its panel."""
 
-from PySide6.QtCore import Qt
-
 from app.commands.action_table import has_tree
 from app.commands.editor import Action, Editor
 from app.features.second_opinion.panel import DOCK, OpinionPanel
@@ -28,12 +26,5 @@ ACTIONS = [
 
 def install(editor: Editor) -> None:
     widget = OpinionPanel(editor)
-    dock = editor.add_panel(
-        DOCK,
-        "Second opinion",
-        widget,
-        Qt.DockWidgetArea.LeftDockWidgetArea,
-        behind="sentences",
-        tab="Opinion",
-    )
+    dock = editor.add_panel(DOCK, "Second opinion", widget, behind="sentences", tab="Opinion")
     dock.visibilityChanged.connect(widget.follow_dock)

@@ -25,14 +25,14 @@ class ResultsPanel(QWidget):
     """Moving to a row shows its place. Enter and Escape hand the keys back to the tree."""
 
     introduction = ""
+    dock_name: str  # of the editor's panel that it fills
 
     def __init__(self, editor: Editor, name: str, columns: Sequence[Column]) -> None:
         super().__init__()
         self.editor, self.session, self.scope = editor, editor.session, Scope(editor)
         self.survey = Survey(self)
         self.is_shown = self._rearranging = False
-        self._subject: object = None
-        self._dock_name, self.shown_at = "", 0.0
+        self._subject, self.shown_at = self.scope.subject, 0.0
         places = [
             Column("File", lambda row: self.session.name_of(row.file), 150),
             Column("Sentence", lambda row: row.sentence + 1, 84),
@@ -58,14 +58,12 @@ class ResultsPanel(QWidget):
         self.session.document_changed.connect(self._follow_document)
         self.session.sentences_replaced.connect(self._follow_sentences)
         editor.closing.connect(self.halt)
-
-    def dock(self, name: str, title: str, tab: str = "") -> None:
-        self._dock_name, area = name, Qt.DockWidgetArea.LeftDockWidgetArea
-        panel = self.editor.add_panel(name, title, self, area, behind="sentences", tab=tab)
-        panel.visibilityChanged.connect(self.set_shown)
+        self.view.show_files(self.scope.size > 1)
+        editor.panels[self.dock_name].setWidget(self)
+        editor.panels[self.dock_name].visibilityChanged.connect(self.set_shown)
 
     def bring_forward(self) -> None:
-        self.editor.show_panel(self._dock_name)
+        self.editor.show_panel(self.dock_name)
         self.shown_at = time.monotonic()
 
     def button(self, text: str, command: Callable[[], object], tip: str = "") -> QPushButton:
@@ -91,6 +89,7 @@ class ResultsPanel(QWidget):
         self.is_shown = shown
         if shown:
             self.shown_at = time.monotonic()
+            self.update_controls()
 
     def halt(self) -> None:
         self.survey.stop()
@@ -177,7 +176,7 @@ class ResultsPanel(QWidget):
 
 def step_through_results(editor: Editor, direction: int) -> None:
     """In the panel that was shown last."""
-    panel = max(editor.window.findChildren(ResultsPanel), key=lambda panel: panel.shown_at)
-    if not panel.model.rows:
+    panel = max(editor.window.findChildren(ResultsPanel), key=lambda panel: panel.shown_at, default=None)
+    if not (panel and panel.model.rows):
         raise InputError("There are no results to step through. Search first.")
     panel.step(direction)
