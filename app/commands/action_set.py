@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
@@ -169,12 +169,12 @@ class ActionSet(Generic[_Context]):
         self._bind_keys()
 
     def refresh(self) -> None:
+        holds = cache(lambda condition: condition(self._context))  # Most rows share a few conditions.
         for action in self.table.values():
-            built = self[action.id]
             if action.checked:
-                built.setChecked(action.checked(self._context))
+                self[action.id].setChecked(holds(action.checked))
             if action.enabled:
-                built.setEnabled(action.enabled(self._context))
+                self[action.id].setEnabled(holds(action.enabled))
             if action.caption:
                 self._show_text(action, action.caption(self._context))
 

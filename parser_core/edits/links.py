@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from typing import Literal, NamedTuple
 
 from parser_core.trees.labels import split_label, split_trace
-from parser_core.trees.tree import Leaf, Located, Tree
+from parser_core.trees.tree import Leaf, Located, Tree, remembered
 from parser_core.trees.wordless import label_of
 
 
@@ -25,6 +25,7 @@ class Link(NamedTuple):
     target: Located | None
 
 
+@remembered
 def marks(tree: Tree) -> list[IndexMark]:
     """Every index in the tree, in the order of the bracket text."""
     found = []

@@ -45,6 +45,7 @@ def split_label(text: str) -> LabelParts:
     return LabelParts(text[: first.start()], tuple(function_tags), index, gap_index)
 
 
+@lru_cache(maxsize=8192)
 def category(text: str) -> str:
     return split_label(text).category
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, wraps
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from parser_core.trees.labels import PENN_TAGS, WRAPPERS, category
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     import nltk
 
 Folded = TypeVar("Folded")
+Walked = TypeVar("Walked", list[Any], dict[Any, Any])
 Span = tuple[int, int]
 Chain = tuple[str, ...]  # the labels over one span, top first
 Address = tuple[int, ...]  # child positions from the root
@@ -28,8 +30,25 @@ _TAGS_OF_SILENCE = re.compile(
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES |= {"\\/": "/", "\\*": "*", "\\(": "(", "\\)": ")", "*LRB*": "(", "*RRB*": ")"}
 _BARE_BRACKET = re.compile(r"(?<!\\)[()]")
+_REMEMBERED_TREES = 8
 
 
+def remembered(walk: Callable[[Tree], Walked]) -> Callable[[Tree], Walked]:
+    """One fix asks the same of a few trees dozens of times. Each caller gets a copy of its own."""
+    recent: dict[int, tuple[Tree, Walked]] = {}  # Holding a tree keeps its id from being used again.
+
+    @wraps(walk)
+    def recalled(tree: Tree) -> Walked:
+        if (known := recent.get(id(tree))) is None:
+            if len(recent) >= _REMEMBERED_TREES:
+                recent.clear()
+            known = recent[id(tree)] = tree, walk(tree)
+        return known[1].copy()
+
+    return recalled
+
+
+@lru_cache(maxsize=4096)
 def is_note(label: str) -> bool:
     """CorpusSearch writes its coding strings under CODING-IP-MAT and the like."""
     return label in METADATA or label.startswith(("CODING", "COMMENT"))
@@ -89,7 +108,8 @@ class Leaf:
 
     @property
     def is_word(self) -> bool:
-        return not (is_note(self.tag) or self.is_empty_element)
+        may_be_empty = self.tag == "-NONE-" or self.text[:1] in "*0"  # This spares most words the long test.
+        return not (is_note(self.tag) or (may_be_empty and self.is_empty_element))
 
     def __str__(self) -> str:
         if not self.tag:
@@ -120,6 +140,7 @@ class Tree:
     def is_wrapper(self) -> bool:
         return self.label in WRAPPERS
 
+    @remembered
     def word_leaves(self) -> list[Leaf]:
         leaves: list[Leaf] = []
         waiting: list[Tree | Leaf] = [self]
@@ -140,6 +161,7 @@ class Tree:
     def tags(self) -> list[str]:
         return [leaf.tag for leaf in self.word_leaves()]
 
+    @remembered
     def locate(self) -> list[Located]:
         """Every node with its address and span, parents first."""
         found: list[Any] = []
@@ -159,6 +181,7 @@ class Tree:
         visit(self, (), 0, True)
         return found
 
+    @remembered
     def labelled_brackets(self) -> list[tuple[int, int, str]]:
         """As `brackets`, with each label whole."""
         found: list[Any] = []

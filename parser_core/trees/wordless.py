@@ -7,7 +7,16 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from parser_core.trees.labels import category, split_label, split_trace
-from parser_core.trees.tree import METADATA, Address, Leaf, Located, Tree, tree_from_json, tree_to_json
+from parser_core.trees.tree import (
+    METADATA,
+    Address,
+    Leaf,
+    Located,
+    Tree,
+    remembered,
+    tree_from_json,
+    tree_to_json,
+)
 
 
 class NodeName(NamedTuple):
@@ -79,6 +88,7 @@ def shape_of(node: Tree | Leaf) -> Tree | Leaf:
     return Leaf(label, split_trace(node.text)[0]) if node.is_empty_element else node
 
 
+@remembered
 def wordless_subtrees(tree: Tree) -> dict[Address, Wordless]:
     """In the order of the text. Of several labels with one index, the first over words is the antecedent."""
     places = tree.locate()
