@@ -21,6 +21,9 @@ class ChildProcess(QProcess):
         super().__init__(parent)
         self.last_words = ""  # why it may have ended
         self._decode = decode
+        self.setProcessEnvironment(QProcessEnvironment.systemEnvironment())
+        # NumPy's other threads take time to start, and would spin on the core that the window paints with.
+        self.set_variables(OPENBLAS_NUM_THREADS="1")
         self.setProgram(command[0])
         self.setArguments(command[1:])
         self.readyReadStandardOutput.connect(self._read, Qt.ConnectionType.QueuedConnection)
@@ -29,7 +32,7 @@ class ChildProcess(QProcess):
         self.errorOccurred.connect(self._on_error, Qt.ConnectionType.QueuedConnection)
 
     def set_variables(self, **variables: str) -> None:
-        environment = QProcessEnvironment.systemEnvironment()
+        environment = self.processEnvironment()
         for name, value in variables.items():
             environment.insert(name, value)
         self.setProcessEnvironment(environment)

@@ -82,8 +82,7 @@ class Client(QObject):
         self.process.send(encode(Envelope(ticket.request, ticket.background)))
 
     def _prepare(self, process: ChildProcess) -> None:
-        # After each small product, NumPy's other threads would spin on the core that the window paints with.
-        process.set_variables(OPENBLAS_NUM_THREADS="1")
+        """Before it starts."""
 
     def _on_reply(self, reply: object) -> None:
         try:

@@ -14,10 +14,5 @@ class LearnerClient(Client):
 
     def _prepare(self, process: ChildProcess) -> None:
         threads = str(min(max(core_count() - 1, 1), 4))  # One core stays free for the window and its parser.
-        process.set_variables(
-            ESPALIER_THREADS=threads,
-            OMP_NUM_THREADS=threads,
-            OPENBLAS_NUM_THREADS="1",
-            OMP_WAIT_POLICY="PASSIVE",
-        )
+        process.set_variables(ESPALIER_THREADS=threads, OMP_NUM_THREADS=threads, OMP_WAIT_POLICY="PASSIVE")
         process.started.connect(process.give_way)

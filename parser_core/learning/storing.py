@@ -27,8 +27,8 @@ from parser_core.models.blueprint import Blueprint
 from parser_core.models.format import HEADS, holds_weights, read_files, read_manifest
 from parser_core.models.weights import expand, quantize
 from parser_core.parsing.examples import Inventory
+from parser_core.upgrades.versions import LEARNT_CACHE
 
-FORMAT_VERSION = 1  # of the bytes. They are a cache, so those of another version are only refused.
 _ENCODER, _TOKENIZER, _VOCABULARY = "encoder.", "tokenizer.json", "vocabulary.json"
 _FACTS = "facts"
 
@@ -90,7 +90,7 @@ def write_model(
 def _origin(start: HeadsScorer) -> list[int]:
     """What tells one start from another."""
     weights = zlib.crc32(np.ascontiguousarray(start.heads.weights["vectors.weight"]).data)
-    return [FORMAT_VERSION, weights, start.encoder.fingerprint if start.encoder else 0]
+    return [LEARNT_CACHE.number, weights, start.encoder.fingerprint if start.encoder else 0]
 
 
 def packed(weights: Mapping[str, Scores], facts: Mapping[str, Any], start: HeadsScorer) -> bytes:

@@ -62,13 +62,13 @@ def identity(job: Job) -> str:
     digest = hashlib.sha256(
         json.dumps([options, [(each.weight, each.silver) for each in job.sources]]).encode()
     )
-    later_options = [job.rate, *(each.convention for each in job.sources)]
-    if any(later_options):  # Left out while unset, so that a new option changes no identity.
-        digest.update(json.dumps(later_options).encode())
-    if any(layers := [job.encoder_layers, job.frozen_layers]):
-        digest.update(json.dumps(layers).encode())
-    if any(notations := [source.notation for source in job.sources]):
-        digest.update(json.dumps(notations).encode())
+    for further in (
+        [job.rate, *(source.convention for source in job.sources)],
+        [job.encoder_layers, job.frozen_layers],
+        [source.notation for source in job.sources],
+    ):
+        if any(further):  # Left out while unset, so that a new option changes no identity.
+            digest.update(json.dumps(further).encode())
     for path in (*(source.path for source in job.sources), *job.dev):
         for file in treebank_files(path):
             digest.update(read_bytes(file))

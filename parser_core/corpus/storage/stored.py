@@ -27,7 +27,6 @@ from parser_core.corpus.storage.on_disk import Known, OnDisk, digest_of, read_st
 from parser_core.corpus.storage.recovery import Journal, Record, Recoverable
 from parser_core.formats.encoding import Encoding, EncodingError
 from parser_core.formats.table import BRACKETS, TEXT, format_for, require_bracket_name, written
-from parser_core.upgrades import versions
 from parser_core.upgrades.journal import upgraded
 
 _UNTITLED = Path("Untitled")
@@ -35,14 +34,15 @@ _UNTITLED = Path("Untitled")
 
 def _as_journalled(header: Record, data: bytes) -> OriginalTrees:
     """Cut into the sentences that the journal counts."""
-    path, tokenized = header["path"] and Path(header["path"]), header["tokenized"]
-    if header["version"] == versions.JOURNAL.number:
-        return original_of(source_of(data, path, header["encoding"], tokenized), tokenized, header["cutting"])
     from parser_core.upgrades.readings import as_released  # Slow to import.
 
-    source, cut, scan = as_released(
-        header, data, lambda encoding, format: source_in(data, path, encoding, tokenized, format)
+    path, tokenized = header["path"] and Path(header["path"]), header["tokenized"]
+    former = as_released(
+        header, data, lambda encoding, kind: source_in(data, path, encoding, tokenized, kind)
     )
+    if former is None:
+        return original_of(source_of(data, path, header["encoding"], tokenized), tokenized, header["cutting"])
+    source, cut, scan = former
     return OriginalText(source, tokenized, cut) if source.format is TEXT else OriginalTrees(source, scan)
 
 

@@ -29,7 +29,7 @@ _BOM = rb"\xef\xbb\xbf"
 _LINE_COMMENT = rb"(?:[#%;]|\*x\*|//|<[A-Za-z/!?+])"
 # Between trees: white space, comments, the SGML lines of the Chinese Treebank, a name before a tab, and the
 # byte order marks and end-of-file marks that joining files leaves behind.
-_GAP = rb"[\s\x1a]++|%b|<[A-Za-z/!?+][^>\r\n]*+>|%b[^\r\n]*+|[^\s()]++\t(?=\()" % (_BOM, _LINE_COMMENT)
+GAP = rb"[\s\x1a]++|%b|<[A-Za-z/!?+][^>\r\n]*+>|%b[^\r\n]*+|[^\s()]++\t(?=\()" % (_BOM, _LINE_COMMENT)
 # A numbered name on a line of its own: A1, wsj_0001.3 or Tree 12. Floresta puts && between two analyses.
 _NAME_LINE = rb"(?<![^\r\n])(?:[A-Za-z]++ ++#?(?=\d))?(?=[^\s()]*\d|&&)[^\s()]++[ \t]*+(?![^\r\n])"
 _LABEL = re.compile(rb"\(\s*+[^\s()]*+")
@@ -79,13 +79,13 @@ def _comment_line(line_end: bytes, indent: int) -> re.Pattern[bytes]:
     )
 
 
-class _Scanner:
-    gap = re.compile(rb"(?>(?:%b)*)" % _GAP)
+class Scanner:
+    gap = re.compile(rb"(?>(?:%b|%b)*)" % (GAP, _NAME_LINE))
 
     def __init__(self, data: bytes) -> None:
         self.data = data
         self.line_end = b"\n" if b"\n" in data or b"\r" not in data else b"\r"
-        self.indent = 0
+        self.indent, self.comment = 0, -1
         self.found: dict[re.Pattern[bytes], tuple[int, int, int]] = {}
         self.unclosed: dict[bool, set[int]] = {False: set(), True: set()}
         self.no_stray_before = 0
@@ -134,10 +134,33 @@ class _Scanner:
 
     def next_comment(self, position: int) -> int:
         """Where the next comment stands that no tree can reach past."""
-        return len(self.data)
+        while self.comment <= position:
+            self.comment = self.next(_comment_line(self.line_end, self.indent), position)
+            following = self.skip_gap(self.comment)
+            if following < len(self.data) and not self.starts_tree(self.comment, following):
+                position = following
+            elif self.comment == len(self.data):
+                break
+        return self.comment
+
+    def starts_tree(self, gap_start: int, position: int) -> bool:
+        indent = self.indent_at(gap_start, position)
+        return (indent or 0) <= self.indent and _STARTS_PHRASE.match(self.data, position) is not None
 
     def swallows_trees(self, start: int, end: int) -> bool:
-        return False
+        """Whether a whole tree stands at the margin inside this one, with its label or the next tree's."""
+        data = self.data
+        starts = [
+            line.start(1) for line in _line_start(self.line_end, self.indent).finditer(data, start, end)
+        ]
+        if not starts or _LABEL.fullmatch(data[start : starts[0]].rstrip()):  # No line of it is indented.
+            return False
+        roots = [root[0] for at in (start, self.skip_gap(end)) if (root := _LABEL.match(data, at))]
+        return any(
+            _LABEL.match(data, first)[0] in roots  # type: ignore[index]
+            and data.count(b"(", first, last) == data.count(b")", first, last)
+            for first, last in pairwise(starts)
+        )
 
     def closer_of(self, start: int, limit: int, escapes: bool) -> int | None:
         if start in self.unclosed[escapes]:
@@ -240,42 +263,5 @@ class _Scanner:
             end, start = extent.end, self.skip_gap(extent.end)
 
 
-class _WaryScanner(_Scanner):
-    """Knows name lines, and does not let a bracket in a comment or in a later tree close an unclosed one."""
-
-    gap = re.compile(rb"(?>(?:%b|%b)*)" % (_GAP, _NAME_LINE))
-    comment = -1
-
-    def next_comment(self, position: int) -> int:
-        while self.comment <= position:
-            self.comment = self.next(_comment_line(self.line_end, self.indent), position)
-            following = self.skip_gap(self.comment)
-            if following < len(self.data) and not self.starts_tree(self.comment, following):
-                position = following
-            elif self.comment == len(self.data):
-                break
-        return self.comment
-
-    def starts_tree(self, gap_start: int, position: int) -> bool:
-        indent = self.indent_at(gap_start, position)
-        return (indent or 0) <= self.indent and _STARTS_PHRASE.match(self.data, position) is not None
-
-    def swallows_trees(self, start: int, end: int) -> bool:
-        """Whether a whole tree stands at the margin inside this one, with its label or the next tree's."""
-        data = self.data
-        starts = [
-            line.start(1) for line in _line_start(self.line_end, self.indent).finditer(data, start, end)
-        ]
-        if not starts or _LABEL.fullmatch(data[start : starts[0]].rstrip()):  # No line of it is indented.
-            return False
-        roots = [root[0] for at in (start, self.skip_gap(end)) if (root := _LABEL.match(data, at))]
-        return any(
-            _LABEL.match(data, first)[0] in roots  # type: ignore[index]
-            and data.count(b"(", first, last) == data.count(b")", first, last)
-            for first, last in pairwise(starts)
-        )
-
-
-def balanced_extents(data: bytes, first_rules: bool = False) -> Iterator[Extent]:
-    """`first_rules` leaves out what has been learnt since recovery journals of version 1 were counted."""
-    return (_Scanner if first_rules else _WaryScanner)(data).extents()
+def balanced_extents(data: bytes) -> Iterator[Extent]:
+    return Scanner(data).extents()

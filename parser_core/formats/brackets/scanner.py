@@ -46,7 +46,7 @@ def _blanked(data: bytes, stretches: Iterable[Stretch]) -> bytes:
     return bytes(blanked)
 
 
-def _verified(extents: Iterable[Extent], data: bytes) -> Iterator[Extent]:
+def verified(extents: Iterable[Extent], data: bytes) -> Iterator[Extent]:
     for start, end, sound in extents:
         try:
             if sound:
@@ -61,16 +61,16 @@ def _with_positions(data: bytes) -> Iterator[Extent]:
     tails = dict(found.span(1) for found in _TAIL.finditer(data)) if b")\t" in data else {}
     for extent in balanced_extents(_blanked(data, tails.items()) if tails else data):
         if extent.end in tails or _NUMBERED.fullmatch(data, extent.start, extent.end):
-            yield from _verified([extent._replace(end=tails.get(extent.end, extent.end))], data)
+            yield from verified([extent._replace(end=tails.get(extent.end, extent.end))], data)
         else:
             yield extent
 
 
-def _may_have_positions(data: bytes) -> bool:
+def may_have_positions(data: bytes) -> bool:
     return bool(_POSITION.search(data)) or (b"\t" in data and b")\t" in data)
 
 
-def _may_have_markers(data: bytes) -> bool:
+def may_have_markers(data: bytes) -> bool:
     """Seven marks in a row put one among every seventh byte, and few files have many of those."""
     sample = data[::7]
     return any(
@@ -81,7 +81,7 @@ def _may_have_markers(data: bytes) -> bool:
 
 
 def _trees(data: bytes) -> Iterator[Extent]:
-    return _with_positions(data) if _may_have_positions(data) else balanced_extents(data)
+    return _with_positions(data) if may_have_positions(data) else balanced_extents(data)
 
 
 def _around_conflicts(data: bytes, markers: list[Stretch], found: list[Hunk]) -> Iterator[Extent]:
@@ -120,19 +120,12 @@ def scan(data: bytes) -> Iterator[Extent]:
 
 
 def scan_without_headers(data: bytes) -> Iterator[Extent]:
-    """Text between tags is damage here, as a recovery journal of version 2 counts it."""
-    if _may_have_markers(data) or (b"<" in data and b"<<<" in data):
+    if may_have_markers(data) or (b"<" in data and b"<<<" in data):
         text = data.decode("latin-1")
         markers, found = [marker.span() for marker in MARKER_LINE.finditer(text)], list(hunks(text))
         if markers or found:
             return _around_conflicts(data, markers, found)
     return _trees(data)
-
-
-def scan_as_first_released(data: bytes) -> Iterator[Extent]:
-    """The stretches that a recovery journal of version 1 counts."""
-    extents = balanced_extents(data, first_rules=True)
-    return _verified(extents, data) if _may_have_markers(data) or _may_have_positions(data) else extents
 
 
 def _raise_if_too_deep(text: str) -> None:
