@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 EXTENSIONS = "com.microsoft"
 _MESSAGES = "onnx.onnx_ml_pb2"
+_LARGE_BYTES = 100_000
 _TYPES = {"float32": "FLOAT", "int8": "INT8", "uint8": "UINT8", "int32": "INT32", "int64": "INT64"}
 _ATTRIBUTES = {int: ("INT", "i"), float: ("FLOAT", "f"), str: ("STRING", "s")}
 
@@ -45,6 +46,7 @@ class Graph:
         self._model.opset_import.add(domain=EXTENSIONS, version=1)
         self._graph = self._model.graph
         self._graph.name = "encoder"
+        self.apart: dict[str, NDArray[Any]] = {}  # Large constants would be copied three times on the way.
 
     def input(self, name: str, kind: str) -> str:
         self._graph.input.add(name=name).type.tensor_type.elem_type = _type(kind)
@@ -53,7 +55,12 @@ class Graph:
     def constant(self, array: NDArray[Any]) -> str:
         name = f"constant{len(self._graph.initializer)}"
         tensor = self._graph.initializer.add(name=name, dims=array.shape, data_type=_type(array.dtype.name))
-        tensor.raw_data = np.ascontiguousarray(array).tobytes()
+        if array.nbytes < _LARGE_BYTES:
+            tensor.raw_data = np.ascontiguousarray(array).tobytes()
+        else:
+            tensor.data_location = tensor.EXTERNAL
+            tensor.external_data.add(key="location", value=name)
+            self.apart[name] = np.ascontiguousarray(array)
         return name
 
     def node(self, operator: str, *inputs: str, domain: str = "", **attributes: float | str) -> str:

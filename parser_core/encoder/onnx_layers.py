@@ -32,7 +32,7 @@ def _onnxruntime() -> Any:
 class Program:
     """A finished graph. Several threads may call it at once."""
 
-    def __init__(self, graph: bytes, threads: int) -> None:
+    def __init__(self, graph: bytes, constants: Stored, threads: int) -> None:
         onnxruntime = _onnxruntime()
         self._run_options = onnxruntime.RunOptions
         options = onnxruntime.SessionOptions()
@@ -43,6 +43,8 @@ class Program:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         # An idle thread that spins takes the core from the level loop, or from the window.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in constants.values()]
+        options.add_external_initializers(list(constants), values)
         try:
             self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # Its errors have no other common base.
@@ -101,7 +103,7 @@ class Layers(Graph):
         self._activations: set[str] = set()
 
     def program(self, *outputs: str, threads: int = 1) -> Program:
-        return Program(self.serialized(*outputs), threads)
+        return Program(self.serialized(*outputs), self.apart, threads)
 
     def weight(self, name: str) -> str:
         return self.constant(expand(self._stored, name))

@@ -28,3 +28,12 @@ def test_no_pair_of_integer_products_can_overflow_16_bits(inputs):
     assert 255 * np.abs(matrix[:-1:2] + matrix[1::2]).max() < 2**15
     states = np.ones((1, inputs), np.float32)  # Each becomes 255, which is the worst case.
     np.testing.assert_allclose(program(states=states), states @ weight.T, rtol=0.01, atol=0.2)
+
+
+def test_a_program_owns_its_large_constants():
+    table = np.arange(60_000, dtype=np.float32).reshape(-1, 3)
+    graph = Layers({})
+    program = graph.program(graph.rows(graph.constant(table), graph.input("rows", "int64")))
+    assert any(array is table for array in graph.apart.values())
+    table.fill(0)
+    assert program(rows=np.array([1, 19_999])).tolist() == [[3, 4, 5], [59_997, 59_998, 59_999]]
