@@ -7,24 +7,32 @@ weights are replaced only at the end.
 """
 
 import argparse
+import random
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from build_spec.models import calibrate, train_reviser
+from parser_core.basics.batching import by_words
 from parser_core.basics.errors import InputError
+from parser_core.gtn.parser import GtnParser
 from parser_core.gtn.revision import reviser
 from parser_core.models import format as model_format
+from parser_core.models.architectures import load_parser_alone
+from parser_core.parsing.examples import Example
+from parser_core.training.data import read_data
 from parser_core.training.job import Job, read_job
 from parser_core.training.loop import train
 
 RECIPES = Path(__file__).with_name("recipes")
 REVISER = "reviser.safetensors"
-# The parser sees these trees only once, so its errors on them are real ones.
-_REVISER_TREES = "masc-wide/train"
+# The parser's errors are real ones on the sentences that it did not meet in this last share of its run.
+_RECENT_SHARE = 1 / 3
+_REVISER_SHARES = {"masc-wide": 1.0, "masc": 1.0, "craft": 0.12}  # of those sentences
 
 
 class Recipe:
@@ -50,9 +58,23 @@ class Recipe:
 
     def _reviser(self, output: Path) -> None:
         partial = output.with_suffix(".partial")  # It is written after each round.
-        errors = [str(self.work / "parser"), str(self.corpora / _REVISER_TREES)]
-        train_reviser.main(["--errors", *errors, "-o", str(partial)])
+        train_reviser.train(list(self._forgotten(self.work / "parser")), partial)
         partial.replace(output)
+
+    def _forgotten(self, model: Path) -> Iterator[tuple[GtnParser, Example]]:
+        job, data = self.parser_job, read_data(self.parser_job)
+        stream = chain.from_iterable(data.with_more_questions().batches(1, job.seed))
+        words = model_format.read_card(model)["training"]["words_seen"]
+        met = next(by_words(stream, lambda example: len(example.words), words))
+        recent = {example.words for example in met[round((1 - _RECENT_SHARE) * len(met)) :]}
+        for source, examples in zip(job.sources, data.sources, strict=True):
+            if share := _REVISER_SHARES.get(source.convention):
+                parser = load_parser_alone(model)
+                assert isinstance(parser, GtnParser)
+                parser.convention = source.convention
+                fresh = [example for example in examples if example.words not in recent]
+                for example in random.Random(job.seed).sample(fresh, round(share * len(fresh))):
+                    yield parser, example
 
     def install(self) -> None:
         """The confidence is fitted last, since it reads trees that the embedded reviser has re-decoded."""

@@ -20,7 +20,7 @@ from parser_core.gtn.revision.reviser import Reviser
 from parser_core.training.gesturing import best_gesture
 from parser_core.training.simulation import ORDERS, needed_fixes
 from parser_core.trees.fixes import Fix, crosses
-from parser_core.trees.scheme import Scheme
+from parser_core.trees.scheme import PENN
 from parser_core.trees.tree import Chain, Span, Tree
 
 UNJUDGED = -100
@@ -51,8 +51,8 @@ class Rehearsal(GtnAnalysis):
         self._gold, self._ids, self._reviser, self._chance = gold, ids, reviser, chance
         self._cases: list[Case] = []
 
-    def cases(self, gestures: Scheme | None = None) -> list[Case]:
-        """Given a scheme for `gestures`, also those of each gesture and of the fixes that follow it."""
+    def cases(self) -> list[Case]:
+        """Those of pins and bans in each order, and of each gesture and the fixes that follow it."""
         chance, start = self._chance, self.decode()
         seen = {}
         for order in [*ORDERS, *([""] if chance.random() < _UNORDERED_SHARE else [])]:
@@ -69,14 +69,13 @@ class Rehearsal(GtnAnalysis):
                         for fix in new:
                             seen[key] = tree = apply_fix(tree, fix)
                 tree = seen[key]
-        if gestures:
-            self._rehearse_gestures(start, gestures)
+        self._rehearse_gestures(start)
         return self._cases
 
-    def _rehearse_gestures(self, tree: Tree, scheme: Scheme) -> None:
+    def _rehearse_gestures(self, tree: Tree) -> None:
         fixes: Sequence[Fix] = ()
         for made in range(_MOST_FIXES):
-            gesture = best_gesture(Phrases(tree, scheme), self._gold, dict)
+            gesture = best_gesture(Phrases(tree, PENN), self._gold, dict)
             needed = needed_fixes(self._gold, tree.chains(), "up")
             if not (gesture or (made and needed)):
                 return

@@ -1,13 +1,7 @@
-"""Trains the reviser (parser_core/gtn/revision) on the errors that models make in treebanks.
-
-    python -m build_spec.models.train_reviser -o resources/reviser.safetensors --errors MODEL TREEBANK ...
-
-Each treebank must be new to its model, or have been seen once at most: the errors have to be real ones.
-"""
+"""Trains the reviser (parser_core/gtn/revision) on a model's errors. It is a stage of english.py."""
 
 from __future__ import annotations
 
-import argparse
 import json
 import math
 import random
@@ -28,11 +22,8 @@ from parser_core.gtn.parser import GtnParser
 from parser_core.gtn.revision.features import RELATIONS, Features, known_names
 from parser_core.gtn.revision.network import FIRST_OPTION, NEVER, Operations, outcome_scores
 from parser_core.gtn.revision.reviser import Reviser, name_ids
-from parser_core.models.architectures import load_parser_alone
 from parser_core.parsing.examples import Example
-from parser_core.training.data import read_sound_trees
 from parser_core.training.setup import scheduled_rate
-from parser_core.trees.scheme import PENN
 
 _WIDTH, _HEADS, _LAYERS, _NAME_WIDTH = 96, 4, 3, 12
 _COMMON_WORDS = 150
@@ -130,44 +121,24 @@ def save(weights: Weights, names: Sequence[str], path: Path) -> None:
     )
 
 
-def main(argv: Sequence[str] | None = None) -> None:
-    arguments = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    arguments.add_argument("--errors", nargs=2, action="append", required=True, metavar=("MODEL", "TREEBANK"))
-    arguments.add_argument("-o", "--output", type=Path, required=True)
-    arguments.add_argument("--gestures", action="store_true", help="also rehearse attaching and coordinating")
-    arguments.add_argument("--ignore-labels", default="TITLE,HEADING,CAPTION,CIT")
-    arguments.add_argument(
-        "--epochs", type=int, nargs=3, default=[2, 1, 5], help="after each of three rounds"
-    )
-    options = arguments.parse_args(argv)
-    chance, sentences = random.Random(1), []
+def train(
+    sentences: Sequence[tuple[GtnParser, Example]], output: Path, epochs: Sequence[int] = (2, 1, 5)
+) -> None:
+    """Each sentence comes with the parser that is to err on it. `epochs` follow each of three rounds."""
+    chance, usable = random.Random(1), [pair for pair in sentences if len(pair[1].words) in _LENGTHS]
     torch.manual_seed(1)
-    for model, treebank in options.errors:
-        parser = load_parser_alone(model)
-        if not isinstance(parser, GtnParser):
-            arguments.error(f"{model} is not a GTN model")
-        for tree in read_sound_trees([treebank]):
-            example = Example.from_tree(tree, options.ignore_labels.split(","))
-            if len(example.words) in _LENGTHS:
-                sentences.append((parser, list(example.words), example.chains))
-    chance.shuffle(sentences)
-    counts = Counter(word.lower() for _, words, _ in sentences for word in words)
-    names = known_names(sentences[0][0].inventory, (word for word, _ in counts.most_common(_COMMON_WORDS)))
+    chance.shuffle(usable)
+    counts = Counter(word.lower() for _, example in usable for word in example.words)
+    names = known_names(usable[0][0].inventory, (word for word, _ in counts.most_common(_COMMON_WORDS)))
     cases: list[Case] = []
     weights, reviser, ids = Weights(), None, name_ids(names)
     # Each round is corrected with the reviser so far, so that its cases are those that the reviser leads to.
-    ends = [math.ceil(share * len(sentences)) for share in _ROUNDS]
-    for (start, end), epochs in zip(pairwise([0, *ends]), options.epochs, strict=True):
-        for sentence in sentences[start:end]:
-            cases += Rehearsal(*sentence, ids, reviser, chance).cases(PENN if options.gestures else None)
+    ends = [math.ceil(share * len(usable)) for share in _ROUNDS]
+    for (start, end), passes in zip(pairwise([0, *ends]), epochs, strict=True):
+        for parser, example in usable[start:end]:
+            cases += Rehearsal(parser, list(example.words), example.chains, ids, reviser, chance).cases()
         weights = weights or new_weights(cases[0].features, len(names))
-        for epoch_loss in fit(weights, cases, epochs, chance):
+        for epoch_loss in fit(weights, cases, passes, chance):
             print(f"{len(cases):,} cases, loss {epoch_loss:.3f}", file=sys.stderr)
-        save(weights, names, options.output)
-        reviser = Reviser(options.output)
-
-
-if __name__ == "__main__":
-    main()
+        save(weights, names, output)
+        reviser = Reviser(output)

@@ -11,9 +11,11 @@ from tests.tiny import write_encoder, write_trees
 
 
 def test_the_recipe_goes_on_after_a_break_and_makes_every_weight(tmp_path, monkeypatch):
-    for part in ("masc-wide/train", "masc-wide/dev", "masc/train", "gum/train", "craft/train"):
+    for seed, part in enumerate(
+        ("masc-wide/train", "masc-wide/dev", "masc/train", "gum/train", "craft/train")
+    ):
         (tmp_path / part).mkdir(parents=True)
-        write_trees(tmp_path / part / "a.mrg", 6)
+        write_trees(tmp_path / part / "a.mrg", 12, seed)
     embedded = tmp_path / "resources"
     embedded.mkdir()
     monkeypatch.setattr(model_format, "EMBEDDED", embedded)
@@ -26,7 +28,7 @@ def test_the_recipe_goes_on_after_a_break_and_makes_every_weight(tmp_path, monke
         str(write_encoder(tmp_path / "e")),
     ]
     with monkeypatch.context() as broken, pytest.raises(KeyboardInterrupt):
-        broken.setattr(english.train_reviser, "main", interrupt)
+        broken.setattr(english.train_reviser, "train", interrupt)
         english.main(command)
     assert not any(embedded.iterdir())
     shutil.rmtree(tmp_path / "e")  # Only a stage that ran again would miss it.
@@ -39,5 +41,5 @@ def test_the_recipe_goes_on_after_a_break_and_makes_every_weight(tmp_path, monke
     assert load_parser().completer
 
 
-def interrupt(_):
+def interrupt(*_):
     raise KeyboardInterrupt
