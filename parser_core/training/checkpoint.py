@@ -132,4 +132,5 @@ def load_checkpoint(
         torch.set_rng_state(stored["random"].clone())
         return RunProgress(**header["progress"])
     except (SafetensorError, KeyError, TypeError, RuntimeError, json.JSONDecodeError) as error:
-        raise InputError("the checkpoint is damaged; train again without resuming", path) from error
+        cause = "the checkpoint is damaged, or its starting model has been replaced"
+        raise InputError(f"{cause}; train again without resuming", path) from error

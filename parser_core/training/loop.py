@@ -230,7 +230,7 @@ class _Run:
         )
         # A model goes only once no checkpoint names it.
         best = workspace.model_at(self.job, progress.best_step or 0)
-        workspace.clear(self.job, self.job.workspace / workspace.CHECKPOINT, best)
+        workspace.clear(self.job, workspace.CHECKPOINT, workspace.START, best.name)
         self.budget.checkpoint_cost = time.monotonic() - began
 
     def _sheet(self, folder: Path) -> ScoreSheet:

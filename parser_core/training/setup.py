@@ -47,7 +47,9 @@ def build_network(job: Job, start: Path | None, examples: Sequence[Example]) -> 
         architecture = job.architecture or "gtn"
         options = NetworkOptions(job.encoder, job.vectors, job.use_tags, job.hidden, job.encoder_layers)
         network, shapes = network_class(architecture).create(architecture, examples, options), {}
-    if layers := math.inf if job.freeze_encoder else job.frozen_layers:
+    if job.frozen_layers:  # They stay frozen when the model is adapted, which is then as much quicker.
+        network.settings["frozen_layers"] = job.frozen_layers
+    if layers := math.inf if job.freeze_encoder else network.settings.get("frozen_layers"):
         _freeze_lowest(network, layers)
     return network.to(training_device().device), shapes
 

@@ -46,8 +46,9 @@ def start_of(job: Job, trees: Sequence[Tree]) -> Start:
     if folder and model_format.read_manifest(folder)["architecture"] == model_format.HEADS:
         return Start(folder, load_parser(folder))
     # Only the English model leaves a checkpoint, and only it has layers to freeze.
-    is_english = (job.resume and workspace.can_resume(job)) or job.frozen_layers or job.paper_preprocessing
-    if job.start_from or job.architecture or job.encoder or is_english:
+    if job.resume and workspace.can_resume(job):
+        return Start(folder and workspace.start_to_resume(job, folder))
+    if job.start_from or job.architecture or job.encoder or job.frozen_layers or job.paper_preprocessing:
         return Start(folder)
     return choose_start(random.Random(job.seed).sample(trees, len(trees)), job.ignore_labels)
 

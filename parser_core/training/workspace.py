@@ -10,9 +10,11 @@ from filelock import FileLock, Timeout
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import real_path, rename
+from parser_core.models import format as model_format
 from parser_core.training.job import Job
 
 CHECKPOINT = "checkpoint.safetensors"
+START = "start"
 _LOCK = "lock"
 
 
@@ -24,9 +26,28 @@ def model_at(job: Job, step: int) -> Path:
     return job.workspace / f"step-{step}"
 
 
-def clear(job: Job, *kept: Path) -> None:
+def _encoder(model: Path) -> object:
+    settings = model_format.read_manifest(model)["settings"]
+    return settings.get("encoder"), settings.get("encoder_shape")
+
+
+def start_to_resume(job: Job, start: Path) -> Path:
+    """An update may have put the starting model on another encoder. The run's own best model then stands in."""
+    own, output = job.workspace / START / start.name, Path(job.output)
+    stored = (path.parent for path in job.workspace.glob(f"step-*/{model_format.MANIFEST}"))
+    if not own.exists() and (best := next((it for it in stored if _encoder(it) != _encoder(start)), None)):
+        # A run that was stopped has written the start's completion and credits to its output.
+        was_written = (output / model_format.MANIFEST).is_file() and _encoder(output) == _encoder(best)
+        files = model_format.shared_files(output if was_written else best)
+        completion = {name: files[name] for name in model_format.COMPLETION_FILES if name in files}
+        card = {model_format.CARD: files[model_format.CARD]}
+        model_format.write_folder(own, model_format.with_completion(best, completion) | card)
+    return own if own.exists() else start
+
+
+def clear(job: Job, *kept: str) -> None:
     for path in job.workspace.iterdir():
-        if path not in kept and path.name != _LOCK:
+        if path.name not in (*kept, _LOCK):
             with contextlib.suppress(OSError):
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
 

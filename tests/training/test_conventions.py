@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 import torch
@@ -8,6 +9,7 @@ from parser_core.formats.brackets.reader import parse_tree
 from parser_core.models.architectures import save_network
 from parser_core.parsing.examples import Example
 from parser_core.training import setup
+from parser_core.training.data import read_data
 from tests.tiny import tiny_network, tiny_trees
 
 WORDS = ["the", "goat", "slept", "near", "a", "ferry", "."]
@@ -51,3 +53,28 @@ def test_batches_grow_with_the_run():
     sizes = [setup.batch_words(160, 10**7, minutes) for minutes in (3, 20, 120, None)]
     assert sizes[0] == 160 < sizes[1] < sizes[2] == sizes[3]
     assert setup.batch_words(160, 20_000, 120) == 160
+
+
+def test_only_sentences_free_of_a_sources_notation_are_in_common(job):
+    theirs = replace(job.sources[0], convention="theirs", notation=("PP",))
+    plain, marked = read_data(replace(job, sources=(job.sources[0], theirs))).sources
+    assert not any(example.in_common for example in plain)
+    found = {(example.in_common, ("PP",) in example.chains.values()) for example in marked}
+    assert found == {(True, False), (False, True)}
+
+
+@pytest.mark.parametrize(("in_common", "expected"), [(False, {True}), (True, {True, False})])
+def test_a_sentence_in_common_sometimes_teaches_its_brackets_unmarked(tmp_path, in_common, expected):
+    ours = Example.from_tree(tiny_trees(1)[0], convention="ours")
+    theirs = replace(ours, convention="theirs", in_common=in_common)
+    network, marked = (
+        tiny_network(tmp_path, steps=0).extended([ours, theirs]),
+        {"tagger": set(), "project": set()},
+    )
+    network.conventions[-1].data.fill_(1000)
+    for name, seen in marked.items():
+        watch = network.get_submodule(name).register_forward_pre_hook
+        watch(lambda _, given, seen=seen: seen.add(given[0].mean().item() > 500))
+    for seed in range(12):
+        network.loss([theirs], random.Random(seed))
+    assert marked == {"tagger": {True}, "project": expected}

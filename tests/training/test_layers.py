@@ -6,6 +6,7 @@ import pytest
 from safetensors.torch import load_file, save_file
 
 from parser_core import InputError
+from parser_core.models.architectures import save_network
 from parser_core.parsing.examples import Example
 from parser_core.training import checkpoint, setup
 from parser_core.training.job import read_job
@@ -31,6 +32,9 @@ def test_a_job_of_version_3_keeps_and_freezes_the_lowest_layers(tmp_path):
     assert [layer.mix.weight.requires_grad for layer in network.encoder.layers] == [False, True, True]
     assert not network.encoder.norm.weight.requires_grad
     assert network.tagger.weight.requires_grad
+    save_network(network, tmp_path / "model", {})
+    adapted, _ = setup.build_network(replace(job, frozen_layers=None), tmp_path / "model", [])
+    assert [layer.mix.weight.requires_grad for layer in adapted.encoder.layers] == [False, True, True]
 
 
 def test_a_run_does_not_resume_with_other_layers(job):

@@ -11,12 +11,13 @@ from parser_core import load_parser, read_trees
 from parser_core.basics.errors import InputError
 from parser_core.completion import fitting
 from parser_core.models import format as model_format
+from parser_core.models.architectures import save_network
 from parser_core.training import budget, capacity, checkpoint, comparison, loop, setup, workspace
 from parser_core.training.job import TrainingSource
 from parser_core.training.loop import train
 from parser_core.trees.scoring import Score, score_sentence
 from parser_core.upgrades import versions
-from tests.tiny import write_encoder, write_trees
+from tests.tiny import tiny_network, write_encoder, write_trees
 from tests.training.schemes import write_renamed
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -109,6 +110,23 @@ def test_a_stopped_run_resumes_to_the_weights_of_an_unbroken_one(job, tmp_path, 
     assert not train(replace(job, resume=True), events.append)["stopped"]
     assert events[1]["resumed_at_step"] == 2
     assert weights(job.output) == weights(tmp_path / "unbroken")
+    assert not job.workspace.exists()
+
+
+def test_a_run_resumes_after_its_start_was_replaced_by_one_on_another_encoder(job, start, tmp_path):
+    embedded = shutil.copytree(start, tmp_path / "english")
+    for name, seed in (("train", 0), ("dev", 1)):
+        write_renamed(tmp_path / f"{name}.mrg", 30, seed, S="IP")
+    job = adapting(job, embedded, epochs=12)
+    train(job, stopped=stop_after(4))
+    save_network(tiny_network(tmp_path / "parts", steps=0, width=48), embedded, {})
+    assert train(replace(job, resume=True), stopped=stop_after(2))["stopped"]
+    events = []
+    result = train(replace(job, resume=True), events.append)
+    assert events[1]["resumed_at_step"] == 6 and not result["stopped"]
+    assert result["after"]["f1"] > result["before"]["f1"]
+    assert model_format.read_manifest(Path(job.output))["settings"]["encoder_shape"]["width"] == 32
+    assert model_format.read_card(Path(job.output))["adapted_from"] == "english"
     assert not job.workspace.exists()
 
 
