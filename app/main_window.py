@@ -17,7 +17,7 @@ _PANELS_VERSION = 1
 
 class MainWindow(EditorWindow):
     def __init__(self, session: Session, actions: Sequence[Action]) -> None:
-        theme.apply_theme(session.settings.get("theme", "system"))
+        theme.apply_theme(session.settings.theme)
         super().__init__(session, actions)
         self._may_close = False
         self._build_lists()

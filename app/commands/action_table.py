@@ -269,10 +269,10 @@ _MODEL = [
            "Choose the parser by name"),
     Action("restart_parser", "Model", "Reload the model", application.restart_parser),
     Action("redecode", "Model:decode", "Re-decode after each fix",
-           partial(application.switch, setting="redecode", default=True, name="Re-decoding"), ("Ctrl+R",),
-           icon="redecode", checked=lambda e: e.settings.get("redecode", True)),
+           partial(application.switch, setting="redecode", name="Re-decoding"), ("Ctrl+R",),
+           icon="redecode", checked=lambda e: e.settings.is_on("redecode")),
     Action("complete", "Model:decode", "Propose empty elements", proposals.switch_proposing, (),
-           "Predicted sentences come complete", checked=lambda e: e.settings.get(COMPLETING, True)),
+           "Predicted sentences come complete", checked=lambda e: e.settings.is_on(COMPLETING)),
     _on_tree("fresh_parse", "Model:decode", "Parse the sentence afresh", review.parse_afresh, ("F5",),
              "Your fixes hold, and a loaded tree's function tags and empty elements"),
     _on_document("draft", "Model:decode", "Treat this file as a draft", application.switch_draft, (),
@@ -303,15 +303,15 @@ _VIEW = [
     _on_tree("unfold_all", "View:fold", "Unfold all", lambda e: e.session.set_folded(frozenset()),
              ("Alt+Z",)),
     Action("iobes", "View:show", "IOBES tags",
-           partial(application.switch, setting="iobes", default=False, name="IOBES tags"), ("Ctrl+I",),
+           partial(application.switch, setting="iobes", name="IOBES tags"), ("Ctrl+I",),
            "Each level as the parser's tagger sees it", icon="iobes",
-           checked=lambda e: e.settings.get("iobes", False)),
+           checked=lambda e: e.settings.is_on("iobes")),
     Action("confidence", "View:show", "Confidence",
-           partial(application.switch, setting="confidence", default=True, name="Confidence"), (),
-           "Mark all that the parser doubts", checked=lambda e: e.settings.get("confidence", True)),
+           partial(application.switch, setting="confidence", name="Confidence"), (),
+           "Mark all that the parser doubts", checked=lambda e: e.settings.is_on("confidence")),
     *(
         Action(f"theme_{name}", "View/Theme", text, partial(application.set_theme, name=name),
-               checked=partial(lambda name, e: e.settings.get("theme", "system") == name, name))
+               checked=partial(lambda name, e: e.settings.theme == name, name))
         for name, text in (("system", "The system's theme"), ("light", "Light theme"), ("dark", "Dark theme"))
     ),
 ]

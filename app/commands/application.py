@@ -32,8 +32,8 @@ def open_palette(editor: Editor) -> None:
     editor.choose("Run a command", options)
 
 
-def switch(editor: Editor, setting: str, default: bool, name: str) -> None:
-    on = not editor.settings.get(setting, default)
+def switch(editor: Editor, setting: str, name: str) -> None:
+    on = not editor.settings.is_on(setting)
     editor.settings.set(setting, on)
     editor.session.options_changed.emit()
     editor.tell(f"{name}: {'on' if on else 'off'}.")
@@ -53,7 +53,7 @@ def set_theme(editor: Editor, name: str) -> None:
 
 
 def apply_theme(editor: Editor) -> None:
-    theme.apply_theme(editor.settings.get("theme", "system"))
+    theme.apply_theme(editor.settings.theme)
     editor.actions.refresh_icons()
     editor.theme_changed.emit()
     editor.session.options_changed.emit()

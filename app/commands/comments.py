@@ -19,7 +19,7 @@ _WIDTH = 640
 
 
 def _signed(editor: Editor, **fields: object) -> Comment:
-    return Comment.new("", editor.settings.get("annotator", ""), **fields)
+    return Comment.new("", editor.settings.annotator, **fields)
 
 
 def _with(sentence: Sentence, comment: Comment) -> Sentence:
@@ -105,7 +105,7 @@ def on_open_thread(editor: Editor, command: Callable[[Editor, Comments], object]
 
 
 def send_back(editor: Editor) -> None:
-    if not (name := editor.settings.get("annotator", "")):
+    if not (name := editor.settings.annotator):
         ask_for_name(editor, then=partial(send_back, editor))
         return
     annotator, number = current_sentence(editor).annotator, editor.session.index + 1

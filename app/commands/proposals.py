@@ -134,6 +134,6 @@ def propose_missing(editor: Editor) -> None:
 
 
 def switch_proposing(editor: Editor) -> None:
-    application.switch(editor, COMPLETING, True, "Proposing empty elements")
+    application.switch(editor, COMPLETING, "Proposing empty elements")
     editor.session.follow_project()
     editor.assistant.lookahead.parse_again()

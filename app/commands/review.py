@@ -51,7 +51,7 @@ def accept(editor: Editor) -> None:
         )
     number = session.index + 1
     origin = Origin.ONCE_ACCEPTED if session.mode == "decode" else sentence.origin
-    accepted = accepted_by(replace(sentence, origin=origin), editor.settings.get("annotator", ""))
+    accepted = accepted_by(replace(sentence, origin=origin), editor.settings.annotator)
     if accepted != sentence:
         session.replace_sentence("Accept the sentence", accepted)
     if moving.go_on(editor, 1):
@@ -89,9 +89,7 @@ def ask_for_name(editor: Editor, then: Callable[[], object] | None = None) -> No
             editor.attempt(then)
 
     title = "Your name, which signs what you accept, send back and comment"
-    editor.ask(
-        Question(title, answer, editor.settings.get("annotator", ""), select_text=True), at_selection=False
-    )
+    editor.ask(Question(title, answer, editor.settings.annotator, select_text=True), at_selection=False)
 
 
 def require_parser(editor: Editor) -> None:

@@ -12,7 +12,7 @@ def options(session: Session) -> Options:
     return Options(
         view if view in VIEWS else Options.view,
         session.folded,
-        session.settings.get("iobes", False),
+        session.settings.is_on("iobes"),
         session.vocabulary.has_lemmas,
     )
 

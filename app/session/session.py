@@ -193,7 +193,7 @@ class Session(Cursor):
 
     @property
     def will_redecode(self) -> bool:
-        return self.parser_helps and self.settings.get("redecode", True)
+        return self.parser_helps and self.settings.is_on("redecode")
 
     def completes(self, sentence: Sentence | None = None) -> bool:
         """Whether empty elements are proposed unasked: in this sentence, or else in new predictions."""

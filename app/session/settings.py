@@ -18,6 +18,7 @@ COMPLETING = "propose_empty_elements"
 EDITION = "scheme"
 IN_ENGLISH = "english_model_anyway"  # files in other languages
 LEARNING = "learn_while_annotating"
+_SWITCHES = {"redecode": True, "confidence": True, "iobes": False, COMPLETING: True, LEARNING: True}
 _RECENT_FILES = 12
 _PLACES = 500
 _log = logging.getLogger(__name__)
@@ -52,13 +53,24 @@ class Settings:
         except (OSError, InputError) as error:
             _log.warning("The settings were not stored: %s", error)
 
+    def is_on(self, switch: str) -> bool:
+        return self.get(switch, _SWITCHES[switch])
+
+    @property
+    def annotator(self) -> str:
+        return self.get("annotator", "")
+
+    @property
+    def theme(self) -> str:
+        return self.get("theme", "system")
+
     def parser_setup(self) -> Setup:
         """The user's own choices, which a project may override."""
         edition = self.get(EDITION, "")
         return Setup(
             self.get("model", "") or None,
             edition if edition in EDITIONS else EDITIONS[0],
-            complete=self.get(COMPLETING, True),
+            complete=self.is_on(COMPLETING),
         )
 
     def model_in(self, project: Project) -> str | None:

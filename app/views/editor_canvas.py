@@ -140,7 +140,7 @@ class EditorCanvas(TreeCanvas):
             look.proposed = (
                 frozenset((each.position, each.position) for each in wordless.values()) - look.pinned
             )
-        if self._editor.settings.get("confidence", True) and not previewed:
+        if self._editor.settings.is_on("confidence") and not previewed:
             shares = advice.empty_confidence
             look.confidence, look.label_confidence = advice.confidence, advice.label_confidence()
             look.empty_confidence = {at: shares[each] for at, each in wordless.items() if each in shares}

@@ -270,7 +270,7 @@ class SentenceList(QWidget):
         self._session.arrange(
             self.sorting.currentIndex() == 1,
             self.filter.currentData(),
-            self._session.settings.get("annotator", ""),
+            self._session.settings.annotator,
         )
 
     def _go_to_row(self, index: QModelIndex) -> None:

@@ -49,7 +49,7 @@ class StatusBar(QStatusBar):
     def _show_parser(self) -> None:
         client = self._session.client
         if client.state is State.READY:
-            off = "" if self._session.settings.get("redecode", True) else ", re-decoding off"
+            off = "" if self._session.settings.is_on("redecode") else ", re-decoding off"
             self.parser.setText(f"Model: {client.info.get('name')}{off}")
         else:
             self.parser.setText("Starting the parser…" if client.state is State.LOADING else "No parser")

@@ -119,7 +119,7 @@ class ComparisonWindow(QWidget):
         )
 
     def save(self, target: Path) -> bool:
-        proceedings, name = self.adjudication.proceedings, self._editor.settings.get("annotator", "")
+        proceedings, name = self.adjudication.proceedings, self._editor.settings.annotator
         assert proceedings
         verdicts = [(each, proceedings.verdict(each, name)) for each in proceedings.disagreements]
         try:

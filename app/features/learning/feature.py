@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
+from app.commands import application
 from app.commands.action_table import has_tree
 from app.commands.editor import Action, Editor
 from app.session.settings import LEARNING
@@ -49,13 +50,12 @@ def _show_precedents(editor: Editor) -> None:
 
 
 def _switch_learning(editor: Editor) -> None:
-    editor.settings.set(LEARNING, on := not editor.settings.get(LEARNING, True))
+    application.switch(editor, LEARNING, "Learning from accepted trees")
     _follow(editor)
-    editor.tell(f"Learning from accepted trees: {'on' if on else 'off'}.")
 
 
 def _trains(editor: Editor) -> bool:
-    return editor.session.client.info.get("trains", False) and editor.settings.get(LEARNING, True)
+    return editor.session.client.info.get("trains", False) and editor.settings.is_on(LEARNING)
 
 
 def _ask_to_save_model(editor: Editor) -> None:
@@ -83,7 +83,7 @@ ACTIONS = [
     Action("precedents", "Review", "How did we annotate this before?", _show_precedents, ("Ctrl+P",),
            "The accepted analyses of the selected words", enabled=has_tree),
     Action("learn", "Model:learn", "Learn while I annotate", _switch_learning, (),
-           "From each sentence that you accept", checked=lambda e: e.settings.get(LEARNING, True)),
+           "From each sentence that you accept", checked=lambda e: e.settings.is_on(LEARNING)),
     Action("roll_back", "Model:learn", "Roll back the last update", lambda e: heads(e).roll_back(), (),
            "Return to the parser as it was before it last learnt",
            enabled=lambda e: _trains(e) and heads(e).can_roll_back),

@@ -50,7 +50,7 @@ class HeadsKeeper(QObject):
 
     @property
     def is_wanted(self) -> bool:
-        return self._cache is not None and self._session.settings.get(LEARNING, True)
+        return self._cache is not None and self._session.settings.is_on(LEARNING)
 
     @property
     def is_learning(self) -> bool:

@@ -36,7 +36,7 @@ class PrecedentsKeeper(QObject):
 
     def follow(self) -> None:
         if self._session.client.state is State.READY:
-            texts = self._accepted.texts if self._session.settings.get(LEARNING, True) else Counter[str]()
+            texts = self._accepted.texts if self._session.settings.is_on(LEARNING) else Counter[str]()
             wanted = Counter(deque(texts.elements(), _NEWEST))
             self._owed += [(text, False) for text in (self._given - wanted).elements()]
             self._owed += [(text, True) for text in (wanted - self._given).elements()]

@@ -49,7 +49,7 @@ class CommentsPanel(QWidget):
         buttons = {"Answer": partial(run, comments.answer, thread)}
         if not last.resolves:
             buttons["Resolve"] = partial(run, comments.resolve, thread)
-        if last.text and last.author in ("", editor.settings.get("annotator", "")):
+        if last.text and last.author in ("", editor.settings.annotator):
             buttons["Change"] = partial(run, comments.reword, last)
         buttons["Delete"] = partial(run, comments.delete, thread)
         return Shown(subject_of(thread[0], sentence), thread, buttons, partial(self._select, thread))

@@ -16,12 +16,12 @@ def _go(editor: Editor, file: int, index: int) -> None:
     """The list then holds only what waits, so that Enter goes from one such sentence to the next."""
     if file == editor.session.file or moving.show_file(editor, file):
         editor.session.go_to(index)
-        editor.session.arrange(False, "waiting", editor.settings.get("annotator", ""))
+        editor.session.arrange(False, "waiting", editor.settings.annotator)
 
 
 def list_waiting(editor: Editor) -> None:
     """Sentences to review are many, so each file has one line for them, after the rest."""
-    if not (name := editor.settings.get("annotator", "")):
+    if not (name := editor.settings.annotator):
         ask_for_name(editor, then=partial(list_waiting, editor))
         return
     asked: dict[Choice, Callable[[], object]] = {}
