@@ -15,7 +15,6 @@ from parser_core.trees.tree import Address, Span, Tree
 class Cursor(OpenFiles):
     sentence_changed = Signal()  # another sentence is current
     selection_changed = Signal()
-    order_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,11 +48,6 @@ class Cursor(OpenFiles):
             self.select(self.outline.select(address or ()))
         elif self.outline and span and self.outline.words and span[0] <= span[1] <= len(self.outline.words):
             self.select(self.outline.select_span(span))
-
-    def arrange(self, by_doubt: bool, shown: str, person: str = "") -> None:
-        self.order.by_doubt, self.order.filter, self.order.person = by_doubt, shown, person
-        self.order.arrange()
-        self.order_changed.emit()
 
     def _load(self, index: int) -> None:
         self.index = max(0, min(index, len(self.document or ()) - 1))

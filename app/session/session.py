@@ -49,6 +49,7 @@ class Session(Cursor):
     document_changed = Signal()  # another document is open
     tree_changed = Signal()  # the current sentence was edited, parsed or re-decoded
     sentences_replaced = Signal(int, int, int, int)  # file, start, how many went, how many came
+    order_changed = Signal()
     options_changed = Signal()
     project_changed = Signal()  # another project's file is open, or espalier.toml has been written
     edited = Signal(object)  # the Step that the user has just made
@@ -149,6 +150,11 @@ class Session(Cursor):
         # Until the model has loaded, its names from last time keep the keys as they will be.
         names = self.client.info or self.settings.get("model_names", {})
         vocabulary.use_model(names, self.client.setup.disabled_labels, bool(self.parser_bar))
+
+    def arrange(self, by_doubt: bool, shown: str) -> None:
+        self.order.by_doubt, self.order.filter, self.order.person = by_doubt, shown, self.settings.annotator
+        self.order.arrange()
+        self.order_changed.emit()
 
     # The parser
 

@@ -267,11 +267,7 @@ class SentenceList(QWidget):
             keep_in_view(self.view, self.model.index(at), event)
 
     def _arrange(self) -> None:
-        self._session.arrange(
-            self.sorting.currentIndex() == 1,
-            self.filter.currentData(),
-            self._session.settings.annotator,
-        )
+        self._session.arrange(self.sorting.currentIndex() == 1, self.filter.currentData())
 
     def _go_to_row(self, index: QModelIndex) -> None:
         self._editor.canvas.setFocus()

@@ -16,7 +16,7 @@ def _go(editor: Editor, file: int, index: int) -> None:
     """The list then holds only what waits, so that Enter goes from one such sentence to the next."""
     if file == editor.session.file or moving.show_file(editor, file):
         editor.session.go_to(index)
-        editor.session.arrange(False, "waiting", editor.settings.annotator)
+        editor.session.arrange(False, "waiting")
 
 
 def list_waiting(editor: Editor) -> None:

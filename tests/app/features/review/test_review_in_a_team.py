@@ -49,6 +49,19 @@ def test_a_sentence_is_reviewed_or_sent_back_and_each_person_sees_what_waits(edi
     assert editor.session.sentence.comment == ""
 
 
+def test_the_list_of_what_waits_stays_the_users_own_however_it_is_arranged(editor, tmp_path):
+    editor.open(write_trees(tmp_path / "a.mrg", *"abc"))
+    for name in ("Ann", "Bo"):
+        become(editor, name)
+        editor.press("Return")
+    editor.window.editor.actions.run("filter")
+    editor.type("waiting\n")
+    assert list(editor.session.order.rows) == [0]
+    editor.press("Ctrl+D")
+    editor.settle()
+    assert list(editor.session.order.rows) == [0]
+
+
 def test_a_comment_follows_its_bracket_through_edits_and_undo(editor, tmp_path):
     def bracket():
         return [each.bracket for sentence in editor.session.document for each in sentence.comments]
