@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QWidget
 
 from app.commands import mac_keys
 from app.session.settings import Settings
@@ -99,6 +99,14 @@ class ActionSet(Generic[_Context]):
             owner.addMenu(menu)
             menu.aboutToShow.connect(self.refresh)
         return self._menus[path]
+
+    def add_to(self, holder: QMenu | QToolBar, names: str) -> None:
+        """A | among the names is a separator. Actions that this window does not have are left out."""
+        for name in names.split():
+            if name == "|":
+                holder.addSeparator()
+            elif name in self.table:
+                holder.addAction(self[name])
 
     def own_rows(self) -> list[ActionRow[_Context]]:
         return [action for action in self.table.values() if action.id not in self._project_rows]

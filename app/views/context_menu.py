@@ -45,9 +45,8 @@ def show_context_menu(editor: Editor, box: Box | None, at: QPoint) -> None:
         names = f"{_ON_WORDS} | correct_lemma function_tag"
     else:
         names = _ON_EMPTY_NODES if not selection.has_words else _ON_BRACKETS if box.level else _ON_WORDS
-    for group in names.split("|"):
-        menu.addSeparator()
-        menu.addActions([editor.actions[name] for name in group.split()])
+    menu.addSeparator()
+    editor.actions.add_to(menu, names)
     if area := editor.selected_area():
         area.moveTopLeft(editor.canvas.viewport().mapToGlobal(area.topLeft()))
         if area.intersects(QRect(at, menu.sizeHint())):

@@ -101,15 +101,11 @@ class EditorWindow(QMainWindow):
         panel.step_aside("empty", self.advice_panel.is_empty and may_go)
 
     def _build_bars(self) -> None:
-        actions, toolbar = self.editor.actions, self.addToolBar("Toolbar")
+        toolbar = self.addToolBar("Toolbar")
         toolbar.setObjectName("toolbar")
         toolbar.setMovable(False)
         toolbar.setIconSize(QSize(20, 20))
-        for name in TOOLBAR.split():
-            if name == "|":
-                toolbar.addSeparator()
-            elif name in actions.table:
-                toolbar.addAction(actions[name])
+        self.editor.actions.add_to(toolbar, TOOLBAR)
         self.status = StatusBar(self.session, self.canvas)
         self.setStatusBar(self.status)
 

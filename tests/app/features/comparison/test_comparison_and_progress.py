@@ -3,10 +3,12 @@ import csv
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
 
 from app.features.comparison.comparison_window import ComparisonWindow
 from app.features.comparison.conflict_window import ConflictWindow
 from app.features.progress.dialog import ProgressDialog
+from app.views.context_menu import show_context_menu
 from parser_core.agreement.adjudication import NEITHER
 from parser_core.corpus.comments import Comment
 from parser_core.corpus.sentence import Status
@@ -99,6 +101,16 @@ def test_the_result_is_edited_with_the_usual_commands(editor, comparison, tmp_pa
         FIRST.replace("PP", "NP").replace("VP", "ADJP").strip(),
     )
     assert editor.session.document.path == tmp_path / "a.mrg" and not editor.session.unsaved()
+
+
+def test_the_results_context_menu_leaves_out_what_needs_a_file(editor, comparison):
+    editor.press("E")
+    window = comparison.adjudication.result_window
+    show_context_menu(window.editor, None, QPoint())
+    menu = window.canvas.findChild(QMenu)
+    names = [action.objectName() for action in menu.actions()]
+    menu.close()
+    assert "accept" in names and "export_picture" not in names
 
 
 def test_accepting_the_edited_result_settles_the_sentence(editor, comparison):
