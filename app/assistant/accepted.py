@@ -58,7 +58,7 @@ class AcceptedTrees(QObject):
             self.is_complete &= not released
             stamps = {file: found.stamp for file, found in self._closed.items()}
             request = ReadAccepted(files, folder, stamps, session.settings.encoding_of(session.folder))
-            self.survey.run(request, lambda _: None, self._take_files)
+            self.survey.run(request, self._take_files)
             if has_moved:
                 self._count()
         else:

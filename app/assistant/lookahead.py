@@ -81,11 +81,7 @@ class Lookahead(QObject):
         """`then` runs when every sentence that can be parsed has been, unless this is cancelled."""
         document = self._session.require_document()
         self._total = sum(map(document.needs_parse, range(len(document))))
-        if (
-            not self._total
-            or self._session.parser_bar
-            or self._session.client.state in (State.FAILED, State.STOPPED)
-        ):
+        if not self._total or self._session.parser_bar or not self._session.client.is_available:
             then()
             return
         self._on_all_parsed.append(then)
@@ -114,7 +110,7 @@ class Lookahead(QObject):
     def parse_again(self) -> None:
         """Gives up the predictions that nobody has touched, as the parser would now make others."""
         session, document = self._session, self._session.document
-        if document is None or session.client.state not in (State.LOADING, State.READY):
+        if document is None or not session.client.is_available:
             return
         for index in range(len(document)):
             if document.state(index).holds_work and latitude(document[index]).may_replace:

@@ -40,6 +40,11 @@ class ParserClient(Client):
     def model(self) -> str | None:
         return self.setup.model
 
+    @property
+    def is_available(self) -> bool:
+        """Whether a request will be answered, now or once the model has loaded."""
+        return self.state in (State.LOADING, State.READY)
+
     def set_up(self, setup: Setup) -> None:
         """Loads the model again if the worker has to know. Each request tells it whether to complete."""
         before, self.setup = self.setup, setup

@@ -35,13 +35,17 @@ class Survey(Client):
     def run(
         self,
         request: Request[Surveyor, Reply],
-        on_rows: Callable[[list[Any]], object],
         on_end: Callable[[Reply], object],
+        on_rows: Callable[[list[Any]], object] = lambda _: None,
     ) -> None:
-        if self.is_busy:
-            self.stop()
+        self.cancel()
         self._on_rows = on_rows
         self._asker.ask(request, on_end, lambda failure: self.failed.emit(failure.cause, failure.column))
+
+    def cancel(self) -> None:
+        """Ends the work in hand. An idle process stays, ready for the next request."""
+        if self.is_busy:
+            self.stop()
 
     def _take_rows(self, found: Results) -> None:
         self.progressed.emit(found.done)

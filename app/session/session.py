@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec
 
 from PySide6.QtCore import Signal
 
-from app.processes.parser_client import ParserClient, State
+from app.processes.parser_client import ParserClient
 from app.session.cursor import Cursor
 from app.session.history import Change, History, Step
 from app.session.language import ENGLISH_MODELS, language_of
@@ -192,7 +192,7 @@ class Session(Cursor):
     @property
     def parser_helps(self) -> bool:
         """A model of another scheme is kept away from loaded trees: it would write its own labels in them."""
-        if self.sentence is None or self.client.state not in (State.LOADING, State.READY):
+        if self.sentence is None or not self.client.is_available:
             return False
         fits = self.vocabulary.model_fits or (latitude(self.sentence).owns_tree and not self.parser_bar)
         return fits and 0 < len(self.sentence.words) <= MAX_WORDS_TO_PARSE

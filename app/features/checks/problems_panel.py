@@ -106,7 +106,7 @@ class ProblemsPanel(ResultsPanel):
         treebank = self.editor.session.folder or self.session.path
         request = Check(self.scope.sources(), treebank, self._model)
         self.model.set_rows([])
-        self.survey.run(request, self.model.add_rows, self._finish)
+        self.survey.run(request, self._finish, self.model.add_rows)
         self.say("Checking…")
 
     def _check_edited(self) -> None:
@@ -122,7 +122,7 @@ class ProblemsPanel(ResultsPanel):
             kept = [row for row in self.model.rows if row.key not in edited]
             self._show([*kept, *found])
 
-        self.survey.run(Recheck(texts), found.extend, finish)
+        self.survey.run(Recheck(texts), finish, found.extend)
         # Stop appears only if this takes long enough for someone to want it.
         QTimer.singleShot(1500, self, self.update_controls)
 

@@ -14,7 +14,6 @@ from app.commands.editor import Editor
 from app.commands.mac_keys import alt_key
 from app.features.checks.review_filters import ReviewFilters
 from app.processes.asker import Asker
-from app.processes.parser_client import State
 from app.session.wording import count_of
 from app.views.results.panel import ResultsPanel
 from app.widgets.parts import delay
@@ -78,7 +77,7 @@ class ReviewPanel(ResultsPanel):
         self._dropped.clear()
         self.model.set_rows([])
         request = FindVariations(sources, _MOST_VARIATIONS)
-        self.survey.run(request, self._found.extend, self._begin_reading)
+        self.survey.run(request, self._begin_reading, self._found.extend)
         self.say("Comparing the corpus with itself…")
 
     def halt(self) -> None:
@@ -165,9 +164,7 @@ class ReviewPanel(ResultsPanel):
 
     @property
     def _parser_helps(self) -> bool:
-        return (
-            self.session.client.state in (State.LOADING, State.READY) and self.session.vocabulary.model_fits
-        )
+        return self.session.client.is_available and self.session.vocabulary.model_fits
 
     def _read_on(self) -> None:
         deadline = time.monotonic() + _SLICE_SECONDS

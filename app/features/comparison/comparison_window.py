@@ -105,7 +105,7 @@ class ComparisonWindow(QWidget):
             self._say("Choose both A and B.", warning=True)
             return
         paths = [Path(path.text().strip()).expanduser().absolute() for path in self.paths]
-        self.survey.run(Compare(*paths), lambda _: None, lambda reply: self._show_report(paths, *reply))
+        self.survey.run(Compare(*paths), lambda reply: self._show_report(paths, *reply))
         self._say("Comparing…")
 
     def choose_target(self, then: Callable[[], object] | None = None) -> None:

@@ -188,7 +188,7 @@ class StartDialog(dialogs.Dialog):
         finish = partial(self._finish, folder)
         if trees:
             self.setEnabled(False)
-            self.survey.run(TakeIn([trees], folder), lambda _: None, lambda _: self._attempt(finish))
+            self.survey.run(TakeIn([trees], folder), lambda _: self._attempt(finish))
         else:
             finish()
 

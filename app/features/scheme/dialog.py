@@ -107,7 +107,7 @@ class SchemeDialog(Dialog):
         self._survey = Survey(self)
         self._survey.failed.connect(self.summary.complain)
         self.finished.connect(self._survey.stop)
-        self._survey.run(CountUsage(Scope(editor).sources()), lambda _: None, self._start)
+        self._survey.run(CountUsage(Scope(editor).sources()), self._start)
 
     def _add_pages(self) -> None:
         form = QFormLayout()

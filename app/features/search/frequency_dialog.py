@@ -54,7 +54,7 @@ class FrequencyDialog(dialogs.Dialog):
         self.summary.say("Counting…")
         feature = FEATURES[self.feature.currentIndex()]
         request = Count(self._search, self.node.currentData(), feature)
-        self.survey.run(request, lambda _: None, self._show)
+        self.survey.run(request, self._show)
 
     def _show(self, table: list[tuple[str, int]]) -> None:
         self._total = sum(count for _, count in table)

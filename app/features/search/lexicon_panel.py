@@ -67,7 +67,7 @@ class LexiconPanel(ResultsPanel):
     def start(self) -> None:
         self._is_stale = False
         request = CountEntries(self.scope.sources(), self.session.vocabulary.lemma_mark)
-        self.counting.run(request, lambda _: None, self._take)
+        self.counting.run(request, self._take)
         self.say("Counting…")
 
     def set_shown(self, shown: bool) -> None:
@@ -121,19 +121,17 @@ class LexiconPanel(ResultsPanel):
     def _find_examples(self) -> None:
         self.model.set_rows([])
         if not (chosen := self._chosen()):
-            if self.survey.is_busy:
-                self.survey.stop()
+            self.survey.cancel()
+            entries = count_of(len(self.entries.rows), "entry", "entries")
             words = count_of(sum(count for _, count in self.entries.rows), "word")
-            self.say(
-                f"{count_of(len(self.entries.rows), 'entry', 'entries')}, {words}. Select some to see examples."
-            )
+            self.say(f"{entries}, {words}. Select some to see examples.")
             return
         request = FindUses(self.scope.sources(), self.session.vocabulary.lemma_mark, chosen)
         entries = count_of(len(chosen), "entry", "entries")
         self.survey.run(
             request,
-            self.model.add_rows,
             lambda _: self.say(f"{count_of(len(self.model.rows), 'example')} of {entries}."),
+            self.model.add_rows,
         )
         self.say("Looking for examples…")
 

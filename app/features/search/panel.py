@@ -121,7 +121,7 @@ class SearchPanel(ResultsPanel):
         search = Search(sources, self.scope.names, text, language, MOST_RESULTS, self.scope.folder)
         self.editor.settings.set("search_by", search.language)
         self._clear()
-        self.survey.run(search, self._add, partial(self._finish, search))
+        self.survey.run(search, partial(self._finish, search), self._add)
         self.show_progress(0)
         self.say("Searching…")
 
@@ -178,7 +178,7 @@ class SearchPanel(ResultsPanel):
                 what = "the output" if kind == "output" else count_of(count, *nouns)
                 self.say(f"Exported {what} to {path.name}.")
 
-            self.survey.run(Export(search, kind, path), lambda _: None, finish)
+            self.survey.run(Export(search, kind, path), finish)
             self.say("Exporting…")
 
         name = Path(_EXPORTS[kind][1])

@@ -84,7 +84,7 @@ class ScriptDialog(BulkChange):
             self.editor.settings.set("script", text)
             path = self._path if is_command_file(text) else None
             request = Rewrite(sources, self.scope.names, text, path, self.scope.folder)
-            self.survey.run(request, self._add, self._finish)
+            self.survey.run(request, self._finish, self._add)
             self.count()
 
     def step_title(self) -> str:
@@ -115,8 +115,7 @@ class ScriptDialog(BulkChange):
             )
 
     def _forget(self) -> None:
-        if self.survey.is_busy:
-            self.survey.stop()
+        self.survey.cancel()
         self._is_complete = False
         self.model.set_rows([])
         self.problem.hide()
