@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from app.session.selection import Outline
+from app.session.selection import Outline, is_inside
+from app.session.wording import count_of
 from app.widgets.direction import is_right_to_left
 from parser_core.edits.links import links
 from parser_core.trees.lemmas import split_lemma, stored_lemma
@@ -150,14 +151,14 @@ class Scene:
     def _collect(self, outline: Outline) -> None:
         closed: Address | None = None
         for address, place in outline.nodes.items():
-            if closed is not None and address[: len(closed)] == closed:
+            if closed is not None and is_inside(address, closed):
                 continue
             box = self._box(place, outline)
             self._add(box, self.boxes.get(address[:-1]) if address else None)
             self.boxes[address] = box
             if isinstance(place.node, Tree) and box.span in self.options.folded and box.end > box.start:
                 words, closed = place.node.words, address
-                count = f"{len(words)} words" if len(words) > 1 else "1 word"
+                count = count_of(len(words), "word")
                 self._add(Box(*place, Kind.FOLDED, count, self.phrase(words, self.longest_phrase)), box)
 
     def _box(self, place: Located, outline: Outline) -> Box:

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication
 
 from app.commands.editor import Editor, Options
 from app.commands.installing import with_model
-from app.commands.review import current_sentence
 from app.session.history import Change
 from app.session.models import current_model, is_same_model, switch_model
 from app.session.order import FILTERS
@@ -98,7 +97,7 @@ def restart_parser(editor: Editor) -> None:
 
 
 def copy_tree(editor: Editor) -> None:
-    current_sentence(editor)
+    editor.session.require_sentence()
     QApplication.clipboard().setText(editor.session.require_document().bracket_text(editor.session.index))
     editor.tell("Copied the tree as bracket text.")
 

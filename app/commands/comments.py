@@ -6,7 +6,7 @@ from functools import partial
 
 from app.commands import moving
 from app.commands.editor import Editor
-from app.commands.review import ask_for_name, current_sentence
+from app.commands.review import ask_for_name
 from app.session.wording import subject_of
 from app.widgets.prompt import Choice, Question
 from parser_core.basics.errors import InputError
@@ -44,7 +44,7 @@ def _ask(
 
 
 def _add(editor: Editor, comment: Comment) -> None:
-    if comment.text and comment not in (sentence := current_sentence(editor)).comments:
+    if comment.text and comment not in (sentence := editor.session.require_sentence()).comments:
         editor.session.replace_sentence("Comment", _with(sentence, comment))
 
 
@@ -59,7 +59,7 @@ def on_sentence(editor: Editor) -> None:
 
 def on_bracket(editor: Editor) -> None:
     comment = _signed(editor, bracket=_selected_bracket(editor))
-    subject = subject_of(comment, current_sentence(editor))
+    subject = subject_of(comment, editor.session.require_sentence())
     _ask(editor, f"Comment on {subject}", comment, partial(_add, editor))
 
 
@@ -70,7 +70,7 @@ def answer(editor: Editor, thread: Comments) -> None:
 
 def resolve(editor: Editor, thread: Comments) -> None:
     closing = _signed(editor, answers=thread[0].thread, resolves=True)
-    editor.session.replace_sentence("Resolve the comment", _with(current_sentence(editor), closing))
+    editor.session.replace_sentence("Resolve the comment", _with(editor.session.require_sentence(), closing))
 
 
 def reword(editor: Editor, comment: Comment) -> None:
@@ -78,14 +78,14 @@ def reword(editor: Editor, comment: Comment) -> None:
 
 
 def delete(editor: Editor, thread: Comments) -> None:
-    sentence = current_sentence(editor)
+    sentence = editor.session.require_sentence()
     kept = tuple(each for each in sentence.comments if each not in thread)
     editor.session.replace_sentence("Delete the comment", replace(sentence, comments=kept))
 
 
 def on_open_thread(editor: Editor, command: Callable[[Editor, Comments], object]) -> None:
     """The only one, or the one that the user chooses."""
-    sentence = current_sentence(editor)
+    sentence = editor.session.require_sentence()
     threads = open_threads(sentence.comments)
     if not threads:
         raise InputError("This sentence has no open comment.")
@@ -108,12 +108,12 @@ def send_back(editor: Editor) -> None:
     if not (name := editor.settings.annotator):
         ask_for_name(editor, then=partial(send_back, editor))
         return
-    annotator, number = current_sentence(editor).annotator, editor.session.index + 1
+    annotator, number = editor.session.require_sentence().annotator, editor.session.index + 1
     if annotator == name:
         raise InputError("This sentence is your own. Flag it to come back to it.")
 
     def send(reason: Comment) -> None:
-        sentence = sent_back_by(current_sentence(editor), name)
+        sentence = sent_back_by(editor.session.require_sentence(), name)
         editor.session.replace_sentence(
             "Send the sentence back", _with(sentence, reason) if reason.text else sentence
         )

@@ -151,8 +151,7 @@ def add_above(editor: Editor, label: str) -> None:
 
 def ask_for_tag(editor: Editor) -> None:
     session, advice = editor.session, editor.assistant.advice
-    selection = session.selected_words()
-    session.select(selection.outline.select(selection.outline.words[selection.span[0]].address))
+    session.select_word(session.selected_words().span[0])
     advice.want_ranking()
 
     def answer(tag: str) -> None:
@@ -160,8 +159,7 @@ def ask_for_tag(editor: Editor) -> None:
         at, tags = session.selected().span[0], session.tree.tags
         set_tag(editor, tag)
         if tags[at : at + 2] == [NO_TAG, NO_TAG]:
-            outline = session.selected().outline
-            session.select(outline.select(outline.words[at + 1].address))
+            session.select_word(at + 1)
             ask_for_tag(editor)
 
     editor.ask(

@@ -6,6 +6,8 @@ from functools import partial
 from app.canvas.layout import Direction
 from app.commands import ids
 from app.commands.editor import Editor
+from app.session.selection import is_inside
+from app.session.wording import NOT_OPENED
 from app.widgets.dialogs import guarded
 from app.widgets.prompt import Question
 from parser_core.basics.errors import InputError
@@ -29,7 +31,7 @@ def follow_arrow(editor: Editor, direction: Direction) -> None:
     elif is_onward:
         reached = selection.child(session.climbed_from)
     else:
-        if session.climbed_from[: len(selection.focus)] != selection.focus:
+        if not is_inside(session.climbed_from, selection.focus):
             session.climbed_from = selection.focus
         reached = selection.parent()
     session.select(reached, follow_level=not (is_sideways and editor.canvas.has_row_of_words))
@@ -43,13 +45,13 @@ def grow(editor: Editor, direction: int) -> None:
 
 
 def select_all(editor: Editor) -> None:
-    if (outline := editor.session.selected().outline).words:
-        editor.session.select(outline.select_span((0, len(outline.words))))
+    if words := editor.session.selected().outline.words:
+        editor.session.select_span((0, len(words)))
 
 
 def go_to_end(editor: Editor, end: int) -> None:
     outline = editor.session.selected().outline
-    editor.session.select(outline.select((outline.words or outline.leaves)[end].address))
+    editor.session.select_node((outline.words or outline.leaves)[end].address)
 
 
 def change_level(editor: Editor, direction: int) -> None:
@@ -66,7 +68,7 @@ def let_go(editor: Editor) -> None:
     elif session.held:
         session.hold(None)
     elif session.selection and not session.selection.is_single:
-        session.select(session.selection.outline.select(session.selection.focus))
+        session.select_node(session.selection.focus)
     else:
         editor.banner.clear()
 
@@ -74,9 +76,7 @@ def let_go(editor: Editor) -> None:
 def show_file(editor: Editor, file: int, sentence: int | None = None) -> bool:
     """Whether that file of the corpus could be opened."""
     editor.finishing_typing.emit()
-    return guarded(
-        editor.window, "This could not be opened.", partial(editor.session.show_file, file, sentence)
-    )
+    return guarded(editor.window, NOT_OPENED, partial(editor.session.show_file, file, sentence))
 
 
 def step_file(editor: Editor, direction: int) -> None:
@@ -138,5 +138,5 @@ def fold(editor: Editor) -> None:
         selection = selection.parent()
     if not (selection.is_bracket and selection.has_words):
         raise InputError("Select a bracket to fold.")
-    session.select(selection.outline.select_span(selection.span))
+    session.select_span(selection.span)
     session.set_folded(session.folded ^ {selection.span})

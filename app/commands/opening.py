@@ -12,7 +12,7 @@ from app.commands import recovering, saving
 from app.commands.editor import Editor, Options
 from app.commands.encodings import ask_for_encoding
 from app.session.session import Session
-from app.session.wording import count_of
+from app.session.wording import NOT_OPENED, count_of
 from app.widgets import dialogs
 from app.widgets.prompt import Choice
 from parser_core.basics.errors import InputError
@@ -24,7 +24,6 @@ from parser_core.formats.text.raw_text import EndlessSentenceError
 
 _SUFFIXES = sorted({*BRACKETS.endings, *IMPORTED_ENDINGS, ".txt", ".out", ".cod"})
 _FILTERS = dialogs.file_filters("Treebanks and text", _SUFFIXES)
-_REFUSAL = "This could not be opened."
 
 
 def start(editor: Editor, paths: Sequence[Path]) -> None:
@@ -72,7 +71,7 @@ def _open_as(editor: Editor, paths: Sequence[Path], tokenized: bool, encoding: s
             file = Path(error.path) if error.path else None
             again = partial(_open_as, editor, paths, tokenized)
             answers = {"Name an encoding…": partial(ask_for_encoding, editor, file, again), "Cancel": None}
-            dialogs.ask(editor.window, _REFUSAL, str(error), answers)
+            dialogs.ask(editor.window, NOT_OPENED, str(error), answers)
         else:
             editor.settings.remember_encoding(paths[0], encoding)
 
@@ -85,9 +84,9 @@ def _or_by_lines(editor: Editor, load: Callable[[bool], object], tokenized: bool
     except EndlessSentenceError as error:
         if not error.several_lines:
             raise
-        by_lines = partial(dialogs.guarded, editor.window, _REFUSAL, partial(load, True))
+        by_lines = partial(dialogs.guarded, editor.window, NOT_OPENED, partial(load, True))
         dialogs.ask(
-            editor.window, _REFUSAL, str(error), {"Read one sentence a line": by_lines, "Cancel": None}
+            editor.window, NOT_OPENED, str(error), {"Read one sentence a line": by_lines, "Cancel": None}
         )
 
 

@@ -10,7 +10,7 @@ from app.commands.editor import Editor
 from app.commands.review import require_parser
 from app.processes.parser_client import State
 from app.session.settings import COMPLETING
-from app.session.wording import percent
+from app.session.wording import OTHER_SCHEME, percent
 from app.widgets.parts import as_sentence
 from app.widgets.prompt import Choice, Question, matching
 from parser_core.basics.errors import InputError
@@ -34,7 +34,7 @@ def require_completion(editor: Editor) -> None:
     if session.parser_bar:
         raise InputError(as_sentence(session.parser_bar))
     if not session.vocabulary.model_fits:
-        raise InputError("This model was trained on another scheme. Choose or train one in the Model menu.")
+        raise InputError(OTHER_SCHEME)
     if not session.client.info.get("completes"):
         raise InputError(
             "This model has not learnt empty elements. "

@@ -11,12 +11,12 @@ from app.commands.editor import Editor
 from app.processes.parser_client import State
 from app.session.order import following
 from app.session.selection import Selection
-from app.session.wording import percent
+from app.session.wording import OTHER_SCHEME, percent
 from app.widgets.parts import as_sentence
 from app.widgets.prompt import Question
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
-from parser_core.corpus.sentence import Origin, Sentence, Status
+from parser_core.corpus.sentence import Origin, Status
 from parser_core.corpus.state.review import accepted_by, standing
 from parser_core.edits.fixing import Edit, in_step, lifted
 from parser_core.edits.losses import losses
@@ -27,21 +27,15 @@ from parser_core.trees.tree import Address
 from parser_core.trees.wordless import name_wordless
 
 
-def current_sentence(editor: Editor) -> Sentence:
-    if editor.session.sentence is None:
-        raise InputError("Open a file or paste some text first.")
-    return editor.session.sentence
-
-
 def _set_state(editor: Editor, title: str, **fields: Any) -> None:
-    sentence = current_sentence(editor)
+    sentence = editor.session.require_sentence()
     if (changed := replace(sentence, **fields)) != sentence:
         editor.session.replace_sentence(title, changed)
 
 
 def accept(editor: Editor) -> None:
     """While a suggestion is previewed, the same key takes that."""
-    session, sentence = editor.session, current_sentence(editor)
+    session, sentence = editor.session, editor.session.require_sentence()
     if editor.assistant.advice.previewed:
         take(editor, editor.assistant.advice.previewed)
         return
@@ -67,7 +61,7 @@ def accept(editor: Editor) -> None:
 
 
 def flag(editor: Editor) -> None:
-    if current_sentence(editor).status is Status.FLAGGED:
+    if editor.session.require_sentence().status is Status.FLAGGED:
         _set_state(editor, "Remove the flag", status=Status.IN_PROGRESS)
     else:
         _set_state(editor, "Flag the sentence", status=Status.FLAGGED)
@@ -93,11 +87,12 @@ def ask_for_name(editor: Editor, then: Callable[[], object] | None = None) -> No
 
 
 def require_parser(editor: Editor) -> None:
-    client, count = editor.session.client, len(current_sentence(editor).words)
-    editor.session.selected()
+    session = editor.session
+    client, count = session.client, len(session.require_sentence().words)
+    session.selected()
     if client.state is State.FAILED:
         raise InputError(f"The parser is not available: {client.error}")
-    if bar := editor.session.parser_bar:
+    if bar := session.parser_bar:
         raise InputError(as_sentence(bar))
     if not 0 < count <= MAX_WORDS_TO_PARSE:
         raise InputError(
@@ -108,7 +103,7 @@ def require_parser(editor: Editor) -> None:
 def _require_advice(editor: Editor) -> None:
     require_parser(editor)
     if not editor.session.parser_helps:
-        raise InputError("This model was trained on another scheme. Choose or train one in the Model menu.")
+        raise InputError(OTHER_SCHEME)
     if not editor.assistant.advice.is_assessed:
         raise InputError("The parser has not looked at this sentence yet.")
 
@@ -116,7 +111,7 @@ def _require_advice(editor: Editor) -> None:
 def parse_afresh(editor: Editor) -> None:
     require_parser(editor)
     session = editor.session
-    sentence = as_prediction(current_sentence(editor))
+    sentence = as_prediction(session.require_sentence())
     edit = unchanged(sentence)
     editor.assistant.redecoder.follow(
         session.replace_sentence("Parse afresh", advance(sentence, edit)), edit, "fresh"
@@ -168,7 +163,7 @@ def _go_to_doubt(editor: Editor) -> None:
     going_round = advice.last_doubt == (session.index, selection.focus) and selection.focus in doubts
     place = (nodes.index(selection.focus) + 1) % len(nodes) if going_round else 0
     advice.last_doubt = (session.index, nodes[place])
-    session.select(selection.outline.select(nodes[place]))
+    session.select_node(nodes[place])
     share, name = doubts[nodes[place]]
     session.tell(f"Doubt {place + 1} of {len(nodes)}: {name}, {percent(share)} likely.")
 
@@ -233,7 +228,7 @@ def leave_offered(editor: Editor) -> None:
 
 
 def go_to_difference(editor: Editor, difference: Suggestion) -> None:
-    editor.session.select(editor.session.selected().outline.select_span(difference.span))
+    editor.session.select_span(difference.span)
     editor.assistant.advice.point_at(difference)
     if difference.keep is None:
         editor.assistant.advice.preview(difference)

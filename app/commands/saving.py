@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 
 from app.commands import moving
 from app.commands.editor import Editor
-from app.session.wording import count_of
+from app.session.wording import NOT_OPENED, count_of
 from app.widgets import dialogs
 from app.widgets.export_dialog import ExportDialog
 from parser_core.basics.errors import InputError
@@ -25,7 +25,7 @@ _FILTERS = dialogs.file_filters("Bracket files", BRACKETS.endings)
 def replace_with(editor: Editor, load: Callable[[], object]) -> None:
     """Open something else, once unsaved work has been saved or given up."""
     editor.session.remember_place()
-    settle_unsaved_work(editor, partial(dialogs.guarded, editor.window, "This could not be opened.", load))
+    settle_unsaved_work(editor, partial(dialogs.guarded, editor.window, NOT_OPENED, load))
 
 
 def settle_unsaved_work(editor: Editor, then: Callable[[], object]) -> None:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from app.commands import empty_elements, ids
 from app.commands.editor import Editor
-from app.commands.review import current_sentence
 from app.session.history import Change
 from app.widgets.prompt import Question
 from parser_core.basics.errors import InputError
@@ -93,7 +92,7 @@ def _replace(
 
 
 def split_sentence(editor: Editor) -> None:
-    session, sentence = editor.session, current_sentence(editor)
+    session, sentence = editor.session, editor.session.require_sentence()
     position = session.selected_words().span[0]
     if position == 0:
         raise InputError("Select the word that starts the second sentence.")
@@ -114,7 +113,7 @@ def split_sentence(editor: Editor) -> None:
 
 
 def merge_sentences(editor: Editor) -> None:
-    session, first = editor.session, current_sentence(editor)
+    session, first = editor.session, editor.session.require_sentence()
     document = session.require_document()
     if session.index + 1 >= len(document):
         raise InputError("There is no sentence after this one.")
@@ -144,4 +143,4 @@ def merge_sentences(editor: Editor) -> None:
 def delete_sentence(editor: Editor) -> None:
     if len(editor.session.require_document()) == 1:
         raise InputError("The only sentence of a document cannot be deleted.")
-    _replace(editor, "Delete the sentence", [current_sentence(editor)], [], ())
+    _replace(editor, "Delete the sentence", [editor.session.require_sentence()], [], ())

@@ -6,6 +6,7 @@ from app.session.open_files import OpenFiles
 from app.session.order import Order
 from app.session.selection import Outline, Selection
 from app.session.vocabulary import LabelsOnOffer
+from app.session.wording import NOTHING_OPEN
 from parser_core.basics.errors import InputError
 from parser_core.corpus.sentence import Sentence, shown_tree
 from parser_core.trees.fixes import Fix
@@ -39,15 +40,20 @@ class Cursor(OpenFiles):
     def fixes(self) -> tuple[Fix, ...]:
         return self.sentence.fixes if self.sentence else ()
 
+    def require_sentence(self) -> Sentence:
+        if self.sentence is None:
+            raise InputError(NOTHING_OPEN)
+        return self.sentence
+
     def go_to(self, index: int, address: Address | None = None, span: Span | None = None) -> None:
         """Make a sentence current, and perhaps select a node or a span in it."""
         if index != self.index:
             self._load(index)
             self.sentence_changed.emit()
         if self.outline and address in self.outline.nodes:
-            self.select(self.outline.select(address or ()))
+            self.select_node(address or ())
         elif self.outline and span and self.outline.words and span[0] <= span[1] <= len(self.outline.words):
-            self.select(self.outline.select_span(span))
+            self.select_span(span)
 
     def _load(self, index: int) -> None:
         self.index = max(0, min(index, len(self.document or ()) - 1))
@@ -85,6 +91,15 @@ class Cursor(OpenFiles):
         )
         self.folded -= {(place.start, place.end) for place in above if place}
         self.selection_changed.emit()
+
+    def select_node(self, address: Address) -> None:
+        self.select(self.selected().outline.select(address))
+
+    def select_word(self, position: int) -> None:
+        self.select_node(self.selected().outline.words[position].address)
+
+    def select_span(self, span: Span) -> None:
+        self.select(self.selected().outline.select_span(span))
 
     def selected(self) -> Selection:
         self.require_document()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from app.session.wording import NOTHING_OPEN
 from parser_core.basics.errors import InputError
 from parser_core.corpus.collection import Corpus
 from parser_core.corpus.storage.stored import StoredDocument
@@ -79,5 +80,5 @@ class OpenFiles(QObject):
 
     def require_document(self) -> StoredDocument:
         if self.document is None:
-            raise InputError("Open a file or paste some text first.")
+            raise InputError(NOTHING_OPEN)
         return self.document

@@ -29,16 +29,14 @@ class Outline:
         self.tree = tree
         self.nodes: dict[Address, Located] = {}
         self.leaves: list[Located] = []
-        self.root: Address = ()  # the innermost wrapper
         note: Address | None = None
         for place in tree.locate():
             node, address = place.node, place.address
-            if note is not None and address[: len(note)] == note:
+            if note is not None and is_inside(address, note):
                 continue
             if isinstance(node, Tree) and node.is_wrapper and not self.nodes:
                 above = tree.at(address[:-1])
                 if not address or (isinstance(above, Tree) and len(above.children) == 1):
-                    self.root = address
                     continue
             self.nodes[address] = place
             if isinstance(node, Tree) and node.label in METADATA:
@@ -82,12 +80,12 @@ class Outline:
 
 
 def _shared(first: Address, second: Address) -> Address:
-    while not _inside(second, first):
+    while not is_inside(second, first):
         first = first[:-1]
     return first
 
 
-def _inside(address: Address, outer: Address) -> bool:
+def is_inside(address: Address, outer: Address) -> bool:
     return address[: len(outer)] == outer
 
 
@@ -143,7 +141,11 @@ class Selection:
     def wordless_top(self) -> Address | None:
         """The largest wordless subtree that the selection is part of."""
         return next(
-            (top for top in self.outline.wordless if _inside(self.focus, top) and _inside(self.anchor, top)),
+            (
+                top
+                for top in self.outline.wordless
+                if is_inside(self.focus, top) and is_inside(self.anchor, top)
+            ),
             None,
         )
 
@@ -152,7 +154,7 @@ class Selection:
 
     def contains(self, address: Address) -> bool:
         first, last = sorted((self.anchor, self.focus))
-        return first <= address and (address <= last or _inside(address, last))
+        return first <= address and (address <= last or is_inside(address, last))
 
     def sisters(self) -> tuple[Address, Address]:
         """The first and the last of the sisters that the selection covers."""
@@ -218,12 +220,12 @@ class Selection:
             at.address
             for at in row
             if (at.address > edge.focus) == (step > 0)
-            and not _inside(at.address, edge.focus)
-            and not _inside(edge.focus, at.address)
+            and not is_inside(at.address, edge.focus)
+            and not is_inside(edge.focus, at.address)
         ]
         if not beyond:
             return edge
-        nearest = beyond[0] if step > 0 else next(at for at in beyond if _inside(beyond[-1], at))
+        nearest = beyond[0] if step > 0 else next(at for at in beyond if is_inside(beyond[-1], at))
         above = (self.outline.nodes.get(nearest[:depth]) for depth in range(len(nearest)))
         return self.outline.select(
             next((at.address for at in above if at and (at.start, at.end) in folded), nearest)
@@ -236,11 +238,11 @@ class Selection:
         if anchor_is_bracket and sister in self.outline.nodes and self.anchor[:-1] == self.focus[:-1]:
             return Selection(self.outline, self.anchor, sister)
         for leaf in self.outline.leaves[::step]:
-            if (leaf.address > self.focus) == (step > 0) and not _inside(leaf.address, self.focus):
+            if (leaf.address > self.focus) == (step > 0) and not is_inside(leaf.address, self.focus):
                 return Selection(
                     self.outline,
                     self.anchor,
-                    self.anchor if _inside(leaf.address, self.anchor) else leaf.address,
+                    self.anchor if is_inside(leaf.address, self.anchor) else leaf.address,
                 )
         return self
 
@@ -253,4 +255,4 @@ class Selection:
         children = [at.address for at in self.outline.children(self.focus)]
         if not children:
             return self.outline.select(self.focus)
-        return self.outline.select(next((at for at in children if _inside(towards, at)), children[0]))
+        return self.outline.select(next((at for at in children if is_inside(towards, at)), children[0]))

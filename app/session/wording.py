@@ -8,6 +8,10 @@ from parser_core.edits.losses import name_place
 from parser_core.trees.fixes import Fix, Forbid, RequireEmpty, RequireFunctionTags, RequireTag
 from parser_core.trees.wordless import name_wordless
 
+NOTHING_OPEN = "Open a file or paste some text first."
+NOT_OPENED = "This could not be opened."
+OTHER_SCHEME = "This model was trained on another scheme. Choose or train one in the Model menu."
+
 
 def count_of(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"

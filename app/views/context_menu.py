@@ -33,9 +33,9 @@ def show_context_menu(editor: Editor, box: Box | None, at: QPoint) -> None:
     if box and not selection.contains(box.address):
         if selection.is_single and not selection.is_word and box.address:
             _offer_links(editor, menu, selection, box)
-        session.select(selection.outline.select(box.address))
+        session.select_node(box.address)
     elif box and selection.is_single:
-        session.select(selection.outline.select(box.address))
+        session.select_node(box.address)
     selection = session.selected()
     if box is None:
         names = _ELSEWHERE

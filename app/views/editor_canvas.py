@@ -22,7 +22,7 @@ from app.canvas.scene import Box, Kind
 from app.canvas.tree_canvas import TreeCanvas
 from app.commands import labels, viewing
 from app.commands.editor import Editor
-from app.session.selection import Selection
+from app.session.selection import Selection, is_inside
 from app.session.wording import name_fix, percent
 from app.views.context_menu import show_context_menu
 from app.views.gestures import Gestures
@@ -176,11 +176,11 @@ class EditorCanvas(TreeCanvas):
     @staticmethod
     def _ends(selection: Selection) -> frozenset[Address]:
         """The outermost nodes of a selection."""
-        inside = {address for address in selection.outline.nodes if selection.contains(address)}
         if selection.is_single:
             return frozenset([selection.focus])
+        inside = {address for address in selection.outline.nodes if selection.contains(address)}
         last = max(selection.anchor, selection.focus)
-        whole = {address for address in inside if address == last or last[: len(address)] != address}
+        whole = {address for address in inside if address == last or not is_inside(last, address)}
         return frozenset(address for address in whole if address[:-1] not in whole)
 
     def _follow_selection(self) -> None:

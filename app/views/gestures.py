@@ -85,7 +85,7 @@ class Gestures:
         if box is None:
             self.press(event)
             return
-        self._select(box)
+        self._session.select_node(box.address)
         if box.kind is Kind.WORD:
             part = self._layout.part_at(box, *self._canvas.to_layout(event.position()))
             self._editor.actions.run(_ON_PARTS.get(part, "correct_word"))
@@ -126,7 +126,7 @@ class Gestures:
         self._drag = None
         selection, target = self._session.selected(), self._host_at(drag, point)
         if drag.point is None:
-            self._select(drag.box)
+            self._session.select_node(drag.box.address)
         elif drag.kind in ("start", "end"):
             span = self._dragged_span(drag, point)
             self._editor.attempt(partial(brackets.move_edge, self._editor, drag.box.span, span))
@@ -139,9 +139,6 @@ class Gestures:
         """A bracket that is dropped on a word goes to that word's phrase."""
         box = self._canvas.box_at(point)
         return box.parent if box and box.kind is Kind.WORD and drag.box.level else box
-
-    def _select(self, box: Box) -> None:
-        self._session.select(self._session.selected().outline.select(box.address))
 
     def _edge_at(self, box: Box | None, point: QPointF) -> Edge | None:
         if box is None or box.kind is not Kind.BRACKET or box.start == box.end:
@@ -156,7 +153,7 @@ class Gestures:
                 self._session.go_to(self._session.index, span=(placed.mark.start, placed.mark.end))
         for box, handle in layout.handles.items():
             if not handle.distance(*at):
-                self._select(box)
+                self._session.select_node(box.address)
                 self._editor.actions.run("fold")
 
     def _begin_drag(self, box: Box, point: QPointF) -> None:
@@ -165,7 +162,7 @@ class Gestures:
         kind = self._edge_at(box, point) or ("move" if box.level else "words")
         self._drag = _Drag(kind, box, point, kind == "words", selection if in_range else None)
         if not in_range:
-            self._select(box)
+            self._session.select_node(box.address)
 
     def _right_click(self, box: Box | None, event: QMouseEvent) -> None:
         selection = self._session.selected()
@@ -187,7 +184,7 @@ class Gestures:
             if drag.carries and drag.carries.outline is self._session.outline:
                 self._session.select(drag.carries)
             elif not layout.words_in_a_row:
-                self._select(drag.box)
+                self._session.select_node(drag.box.address)
         else:
             drag.kind, drag.targets = "words", None
             outline = self._session.selected().outline

@@ -43,8 +43,7 @@ class Header(QFrame):
             self._editor.show_panel("comments", focus=False)
 
     def _select_word(self, position: int) -> None:
-        outline = self._session.selected().outline
-        self._session.select(outline.select(outline.words[position].address))
+        self._session.select_word(position)
         self._editor.canvas.setFocus()
 
     def _describe(self) -> str:
