@@ -27,6 +27,7 @@ class Editor(QObject):
     attempted = Signal()  # a command has run, or has been refused
     finishing_typing = Signal()  # what is half typed should be taken in now, before the place changes
     theme_changed = Signal()
+    adjudication_wanted = Signal(object)  # a Recoverable, which the comparison feature opens
     closing = Signal()
 
     def __init__(

@@ -26,14 +26,10 @@ def ask_to_correct(editor: Editor) -> None:
 
 
 def _ask_for_form(editor: Editor) -> None:
-    session = editor.session
     position, word = words.selected_word(editor)
     form = split_lemma(word)[0]
-
-    def correct(text: str) -> None:
-        session.apply("Correct a word", edits.correct_form, position, text.strip())
-
-    editor.ask(Question(f"Correct {quote([form])}; its lemma stays", correct, form, select_text=True))
+    question = f"Correct {quote([form])}; its lemma stays"
+    words.ask_and_apply(editor, question, form, "Correct a word", edits.correct_form, position)
 
 
 def ask_for_lemma(editor: Editor) -> None:
@@ -43,11 +39,8 @@ def ask_for_lemma(editor: Editor) -> None:
     if not (stored or session.vocabulary.has_lemmas):
         raise InputError("This word has no lemma.")
     form, lemma = (word, stored) if stored else split_lemma(word)
-
-    def correct(text: str) -> None:
-        session.apply("Correct a lemma", edits.correct_lemma, position, text.strip())
-
-    editor.ask(Question(f"Lemma of {quote([form])}", correct, lemma, select_text=True))
+    question = f"Lemma of {quote([form])}"
+    words.ask_and_apply(editor, question, lemma, "Correct a lemma", edits.correct_lemma, position)
 
 
 def _ask_for_note(editor: Editor) -> None:

@@ -3,8 +3,6 @@
 import time
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
-
 from app.commands import saving
 from app.commands.editor import Editor
 from app.session.wording import count_of
@@ -13,13 +11,6 @@ from parser_core.basics.errors import InputError
 from parser_core.basics.folders import adjudications_folder
 from parser_core.corpus.storage.recovery import Recoverable, recoverable
 from parser_core.corpus.storage.stored import StoredDocument
-
-
-class Recovery(QObject):
-    adjudication_wanted = Signal(Recoverable)  # the comparison feature opens it
-
-    def __init__(self, editor: Editor) -> None:
-        super().__init__(editor.window)
 
 
 def offer_at_start(editor: Editor) -> None:
@@ -60,7 +51,7 @@ def _offer(editor: Editor, found: list[Recoverable]) -> None:
 
     def take() -> None:
         if item.other:
-            editor.part(Recovery).adjudication_wanted.emit(item)
+            editor.adjudication_wanted.emit(item)
         else:
             saving.replace_with(editor, load)
 

@@ -1,5 +1,6 @@
 """Correcting, splitting and merging words and sentences."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from app.commands import empty_elements, ids
@@ -12,6 +13,7 @@ from parser_core.corpus.comments import shifted, split_at
 from parser_core.corpus.sentence import Origin, Sentence, Status, shown_tree
 from parser_core.edits import sentences as sentence_edits
 from parser_core.edits import words as word_edits
+from parser_core.edits.fixing import Edit
 from parser_core.edits.losses import quote
 from parser_core.edits.notices import Notice, told
 from parser_core.parsing.route import advance, as_prediction, unchanged
@@ -25,17 +27,23 @@ def selected_word(editor: Editor) -> tuple[int, str]:
     return selection.span[0], words[0]
 
 
+def ask_and_apply(
+    editor: Editor, question: str, text: str, title: str, make: Callable[..., Edit], position: int
+) -> None:
+    """Asks for a text in place of `text`, and has `make` put it at a word's position."""
+
+    def answer(typed: str) -> None:
+        editor.session.apply(title, make, position, typed.strip())
+
+    editor.ask(Question(question, answer, text, select_text=True))
+
+
 def ask_to_correct(editor: Editor) -> None:
-    session = editor.session
-    if not session.selected().has_words:
+    if not editor.session.selected().has_words:
         empty_elements.ask_to_change(editor)
         return
-    position, word = selected_word(editor)
-
-    def correct(text: str) -> None:
-        session.apply("Correct a word", word_edits.correct_word, position, text.strip())
-
-    editor.ask(Question(f"Correct {quote([word])}", correct, word, select_text=True))
+    at, word = selected_word(editor)
+    ask_and_apply(editor, f"Correct {quote([word])}", word, "Correct a word", word_edits.correct_word, at)
 
 
 def ask_to_split(editor: Editor) -> None:
@@ -49,10 +57,8 @@ def ask_to_split(editor: Editor) -> None:
             parts[0] += session.vocabulary.lemma_mark + lemma
         session.apply("Split a word", word_edits.split_word, position, parts)
 
-    title = f"Split {quote([form])}: put spaces between its parts" + "; the first keeps the lemma" * bool(
-        lemma
-    )
-    editor.ask(Question(title, split, form))
+    note = "; the first keeps the lemma" if lemma else ""
+    editor.ask(Question(f"Split {quote([form])}: put spaces between its parts{note}", split, form))
 
 
 def merge_words(editor: Editor) -> None:
@@ -65,13 +71,9 @@ def merge_words(editor: Editor) -> None:
 
 
 def ask_to_insert(editor: Editor, after: bool) -> None:
-    session = editor.session
-    position = session.selected().span[after]
-
-    def insert(text: str) -> None:
-        session.apply("Insert a word", word_edits.insert_word, position, text.strip())
-
-    editor.ask(Question(f"New word {'after' if after else 'before'} the selection", insert))
+    question = f"New word {'after' if after else 'before'} the selection"
+    position = editor.session.selected().span[after]
+    ask_and_apply(editor, question, "", "Insert a word", word_edits.insert_word, position)
 
 
 def delete_word(editor: Editor) -> None:

@@ -6,7 +6,6 @@ from pathlib import Path
 from app.commands import saving
 from app.commands.action_table import has_document
 from app.commands.editor import Action, Editor
-from app.commands.recovering import Recovery
 from app.widgets.dialogs import present
 from parser_core.corpus.storage.recovery import Recoverable
 from parser_core.corpus.storage.stored import StoredDocument
@@ -52,4 +51,4 @@ ACTIONS = [
 
 
 def install(editor: Editor) -> None:
-    editor.part(Recovery).adjudication_wanted.connect(partial(_recover, editor))
+    editor.adjudication_wanted.connect(partial(_recover, editor))
