@@ -1,8 +1,10 @@
 """All that is shown besides the tree itself, in any view."""
 
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from parser_core.corpus.comments import Comments, open_threads
 from parser_core.trees.tree import Address, Span
 from parser_core.trees.wordless import NodeName
 
@@ -18,6 +20,16 @@ class Mark:
     text: str
     colour: str = "doubt"
     strong: bool = False
+
+
+def comment_marks(comments: Comments) -> list[Mark]:
+    """One for each open thread that is on a bracket."""
+    firsts = [thread[0] for thread in open_threads(comments)]
+    return [
+        Mark(*each.bracket[:2], f"✎ {textwrap.shorten(each.text, 36, placeholder='…')}")
+        for each in firsts
+        if each.bracket
+    ]
 
 
 @dataclass

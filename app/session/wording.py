@@ -1,8 +1,6 @@
 """Phrases that several parts of the window share."""
 
-import textwrap
-
-from parser_core.corpus.comments import Comment
+from parser_core.corpus.comments import Comment, open_text
 from parser_core.corpus.sentence import Sentence
 from parser_core.edits.losses import name_place
 from parser_core.trees.fixes import Fix, Forbid, RequireEmpty, RequireFunctionTags, RequireTag
@@ -30,8 +28,10 @@ def subject_of(comment: Comment, sentence: Sentence) -> str:
     return subject + ", no longer a bracket" * (comment.address_in(sentence.tree) is None)
 
 
-def comment_mark(comment: Comment) -> str:
-    return f"✎ {textwrap.shorten(comment.text, 36, placeholder='…')}"
+def comment_line(sentence: Sentence) -> str:
+    """Its open comments, signed, on one line."""
+    text = " ".join(open_text(sentence.comments, signed=True).split())
+    return text and f"✎ {text}"
 
 
 def name_fix(fix: Fix) -> str:

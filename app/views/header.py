@@ -10,10 +10,9 @@ from app.canvas.views import VIEWS
 from app.commands import viewing
 from app.commands.editor import Editor
 from app.processes.parser_client import State
-from app.session.wording import count_of
+from app.session.wording import comment_line, count_of
 from app.views.sentence_text import SentenceText
 from app.widgets.parts import Label, capitalised, column, row
-from parser_core.corpus.comments import open_text
 from parser_core.corpus.sentence import Origin, Status
 from parser_core.corpus.state.review import signed_standing
 
@@ -71,13 +70,9 @@ class Header(QFrame):
             return
         self.title.setText(f"Sentence {session.index + 1:,} of {len(session.require_document()):,}")
         self.state.setText(self._describe())
-        comment = " ".join(open_text(sentence.comments, signed=True).split())
-        self.comment.setText(
-            self.fontMetrics().elidedText(
-                comment and f"✎ {comment}", Qt.TextElideMode.ElideRight, max(self.comment.width(), 200)
-            )
-        )
-        self.comment.setToolTip(comment and f"<p>{html.escape(comment)}</p>")
+        comment, room = comment_line(sentence), max(self.comment.width(), 200)
+        self.comment.setText(self.fontMetrics().elidedText(comment, Qt.TextElideMode.ElideRight, room))
+        self.comment.setToolTip(comment and f"<p>{html.escape(comment.removeprefix('✎ '))}</p>")
         # Levels is itself running text, and needs the height.
         self.text.setVisible(not VIEWS[viewing.options(session).view].layout.words_in_a_row)
         words = [session.vocabulary.running_text(word) for word in sentence.words]

@@ -8,14 +8,14 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from app.canvas.look import Look, Mark
+from app.canvas.look import Look, comment_marks
 from app.commands import viewing
 from app.commands.editor import Editor
 from app.features.comparison.result_window import ResultWindow, match_zoom, side_canvas
 from app.processes.asker import Asker
 from app.session.language import ENGLISH_MODELS
 from app.session.vocabulary import LabelsOnOffer
-from app.session.wording import comment_mark, count_of, subject_of
+from app.session.wording import comment_line, count_of, subject_of
 from app.views.preview import Preview
 from app.views.sentence_text import SentenceText
 from app.widgets.banner import Banner
@@ -27,7 +27,7 @@ from parser_core.agreement.comparison import Disagreement
 from parser_core.agreement.pairing import Decision, Pairing
 from parser_core.agreement.proceedings import Proceedings
 from parser_core.basics.language import is_english
-from parser_core.corpus.comments import open_text, open_threads, threads
+from parser_core.corpus.comments import threads
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.state.review import signed_standing
 from parser_core.edits.fixing import Edit
@@ -140,6 +140,14 @@ class AdjudicationView(QWidget):
     def _fit_sides(self) -> None:
         match_zoom(self.canvases[:2])
         self._show_difference()
+
+    def standing(self) -> tuple[str, bool]:
+        """How many sentences are settled or else what has gone wrong, and whether that is a warning."""
+        assert self.proceedings
+        if problem := self.proceedings.problem:
+            return problem, True
+        total = count_of(len(self.proceedings.disagreements), "sentence")
+        return f"{self.proceedings.settled:,} of {total} settled.", False
 
     def case_of(self, disagreement: Disagreement) -> Adjudication:
         assert self.proceedings
@@ -267,13 +275,10 @@ class AdjudicationView(QWidget):
         """Each side's status, and its comments: over its tree, on their brackets and in full."""
         shown = []
         for side, sentence in enumerate(disagreement.sentences):
-            standing = f", {signed_standing(sentence)}" * (sentence.status is not Status.UNTOUCHED)
-            self.titles[side].setText(f"{SIDES[side]}: {self._names[side]}{standing}")
-            said = " ".join(open_text(sentence.comments, signed=True).split())
-            self.remarks[side].setText(said and f"✎ {said}")
-            firsts = [thread[0] for thread in open_threads(sentence.comments)]
-            marks = [Mark(*each.bracket[:2], comment_mark(each)) for each in firsts if each.bracket]
-            self.canvases[side].set_overlay("comments", marks)
+            status = f", {signed_standing(sentence)}" * (sentence.status is not Status.UNTOUCHED)
+            self.titles[side].setText(f"{SIDES[side]}: {self._names[side]}{status}")
+            self.remarks[side].setText(comment_line(sentence))
+            self.canvases[side].set_overlay("comments", comment_marks(sentence.comments))
             shown += [
                 Shown(f"{SIDES[side]}: {subject_of(each[0], sentence)}", each)
                 for each in threads(sentence.comments)

@@ -86,15 +86,10 @@ class ComparisonWindow(QWidget):
             top.addWidget(button("File…", partial(self._choose, path, "open")), side, 2)
             top.addWidget(button("Folder…", partial(self._choose, path, "folder")), side, 3)
         top.addWidget(self.compare_button, 1, 4)
-        confused = (
-            parts.row(
-                Label("Confused labels", "title"), Label("Click a row to see its examples.", "muted"), None
-            ),
-            self.confusions_view,
-        )
-        agreement = parts.page(
-            parts.column(top, self.figures, self.counts, *confused, spacing=10, margins=(18, 14, 18, 14))
-        )
+        hint = Label("Click a row to see its examples.", "muted")
+        heading = parts.row(Label("Confused labels", "title"), hint, None)
+        report = (top, self.figures, self.counts, heading, self.confusions_view)
+        agreement = parts.page(parts.column(*report, spacing=10, margins=(18, 14, 18, 14)))
         self.tabs.addTab(agreement, "A&greement")
         self.tabs.addTab(self.adjudication, "A&djudicate")
         bottom = parts.row(self.status, self.open_button, self.save_button, grows=self.status)
@@ -156,25 +151,18 @@ class ComparisonWindow(QWidget):
         accepted = [(side, report[f"annotators_{side.lower()}"]) for side in SIDES]
         credits = [f"Accepted in {side} by {credit(names)}." for side, names in accepted if names]
         self.counts.setText("\n".join(["; ".join(counts) + ".", *credits]))
-        self.confusions.set_rows(
-            [
-                row | {"examples": examples}
-                for row, examples in zip(report["confused_labels"], report["confusion_examples"], strict=True)
-            ]
-        )
+        confusions = zip(report["confused_labels"], report["confusion_examples"], strict=True)
+        self.confusions.set_rows([row | {"examples": examples} for row, examples in confusions])
         names = [path.name for path in paths]
         self.adjudication.begin(proceedings, names if names[0] != names[1] else [*map(str, paths)])
-        recovered = f" Recovered your choices in {count_of(proceedings.recovered, 'sentence')}."
-        unsaved = " Edits that are not saved yet were not compared." if self._editor.session.unsaved() else ""
-        self._say(
-            (
-                f"{count_of(len(disagreements), 'sentence')} to adjudicate."
-                if disagreements
-                else "The two agree in every respect."
-            )
-            + recovered * bool(proceedings.recovered)
-            + unsaved
-        )
+        notes = ["The two agree in every respect."]
+        if disagreements:
+            notes = [f"{count_of(len(disagreements), 'sentence')} to adjudicate."]
+        if proceedings.recovered:
+            notes.append(f"Recovered your choices in {count_of(proceedings.recovered, 'sentence')}.")
+        if self._editor.session.unsaved():
+            notes.append("Edits that are not saved yet were not compared.")
+        self._say(" ".join(notes))
         if proceedings.recovered:
             self.tabs.setCurrentIndex(1)
 
@@ -191,12 +179,7 @@ class ComparisonWindow(QWidget):
 
     def _note_decision(self) -> None:
         self.setWindowModified(True)
-        proceedings = self.adjudication.proceedings
-        assert proceedings
-        settled = (
-            f"{proceedings.settled:,} of {count_of(len(proceedings.disagreements), 'sentence')} settled."
-        )
-        self._say(proceedings.problem or settled, warning=bool(proceedings.problem))
+        self._say(*self.adjudication.standing())
 
     def _say(self, message: str, warning: bool = False) -> None:
         self.status.say(message, warning)

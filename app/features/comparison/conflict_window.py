@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QDialogButtonBox
 from app.commands.editor import Editor
 from app.features.comparison.adjudication_view import AdjudicationView
 from app.session.history import Change
-from app.session.wording import count_of
 from app.widgets import dialogs
 from app.widgets.parts import Label, row
 from parser_core.agreement.merges import Merge, conflict_at
@@ -48,10 +47,8 @@ class ConflictWindow(dialogs.Dialog):
 
     def _count(self) -> None:
         proceedings = self._merge.proceedings
-        total = len(proceedings.disagreements)
-        self.apply_button.setEnabled(proceedings.settled == total)
-        counted = f"{proceedings.settled:,} of {count_of(total, 'sentence')} settled."
-        self.status.say(proceedings.problem or counted, warning=bool(proceedings.problem))
+        self.apply_button.setEnabled(proceedings.settled == len(proceedings.disagreements))
+        self.status.say(*self.adjudication.standing())
 
     def _apply(self) -> None:
         session, document = self._editor.session, self._document

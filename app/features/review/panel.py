@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from app.canvas.look import Mark
+from app.canvas.look import comment_marks
 from app.commands import comments
 from app.commands.editor import Editor
-from app.session.wording import comment_mark, subject_of
+from app.session.wording import subject_of
 from app.widgets.parts import button, column, row
 from app.widgets.threads import Shown, ThreadsView
-from parser_core.corpus.comments import Comments, open_threads, threads
+from parser_core.corpus.comments import Comments, threads
 from parser_core.corpus.sentence import Sentence
 
 
@@ -34,9 +34,7 @@ class CommentsPanel(QWidget):
         if self._shown != (now := [each[:2] for each in shown]):
             self._shown = now
             self.view.show_threads(shown, "This sentence has no comments.")
-            firsts = [thread[0] for thread in open_threads(sentence.comments)]
-            marks = [Mark(*each.bracket[:2], comment_mark(each)) for each in firsts if each.bracket]
-            self._editor.canvas.set_overlay("comments", marks)
+            self._editor.canvas.set_overlay("comments", comment_marks(sentence.comments))
 
     def _card(self, thread: Comments, sentence: Sentence) -> Shown:
         editor, last = self._editor, thread[-1]
