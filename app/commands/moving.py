@@ -80,7 +80,7 @@ def show_file(editor: Editor, file: int, sentence: int | None = None) -> bool:
 
 
 def step_file(editor: Editor, direction: int) -> None:
-    if not 0 <= (file := editor.session.file + direction) < len(editor.session.corpus or ()):
+    if not 0 <= (file := editor.session.file + direction) < editor.session.file_count:
         raise InputError(f"There is no {'next' if direction > 0 else 'previous'} file.")
     show_file(editor, file)
 
@@ -92,9 +92,7 @@ def go_on(editor: Editor, direction: int) -> bool:
         session.go_to(following[0])
         return True
     file = session.file + direction
-    return 0 <= file < len(session.corpus or ()) and show_file(
-        editor, file, 0 if direction > 0 else sys.maxsize
-    )
+    return 0 <= file < session.file_count and show_file(editor, file, 0 if direction > 0 else sys.maxsize)
 
 
 def step_sentence(editor: Editor, direction: int) -> None:

@@ -32,6 +32,10 @@ class OpenFiles(QObject):
     def file(self) -> int:
         return self.file_of(self.document)
 
+    @property
+    def file_count(self) -> int:
+        return len(self.corpus) if self.corpus else 1
+
     def name_of(self, file: int) -> str:
         return self.corpus.name(file) if self.corpus else self.require_document().name
 
@@ -61,7 +65,7 @@ class OpenFiles(QObject):
 
     def each_document(self, first: Sequence[int] = ()) -> Iterator[tuple[int, StoredDocument]]:
         """Every file that can be read, from those named `first` on."""
-        for file in dict.fromkeys([*first, *range(len(self.corpus) if self.corpus else 1)]):
+        for file in dict.fromkeys([*first, *range(self.file_count)]):
             with suppress(InputError):
                 yield file, self.read_file(file)
 

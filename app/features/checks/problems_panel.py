@@ -76,7 +76,7 @@ class ProblemsPanel(ResultsPanel):
     def allow_name(self) -> None:
         row, path = self.chosen_row(), self.session.path
         assert row is not None and path is not None
-        project, key = find_project(self.editor.session.folder or path), _NAME_LISTS[row.kind]
+        project, key = find_project(self.session.folder or path), _NAME_LISTS[row.kind]
         add_name(project, key, row.name)
         self.session.follow_project()
         self.session.tell(f"{row.name} is now listed in {project.path}.")
@@ -87,10 +87,10 @@ class ProblemsPanel(ResultsPanel):
             self._model = self.session.client.model
             self.start()
 
-    def _note_edit(self, source: int, start: int, gone: int, came: int) -> None:
+    def _note_edit(self, file: int, start: int, gone: int, came: int) -> None:
         # Results that are on their way would land on the wrong sentences after a split or a merge.
         self._needs_all |= gone != came and (self.is_busy or bool(self._edited) or not came)
-        self._edited |= {(source, index) for index in range(start, start + came)}
+        self._edited |= {(file, index) for index in range(start, start + came)}
         self._waiting.start()
 
     def _catch_up(self) -> None:
@@ -103,7 +103,7 @@ class ProblemsPanel(ResultsPanel):
 
     def _check_all(self) -> None:
         self._needs_all, self._edited = False, set()
-        treebank = self.editor.session.folder or self.session.path
+        treebank = self.session.folder or self.session.path
         request = Check(self.scope.sources(), treebank, self._model)
         self.model.set_rows([])
         self.survey.run(request, self._finish, self.model.add_rows)
@@ -112,10 +112,10 @@ class ProblemsPanel(ResultsPanel):
     def _check_edited(self) -> None:
         edited, self._edited = self._edited, set()
         texts = {}
-        for source, index in edited:
-            document = self.scope.opened(source)
+        for file, index in edited:
+            document = self.scope.opened(file)
             if document is not None and index < len(document) and (text := sound_text(document, index)):
-                texts[source, index] = text
+                texts[file, index] = text
         found: list[Finding] = []
 
         def finish(end: Summary) -> None:

@@ -150,16 +150,16 @@ class ReviewPanel(ResultsPanel):
         self._list()
 
     def _sentences(self) -> Iterator[tuple[SentenceKey, Sentence]]:
-        for source in range(self.scope.size):
+        for file in range(self.session.file_count):
             try:
-                document = self.session.read_file(source)
+                document = self.session.read_file(file)
             except InputError:
                 continue  # It is already among the notes.
             index = 0
             while index < len(document):  # The user may split and merge sentences meanwhile.
-                self.show_progress((source + index / len(document)) / self.scope.size)
-                if self._parser_helps or (source, index) in self._variations:
-                    yield (source, index), document[index]
+                self.show_progress((file + index / len(document)) / self.session.file_count)
+                if self._parser_helps or (file, index) in self._variations:
+                    yield (file, index), document[index]
                 index += 1
 
     @property

@@ -37,7 +37,7 @@ class BulkChange(Dialog):
         self._work: Iterator[int] = iter(())
         self._working = QTimer(self, interval=0)
         self._working.timeout.connect(self._go_on)
-        place = Column("Sentence", self._place, 190 if self.scope.size > 1 else 104)
+        place = Column("Sentence", self._place, 190 if self.session.file_count > 1 else 104)
         self.model = RowsModel([place, *columns], self, ticked=True)
         self.view = RowsView(self.model, "Preview")
         self.summary = parts.Label(role="muted", wrap=True)
@@ -71,7 +71,7 @@ class BulkChange(Dialog):
         return _unchanged(self._documents[row.file], row)
 
     def _place(self, row: Result) -> str:
-        file = f"{self.session.name_of(row.file)}, " if self.scope.size > 1 else ""
+        file = f"{self.session.name_of(row.file)}, " if self.session.file_count > 1 else ""
         return f"{file}{row.sentence + 1}"
 
     def _switch_current(self) -> None:
@@ -102,16 +102,16 @@ class BulkChange(Dialog):
         groups: dict[SentenceKey, list[Result]] = defaultdict(list)
         for row in self.changing():
             groups[row.key].append(row)
-        documents = {source: self.session.open_file(source) for source, _ in groups}
+        documents = {file: self.session.open_file(file) for file, _ in groups}
         changes: dict[SentenceKey, Change] = {}
         broken: dict[SentenceKey, int] = {}
         # From the end, so that a deleted sentence shifts no other.
-        for done, ((source, index), rows) in enumerate(sorted(groups.items(), reverse=True)):
-            sentence = _unchanged(documents[source], rows[0])
+        for done, ((file, index), rows) in enumerate(sorted(groups.items(), reverse=True)):
+            sentence = _unchanged(documents[file], rows[0])
             if sentence and sentence.tree and (tree := self.outcome(sentence.tree, rows)) != sentence.tree:
                 after = [with_tree(sentence, tree)] if tree else []
-                changes[source, index] = Change(documents[source], index, [sentence], after)
-                broken[source, index] = len(broken_fixes(sentence, tree))
+                changes[file, index] = Change(documents[file], index, [sentence], after)
+                broken[file, index] = len(broken_fixes(sentence, tree))
             yield done
         # The parser may have worked on a sentence between two slices.
         changes = {

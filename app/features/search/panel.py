@@ -136,7 +136,7 @@ class SearchPanel(ResultsPanel):
 
     def update_controls(self) -> None:
         super().update_controls()
-        self.only_this_file.setVisible(self.scope.size > 1)
+        self.only_this_file.setVisible(self.session.file_count > 1)
         has_rows = bool(self.model.rows) and not self.is_busy
         self.change_button.setEnabled(has_rows)
         language = self._shown[0].language if self._shown and not self.is_busy else None

@@ -50,7 +50,7 @@ class ScriptDialog(BulkChange):
         self.problem, self.notes = (parts.Label(role="warning", wrap=True) for _ in range(2))
         self.canvases = [Preview(editor.session, title) for title in ("Before", "After")]
         self._lay_out()
-        self.only_this_file.setVisible(self.scope.size > 1)
+        self.only_this_file.setVisible(self.session.file_count > 1)
         for key in ("Ctrl+Return", "Ctrl+Enter"):
             QShortcut(QKeySequence(key), self).activated.connect(self.preview)
         self.script.textChanged.connect(self._forget)

@@ -58,7 +58,7 @@ class ResultsPanel(QWidget):
         self.session.document_changed.connect(self._follow_document)
         self.session.sentences_replaced.connect(self._follow_sentences)
         editor.closing.connect(self.halt)
-        self.view.show_files(self.scope.size > 1)
+        self.view.show_files(self.session.file_count > 1)
         editor.panels[self.dock_name].setWidget(self)
         editor.panels[self.dock_name].visibilityChanged.connect(self.set_shown)
 
@@ -152,12 +152,12 @@ class ResultsPanel(QWidget):
         if self.scope.subject is not self._subject or self._subject is None:
             self._subject = self.scope.subject
             self.reset()
-            self.view.show_files(self.scope.size > 1)
+            self.view.show_files(self.session.file_count > 1)
 
-    def _follow_sentences(self, source: int, start: int, gone: int, came: int) -> None:
+    def _follow_sentences(self, file: int, start: int, gone: int, came: int) -> None:
         if gone != came:
             for row in self.followed_rows():
-                if row.file == source and row.sentence >= start:
+                if row.file == file and row.sentence >= start:
                     later = row.sentence >= start + gone
                     row.sentence = row.sentence + came - gone if later else start
             self.model.refresh()

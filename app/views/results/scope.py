@@ -18,8 +18,6 @@ from parser_core.worker.survey import TreeSource
 
 
 class Scope:
-    """A source is a file's place in the folder, or 0 for a document on its own."""
-
     def __init__(self, editor: Editor) -> None:
         self._editor, self._session = editor, editor.session
 
@@ -29,12 +27,8 @@ class Scope:
         return self._session.document if self._session.corpus is None else self._session.corpus
 
     @property
-    def size(self) -> int:
-        return len(self._session.corpus) if self._session.corpus else 1
-
-    @property
     def names(self) -> list[str]:
-        return [self._session.name_of(source) for source in range(self.size)]
+        return [self._session.name_of(file) for file in range(self._session.file_count)]
 
     @property
     def folder(self) -> Path | None:
@@ -64,23 +58,23 @@ class Scope:
 
         self.export(parent, "Export CSV", name, write)
 
-    def opened(self, source: int) -> StoredDocument | None:
-        return self._session.corpus.opened.get(source) if self._session.corpus else self._session.document
+    def opened(self, file: int) -> StoredDocument | None:
+        return self._session.corpus.opened.get(file) if self._session.corpus else self._session.document
 
     def sources(self, only_current: bool = False) -> list[TreeSource]:
         """For the survey process: a file's path, or its trees where the window's differ from the file's."""
         self._session.require_document()
-        current = self._session.file
-        return [self._source(at) if at == current or not only_current else [] for at in range(self.size)]
+        files, current = range(self._session.file_count), self._session.file
+        return [self._source(file) if file == current or not only_current else [] for file in files]
 
-    def _source(self, source: int) -> TreeSource:
+    def _source(self, file: int) -> TreeSource:
         session = self._session
         # The survey process does not know an encoding that was named in the window.
         is_named = bool(session.settings.encoding_of(session.folder or session.path))
-        document = session.read_file(source) if is_named else self.opened(source)
+        document = session.read_file(file) if is_named else self.opened(file)
         if document is None:
-            assert self._session.corpus is not None
-            path = self._session.corpus.files[source]
+            assert session.corpus is not None
+            path = session.corpus.files[file]
             return path if is_treebank(path) else []
         if document.path and not (
             is_named or document.is_modified or document.has_unsaved_predictions or document.changed_on_disk()
