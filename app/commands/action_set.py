@@ -33,6 +33,11 @@ def key_name(key: str) -> str:
     return held + plus + _KEY_NAMES.get(last, last)
 
 
+def types_capital(key: str) -> bool:
+    """A capital starts a label, so it can be no action's key."""
+    return key[:-1] == "Shift+" and key[-1].isalpha()
+
+
 @dataclass(frozen=True)
 class ActionRow(Generic[_Context]):
     """One row of the table from which menus, keys, the palette and the manual's key page all come.
@@ -157,7 +162,7 @@ class ActionSet(Generic[_Context]):
 
     def set_keys(self, action_id: str, keys: Sequence[str] | None) -> list[str]:
         """None restores the default. Returns the actions that lose one of these keys."""
-        if any(key.startswith("Shift+") and len(key) == 7 and key[-1].isalpha() for key in keys or ()):
+        if any(map(types_capital, keys or ())):
             raise InputError("A capital letter starts a label, so it cannot be an action's key.")
         taken = [
             QKeySequence(key).toString() for key in (self.table[action_id].keys if keys is None else keys)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from app.commands.editor import Editor
 from app.session.selection import Selection
-from app.widgets.prompt import Choice, Question, matching
+from app.widgets.prompt import Choice, Question, matching, numbered
 from parser_core.basics.errors import InputError
 from parser_core.edits import attaching, coordinating
 from parser_core.edits.brackets import move_nodes, move_targets
@@ -102,9 +102,7 @@ def ask_for_host(editor: Editor) -> None:
         return [each for each in choices if each.answer == typed.strip()] or matching(choices, typed)
 
     def answer(number: str) -> None:
-        if not number.isdecimal() or not 0 < int(number) <= len(hosts):
-            raise InputError("Nothing matches that.")
-        host, present = phrases.brackets[hosts[int(number) - 1]], _phrases(editor).brackets
+        host, present = phrases.brackets[numbered(hosts, number)], _phrases(editor).brackets
         if host not in present:
             raise InputError("The parser has just changed that bracket. Press Esc, and ask again.")
         _attach(editor, span, present.index(host))

@@ -14,7 +14,7 @@ from app.commands.action_set import ActionRow, ActionSet, menu_text
 from app.session.session import Session
 from app.widgets.banner import Banner
 from app.widgets.panel import Content, Panel
-from app.widgets.prompt import Choice, Prompt, Question, matching
+from app.widgets.prompt import NO_MATCH, Choice, Prompt, Question, matching
 from parser_core.basics.errors import InputError
 
 Options = Mapping[Choice, Callable[[], object]]
@@ -89,7 +89,7 @@ class Editor(QObject):
         def answer(value: str) -> None:
             command = next((command for choice, command in options.items() if choice.answer == value), None)
             if command is None:
-                raise InputError("Nothing matches that.")
+                raise InputError(NO_MATCH)
             self.attempt(command)
 
         question = Question(title, answer, choices=partial(matching, list(options)), width=680)

@@ -42,10 +42,11 @@ def start(editor: Editor, paths: Sequence[Path]) -> None:
 
 def choose(editor: Editor, kind: str = "open", tokenized: bool = False) -> None:
     title = "Open a folder" if kind == "folder" else "Open tokenized text" if tokenized else "Open"
-    filters, folder = () if kind == "folder" else _FILTERS, editor.settings.usual_folder()
-    dialogs.choose_path(
-        editor.window, title, lambda path: open_paths(editor, [path], tokenized), kind, folder, filters
-    )
+
+    def chosen(path: Path) -> None:
+        open_paths(editor, [path], tokenized)
+
+    dialogs.choose_path(editor.window, title, chosen, kind, editor.settings.usual_folder(), _FILTERS)
 
 
 def recent_files(editor: Editor) -> Options:

@@ -12,7 +12,7 @@ from app.processes.parser_client import State
 from app.session.settings import COMPLETING
 from app.session.wording import OTHER_SCHEME, percent
 from app.widgets.parts import as_sentence
-from app.widgets.prompt import Choice, Question, matching
+from app.widgets.prompt import NO_MATCH, Choice, Question, matching
 from parser_core.basics.errors import InputError
 from parser_core.edits.empty_elements import delete_empty_element
 from parser_core.edits.fixing import Edit, settle
@@ -100,7 +100,7 @@ class _Offering:
             return
         exact = [choice for choice in self._offers if choice.answer == answer]
         if not (choices := exact or self.choices(answer)):
-            raise InputError("Nothing matches that.")
+            raise InputError(NO_MATCH)
         tree, address, _ = self._offers[choices[0]]
         # Taking the offer that stands there already changes no tree, but is a decision too.
         pins = empty_pins(tree, [wordless_subtrees(tree)[address].position])

@@ -51,9 +51,9 @@ class Cursor(OpenFiles):
             self._load(index)
             self.sentence_changed.emit()
         if self.outline and address in self.outline.nodes:
-            self.select_node(address or ())
+            self.select(self.outline.select(address or ()))
         elif self.outline and span and self.outline.words and span[0] <= span[1] <= len(self.outline.words):
-            self.select_span(span)
+            self.select(self.outline.select_span(span))
 
     def _load(self, index: int) -> None:
         self.index = max(0, min(index, len(self.document or ()) - 1))

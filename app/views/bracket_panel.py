@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
-    QFontDatabase,
     QKeyEvent,
     QSyntaxHighlighter,
     QTextCharFormat,
@@ -17,7 +16,18 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from app.commands.editor import Editor
 from app.session.history import Change
-from app.widgets.parts import Label, button, column, delay, is_left, named, page, row, utf16_length
+from app.widgets.parts import (
+    Label,
+    button,
+    column,
+    delay,
+    fixed_font,
+    is_left,
+    named,
+    page,
+    row,
+    utf16_length,
+)
 from app.widgets.theme import current_theme
 from parser_core.basics.errors import InputError
 from parser_core.corpus.sentence import Sentence
@@ -71,7 +81,7 @@ class BracketPanel(QWidget):
         self.text_box = named("Bracket text", QPlainTextEdit())
         self.text_box.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text_box.setTabChangesFocus(True)
-        fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        fixed = fixed_font()
         fixed.setPixelSize(12)
         self.text_box.setFont(fixed)
         self.highlighter = _Highlighter(self.text_box.document())

@@ -137,11 +137,11 @@ def choose_path(
     start: Path | None = None,
     filters: Sequence[str] = (),
 ) -> QFileDialog:
-    """`kind` is "open", "folder" or "save". A saved name without an ending gets its filter's first."""
+    """`kind` is "open", "save" or "folder", which takes no filters. A saved name is given an ending."""
     dialog = QFileDialog(parent, title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     size_within_screen(dialog, QSize(860, 520))
-    if filters:
+    if filters and kind != "folder":
         dialog.setNameFilters(list(filters))
     if start:
         dialog.setDirectory(str(start.parent if kind == "save" else start))

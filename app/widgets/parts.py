@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QFocusEvent
+from PySide6.QtGui import QFocusEvent, QFont, QFontDatabase
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -88,6 +88,10 @@ def delay(owner: QObject, milliseconds: int, then: Callable[[], object]) -> QTim
     timer = QTimer(owner, singleShot=True, interval=milliseconds)
     timer.timeout.connect(then)
     return timer
+
+
+def fixed_font() -> QFont:
+    return QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
 
 
 def utf16_length(text: str) -> int:

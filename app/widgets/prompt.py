@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
@@ -23,6 +24,8 @@ from app.widgets.rows import Index, is_cut, paint_current, paint_text
 from app.widgets.theme import current_theme
 from parser_core.basics.errors import InputError
 
+NO_MATCH = "Nothing matches that."
+_Item = TypeVar("_Item")
 _ROWS = 6
 _ROW_PADDING = 10
 _MOST_CHOICES = 200
@@ -71,6 +74,13 @@ def matching(choices: list[Choice], typed: str) -> list[Choice]:
             not all(word in each.name.casefold() for word in words),
         ),
     )
+
+
+def numbered(items: Sequence[_Item], answer: str) -> _Item:
+    """The one whose number, from 1, was given."""
+    if not (answer.isdecimal() and 0 < int(answer) <= len(items)):
+        raise InputError(NO_MATCH)
+    return items[int(answer) - 1]
 
 
 class ChoiceDelegate(QStyledItemDelegate):

@@ -190,9 +190,8 @@ class ComparisonWindow(QWidget):
 
     def _choose(self, field: QLineEdit, kind: str) -> None:
         start = Path(field.text()).parent if field.text() else self._editor.settings.usual_folder()
-        filters = _FILTERS if kind == "open" else ()
         dialogs.choose_path(
-            self, "Choose an annotation", lambda path: field.setText(str(path)), kind, start, filters
+            self, "Choose an annotation", lambda path: field.setText(str(path)), kind, start, _FILTERS
         )
 
     def _open_result(self) -> None:

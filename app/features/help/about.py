@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import (
     QListWidget,
     QPlainTextEdit,
@@ -15,7 +14,7 @@ from app.features.help.logs import versions
 from app.features.help.manual import manual_folder
 from app.widgets.dialogs import Dialog
 from app.widgets.facts import FactsView
-from app.widgets.parts import named, page, row
+from app.widgets.parts import fixed_font, named, page, row
 from parser_core.basics import folders
 from parser_core.version import VERSION
 
@@ -67,7 +66,7 @@ class About(Dialog):
         self.components.addItems(list(self._licences))
         self.components.currentTextChanged.connect(self._show_terms)
         self.components.setCurrentRow(0)
-        self.terms.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.terms.setFont(fixed_font())
         return page(row(self.components, self.terms, margins=(9, 9, 9, 9)))
 
     def _show_terms(self, name: str) -> None:

@@ -11,12 +11,11 @@ from types import TracebackType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QPlainTextEdit
 
 from app.features.help.logs import log_file, versions
 from app.widgets.dialogs import Dialog
-from app.widgets.parts import Label, named
+from app.widgets.parts import Label, fixed_font, named
 from parser_core.basics.errors import InputError
 
 if TYPE_CHECKING:  # This module loads before the parser is started, and the editor after.
@@ -34,7 +33,7 @@ class ErrorDialog(Dialog):
         super().__init__(editor.window if editor else None, "Unexpected error", 720, 420, lasting=True)
         self.message = Label(wrap=True)
         self.details = named("Details of the error", QPlainTextEdit(versions(), readOnly=True))
-        self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.details.setFont(fixed_font())
         self.buttons = self.button_box()
         self.copy = self.buttons.addButton("&Copy the details", QDialogButtonBox.ButtonRole.ActionRole)
         self.copy.clicked.connect(self._copy)

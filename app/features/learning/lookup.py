@@ -1,6 +1,7 @@
 """“How did we annotate this before?”: the accepted analyses of the selected words, and taking one."""
 
 from collections import Counter
+from functools import partial
 from itertools import islice
 
 import regex
@@ -8,7 +9,7 @@ import regex
 from app.assistant.accepted import AcceptedTrees
 from app.commands.editor import Editor
 from app.session.wording import count_of
-from app.widgets.prompt import Choice, Question, matching
+from app.widgets.prompt import Choice, Question, matching, numbered
 from parser_core.basics.errors import InputError
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.learning.usage import Analysed, analyses_of
@@ -39,25 +40,17 @@ def show_precedents(editor: Editor) -> None:
     ]
 
     def take(number: str) -> None:
-        if not (number.isdecimal() and 0 < int(number) <= len(found)):
-            raise InputError("Nothing matches that.")
-        fixes = found[int(number) - 1][0].fixes(session.tree, span[0])
-        session.fix("Annotate as before", fixes, span)
+        analysis, _ = numbered(found, number)
+        session.fix("Annotate as before", analysis.fixes(session.tree, span[0]), span)
 
     def take_by_key(typed: str | None) -> None:
         if typed and typed in "123456789"[: len(found)] and len(typed) == 1:
             editor.prompt.dismiss()
             editor.attempt(lambda: take(typed))
 
-    where = (
-        f"the newest {_MOST_TREES} accepted trees like this"
-        if len(likely) == _MOST_TREES
-        else "accepted trees"
-    )
+    where = "accepted trees"
+    if len(likely) == _MOST_TREES:
+        where = f"the newest {_MOST_TREES} accepted trees like this"
     times = count_of(sum(count for _, count in found), "time")
     title = f"{quoted}: {times} in {where}. Enter, or its number, applies an analysis."
-    editor.ask(
-        Question(
-            title, take, choices=lambda typed: matching(choices, typed), width=820, on_typing=take_by_key
-        )
-    )
+    editor.ask(Question(title, take, choices=partial(matching, choices), width=820, on_typing=take_by_key))

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit, QTabWidget
 
-from app.commands.action_set import key_name
+from app.commands.action_set import key_name, types_capital
 from app.commands.editor import Editor
 from app.features.scheme.sheets import Sheet
 from app.processes.survey import Survey
@@ -60,7 +60,7 @@ def _key(text: str) -> str:
     key = QKeySequence(text)
     if key.count() != 1 or not key.toString():
         raise InputError(f"“{text}” is not a key: write one such as w, 4 or Ctrl+5")
-    if re.fullmatch(r"Shift\+[A-Z]", key.toString()):
+    if types_capital(key.toString()):
         raise InputError(f"{text} types a capital, which starts a label; choose another key")
     return key.toString()
 

@@ -23,6 +23,7 @@ from parser_core.worker.results import Hit, SentenceKey, tree_stamp
 from parser_core.worker.searching import Export, ExportKind, Search, Searched
 
 MOST_RESULTS = 50_000
+_QUERIES = dialogs.file_filters("Queries", (".q", ".c"))
 _LANGUAGES: dict[Language, tuple[str, str]] = {
     "words": ("Words", "Words in a row, such as: out of"),
     "tgrep": ("tgrep", "A tgrep pattern, such as: /^NP/ < (PP < (IN < of))"),
@@ -92,7 +93,7 @@ class SearchPanel(ResultsPanel):
 
         last = self._query_file()
         start = last.parent if last else self.editor.settings.usual_folder()
-        dialogs.choose_path(self, "Run a query", run, "open", start, ["Queries (*.q *.c)", "All files (*)"])
+        dialogs.choose_path(self, "Run a query", run, "open", start, _QUERIES)
 
     def _query_file(self) -> Path | None:
         path = query_file(self.query.text()) if self.mode.currentData() == "corpussearch" else None

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase, QKeySequence, QShortcut, QTextCursor
+from PySide6.QtGui import QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
 from app.canvas.look import Look
@@ -39,7 +39,7 @@ class ScriptDialog(BulkChange):
         self.survey, self._is_complete = Survey(self), False
         self._path: Path | None = None  # of the file that was opened
         self.script = parts.named("Script", QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True))
-        self.script.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.script.setFont(parts.fixed_font())
         self.script.setPlainText(editor.settings.get("script", ""))
         self.script.moveCursor(QTextCursor.MoveOperation.End)
         if pattern not in self.script.toPlainText():

@@ -237,10 +237,8 @@ class ChoicesPage(QWidget):
             self._last_folder = path.parent
             then(path)
 
-        filters = _FILTERS if kind == "open" else ()
-        return choose_path(
-            self, "Choose a folder" if kind == "folder" else "Choose", take, kind, self._last_folder, filters
-        )
+        title = "Choose a folder" if kind == "folder" else "Choose"
+        return choose_path(self, title, take, kind, self._last_folder, _FILTERS)
 
     def _choose_files(self) -> None:
         dialog = self._choose("open", lambda _: self.add([Path(name) for name in dialog.selectedFiles()]))

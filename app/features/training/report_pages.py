@@ -27,11 +27,8 @@ def duration(seconds: float) -> str:
 
 
 def _tile(lines: Sequence[QWidget]) -> QFrame:
-    theme, tile = current_theme(), QFrame()
-    tile.setObjectName("tile")
-    tile.setStyleSheet(
-        f"#tile {{ background: {theme.canvas}; border: 1px solid {theme.border}; border-radius: 6px; }}"
-    )
+    tile = QFrame()
+    tile.setObjectName("card")
     tile.setLayout(column(*lines, spacing=2, margins=(14, 10, 14, 10)))
     return tile
 
