@@ -15,6 +15,10 @@ def count_of(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def will_change(count: int, total: int, one: str, many: str = "") -> str:
+    return f"{count:,} of {count_of(total, one, many)} will change, as one undo step."
+
+
 def percent(probability: float | None) -> str:
     """Rounded down, so that what is only likely never reads as certain."""
     return "" if probability is None else f"{int(100 * probability)}%" if probability >= 0.01 else "<1%"

@@ -32,9 +32,8 @@ class ProblemsPanel(ResultsPanel):
         self._edited: set[tuple[int, int]] = set()
         self._notes: list[str] = []
         self._waiting = delay(self, 200, lambda: editor.attempt(self._catch_up))
-        self.allow_button = self.button("Add name to project", self.allow_name)
-        self.footer.addWidget(self.allow_button)
-        self.footer.addWidget(self.button("Check again", self.start))
+        self.allow_button = self.add_button("Add name to project", self.allow_name)
+        self.add_button("Check again", self.start)
         self.session.sentence_changed.connect(self._mark_sentence)
         self.session.sentences_replaced.connect(self._note_edit)
         self.session.client.loaded.connect(self._model_changed)

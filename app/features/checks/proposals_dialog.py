@@ -12,7 +12,7 @@ from app.canvas.look import Look
 from app.commands.editor import Editor
 from app.processes.asker import Asker
 from app.session.history import Change
-from app.session.wording import count_of
+from app.session.wording import count_of, will_change
 from app.views.preview import Preview
 from app.widgets import parts
 from app.widgets.dialogs import Dialog
@@ -90,7 +90,7 @@ class ProposalsDialog(Dialog):
         ticked = len(self.model.ticked_rows())
         self.add_button.setEnabled(ticked > 0)
         if rows:
-            facts = [f"{ticked:,} of {count_of(len(rows), 'sentence')} will change, as one undo step."]
+            facts = [will_change(ticked, len(rows), "sentence")]
         else:
             facts = [] if self._parser.awaited else ["The model finds no empty element missing in this file."]
         if self._parser.awaited:

@@ -53,18 +53,17 @@ class ReviewPanel(ResultsPanel):
         self._listing = delay(self, 700, self._list)
         self.filters = ReviewFilters(self._list)
         self.controls.addWidget(self.filters)
-        self.take_button, self.leave_button = self.button("Take", self.take), self.button("Leave", self.leave)
-        self.example_button = self.button("Show the other", self.show_example)
-        self.start_button = self.button("Find likely errors", self.start)
-        for button in (self.example_button, self.take_button, self.leave_button, self.start_button):
-            self.footer.addWidget(button)
+        tip = "Go to a place where these words have their usual brackets"
+        self.example_button = self.add_button("Show the other", self.show_example, tip)
+        self.take_button = self.add_button("Take", self.take)
+        self.leave_button = self.add_button("Leave", self.leave)
+        self.start_button = self.add_button("Find likely errors", self.start)
         for key, button, tip in (
             (alt_key("Y"), self.take_button, "Make the suggested change"),
             (alt_key("N"), self.leave_button, "Pin the tree as it is here, so that this is not raised again"),
         ):
             QShortcut(key, self).activated.connect(button.click)
             button.setToolTip(f"{tip} ({key.toString(QKeySequence.SequenceFormat.NativeText)})")
-        self.example_button.setToolTip("Go to a place where these words have their usual brackets")
 
     @property
     def is_busy(self) -> bool:

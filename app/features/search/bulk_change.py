@@ -42,6 +42,7 @@ class BulkChange(Dialog):
         self.view = RowsView(self.model, "Preview")
         self.summary = parts.Label(role="muted", wrap=True)
         self.buttons, self.apply_button = self.confirming("Change")
+        self.footer = parts.row(self.summary, self.buttons, grows=self.summary)
         self.ticks = self.model.tick_buttons()
         space = QShortcut(Qt.Key.Key_Space, self.view, context=Qt.ShortcutContext.WidgetShortcut)
         space.activated.connect(self._switch_current)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from app.commands.editor import Editor
 from app.features.search.bulk_change import BulkChange
-from app.session.wording import count_of
+from app.session.wording import will_change
 from app.widgets.parts import combo, named, row
 from app.widgets.tables import WORDS, Column
 from parser_core.basics.errors import InputError
@@ -35,7 +35,7 @@ class BulkDialog(BulkChange):
         self.name = named("Label or function tag", QLineEdit())
         self.name.setMaximumWidth(200)
         top = row(self.operation, self.name, None, *self.ticks)
-        self.fill(top, self.view, row(self.summary, self.buttons, grows=self.summary))
+        self.fill(top, self.view, self.footer)
         self.operation.currentIndexChanged.connect(self._preview)
         self.name.textChanged.connect(self._preview)
         self._preview()
@@ -57,9 +57,9 @@ class BulkDialog(BulkChange):
 
     def count(self) -> None:
         super().count()
-        count, matches = len(self.changing()), count_of(len(self.model.rows), "match", "matches")
+        count = len(self.changing())
         self.apply_button.setEnabled(count > 0)
-        self.summary.say(self._problem or f"{count:,} of {matches} will change, as one undo step.")
+        self.summary.say(self._problem or will_change(count, len(self.model.rows), "match", "matches"))
 
     def _label_for(self, match: Hit) -> str:
         label = match.label

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from app.commands.editor import Editor
 from app.features.search.bulk_change import BulkChange
-from app.session.wording import count_of
+from app.session.wording import will_change
 from app.widgets.parts import Label, named, row
 from app.widgets.tables import WORDS, Column
 from parser_core.basics.errors import InputError
@@ -36,9 +36,7 @@ class LexiconChange(BulkChange):
         self.model.set_rows(list(uses))
         shown = LexiconEntry._fields if has_lemmas else LexiconEntry._fields[:-1]
         top = [each for part in shown for each in (Label(part.capitalize()), self.fields[part])]
-        self.fill(
-            row(*top, None, *self.ticks), self.view, row(self.summary, self.buttons, grows=self.summary)
-        )
+        self.fill(row(*top, None, *self.ticks), self.view, self.footer)
         for field in self.fields.values():
             field.textChanged.connect(self._preview)
         self._preview()
@@ -64,9 +62,7 @@ class LexiconChange(BulkChange):
         if self._problem:
             self.summary.complain(self._problem)
         else:
-            self.summary.say(
-                f"{count:,} of {count_of(len(self.model.rows), 'word')} will change, as one undo step."
-            )
+            self.summary.say(will_change(count, len(self.model.rows), "word"))
 
     def _becomes(self, use: Use) -> str:
         is_changing = use.entry in self._new and self.model.is_ticked(use)

@@ -44,11 +44,9 @@ class LexiconPanel(ResultsPanel):
         examples = parts.page(self.layout() or parts.column())
         entries = parts.column(parts.row(self.filter, margins=(10, 4, 10, 4)), self.table, spacing=0)
         self.setLayout(parts.row(parts.split(Qt.Orientation.Horizontal, parts.page(entries), examples)))
-        self.change_button = self.button(
-            "Change…", self._change, "The form, tag or lemma of all these examples"
-        )
-        self.footer.addWidget(self.change_button)
-        self.footer.addWidget(self.button("Count again", self.start))
+        tip = "The form, tag or lemma of all these examples"
+        self.change_button = self.add_button("Change…", self._change, tip)
+        self.add_button("Count again", self.start)
         self.setFocusProxy(self.filter)
         self._finding = delay(self, 120, lambda: editor.attempt(self._find_examples))
         self.table.selectionModel().selectionChanged.connect(lambda: self._finding.start())

@@ -55,19 +55,18 @@ class SearchPanel(ResultsPanel):
             self.mode, self.file_button, self.only_this_file, None, self.button("Search", self.start)
         )
         self.controls.addLayout(parts.column(self.query, line, self.problem, margins=(10, 2, 10, 8)))
-        self.count_button = self.button("Frequencies…", self.show_frequencies)
+        self.count_button = self.add_button("Frequencies…", self.show_frequencies)
         self.export_button, menu = QPushButton("Export"), QMenu(self)
         self._exports = {
             kind: menu.addAction(title, partial(editor.attempt, partial(self.export, kind)))
             for kind, (title, _) in _EXPORTS.items()
         }
         self.export_button.setMenu(menu)
-        self.rule_button = self.button("Save as rule…", self.save_rule)
-        self.change_button = self.button("Change labels…", self.change_labels)
-        self.script_button = self.button("Rewrite…", self.rewrite, "Change the trees with a script or query")
-        for button in (self.count_button, self.export_button, self.rule_button, self.change_button):
-            self.footer.addWidget(button)
-        self.footer.addWidget(self.script_button)
+        self.footer.addWidget(self.export_button)
+        self.rule_button = self.add_button("Save as rule…", self.save_rule)
+        self.change_button = self.add_button("Change labels…", self.change_labels)
+        tip = "Change the trees with a script or query"
+        self.script_button = self.add_button("Rewrite…", self.rewrite, tip)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setFocusProxy(self.query)
         self.mode.setCurrentIndex(max(self.mode.findData(editor.settings.get("search_by", "")), 0))

@@ -10,7 +10,7 @@ from app.canvas.look import Look
 from app.commands.editor import Editor
 from app.features.search.bulk_change import BulkChange
 from app.processes.survey import Survey
-from app.session.wording import count_of
+from app.session.wording import count_of, will_change
 from app.views.preview import Preview
 from app.widgets import dialogs, parts
 from app.widgets.tables import WORDS, Column
@@ -73,7 +73,7 @@ class ScriptDialog(BulkChange):
         across = Qt.Orientation.Horizontal
         top, bottom = parts.split(across, script, listing, 1.5), parts.split(across, before, after)
         whole = parts.split(Qt.Orientation.Vertical, top, bottom, 1.5)
-        self.fill(whole, self.notes, parts.row(self.summary, self.buttons, grows=self.summary), grows=whole)
+        self.fill(whole, self.notes, self.footer, grows=whole)
 
     def preview(self) -> None:
         """While it runs, the same button stops it."""
@@ -98,7 +98,7 @@ class ScriptDialog(BulkChange):
 
     def count(self) -> None:
         super().count()
-        ticked, trees = self.changing(), count_of(len(self.model.rows), "tree")
+        ticked = self.changing()
         self.apply_button.setEnabled(self._is_complete and bool(ticked))
         self.preview_button.setText("Stop" if self.survey.is_busy else "Preview")
         if not self._is_complete:
@@ -108,11 +108,10 @@ class ScriptDialog(BulkChange):
         elif not self.model.rows:
             self.summary.say("The script changes no tree.")
         else:
-            message = f"{len(ticked):,} of {trees} will change, as one undo step."
-            broken = sum(row.broken_fixes for row in ticked)
-            self.summary.say(
-                message + f" That breaks {count_of(broken, 'fix', 'fixes')}." * bool(broken), bool(broken)
-            )
+            message = will_change(len(ticked), len(self.model.rows), "tree")
+            if broken := sum(row.broken_fixes for row in ticked):
+                message += f" That breaks {count_of(broken, 'fix', 'fixes')}."
+            self.summary.say(message, warning=bool(broken))
 
     def _forget(self) -> None:
         self.survey.cancel()
@@ -188,11 +187,8 @@ class ScriptDialog(BulkChange):
     def _save(self) -> None:
         data = self.script.toPlainText().encode(errors="replace")
         name = "revision.q" if is_command_file(self.script.toPlainText()) else "rules.tsurgeon"
-        name = (
-            str(self._path)
-            if self._path and (self._path.suffix in (".q", ".c")) == name.endswith(".q")
-            else name
-        )
+        if self._path and (self._path.suffix in (".q", ".c")) == name.endswith(".q"):
+            name = str(self._path)
         self.scope.export(self, "Save the script", name, lambda path: write_atomically(path, data))
 
     def _leave(self) -> None:

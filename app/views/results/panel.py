@@ -69,6 +69,11 @@ class ResultsPanel(QWidget):
     def button(self, text: str, command: Callable[[], object], tip: str = "") -> QPushButton:
         return parts.button(text, partial(self.editor.attempt, command), tip)
 
+    def add_button(self, text: str, command: Callable[[], object], tip: str = "") -> QPushButton:
+        """In the footer."""
+        self.footer.addWidget(made := self.button(text, command, tip))
+        return made
+
     @property
     def is_busy(self) -> bool:
         return self.survey.is_busy
