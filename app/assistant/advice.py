@@ -155,12 +155,8 @@ class Advice(QObject):
 
     def _update(self) -> None:
         session, sentence, selection = self._session, self._session.sentence, self._session.selection
-        place = (
-            id(session.document),
-            session.index,
-            sentence and sentence.words,
-            selection and selection.span,
-        )
+        words, span = sentence and sentence.words, selection and selection.span
+        place = (id(session.document), session.index, words, span)
         if place != self._ranked_span:
             self._ranked_span, self._rankings = place, None
             self._ranking.drop()
@@ -199,12 +195,8 @@ class Advice(QObject):
         if known is None and not self._assessing.awaited and not self._redecoder.is_busy:
             take = partial(self._take_assessment, sentence)
             request = Assess(sentence.tree, sentence.fixes, session.completes(sentence))
-            self._assessing.ask(
-                request,
-                take,
-                lambda _: take(Assessment({}, request.tree, {}, LabelFigures({}, {}))),
-                background=True,
-            )
+            nothing = Assessment({}, sentence.tree, {}, LabelFigures({}, {}))
+            self._assessing.ask(request, take, lambda _: take(nothing), background=True)
 
     def _take_assessment(self, sentence: Sentence, reply: Assessment) -> None:
         self._remember(sentence, reply)

@@ -33,10 +33,8 @@ def doubt(sentence: Sentence, assessment: Assessment) -> float:
     """How many of the brackets, labels and empty elements that are not pinned the parser expects to be wrong."""
     pinned = {fix.span for fix in sentence.fixes if isinstance(fix, Require)}
     brackets = [probability for span, probability in assessment.confidence.items() if span not in pinned]
-    others = (assessment.empty_elements, *assessment.labels)
-    return sum(1 - each for each in brackets) + sum(
-        1 - each for figures in others for each in figures.values()
-    )
+    others = [figures.values() for figures in (assessment.empty_elements, *assessment.labels)]
+    return sum(1 - probability for probability in chain(brackets, *others))
 
 
 class Lookahead(QObject):
@@ -133,7 +131,7 @@ class Lookahead(QObject):
         document, index = session.document, session.index
         if document and self._is_outdated(document, index):
             if self._can_ask():
-                self._ask(document, index, self._parse(document, index))
+                self._ask_to_parse(document, index)
                 return
             if self._is_held:
                 session.put(document, index, replace(document[index], tree=None), by_user=False)
@@ -181,11 +179,11 @@ class Lookahead(QObject):
         if index is not None:
             if self.is_parsing_all and index != session.index:
                 self._next_to_parse = index
-            self._ask(document, index, self._parse(document, index))
+            self._ask_to_parse(document, index)
         elif self.is_parsing_all:
             self.finish_now()
         elif (index := next((at for at in renewed if self._is_outdated(document, at)), None)) is not None:
-            self._ask(document, index, self._parse(document, index))
+            self._ask_to_parse(document, index)
         elif session.order.by_doubt and session.vocabulary.model_fits:
             self._score_next(document)
 
@@ -199,15 +197,15 @@ class Lookahead(QObject):
             session.tell(f"Sorting by doubt: {left:,} sentences to go." if left else "Sorted by doubt.")
             session.arrange(True, session.order.filter)
         elif index < len(document):
-            tree, fixes = (sentence := document[index]).tree, sentence.fixes
-            request = (
-                Assess(tree, fixes, session.completes(sentence)) if tree else self._parse(document, index)
-            )
-            self._ask(document, index, request)
+            sentence = document[index]
+            if sentence.tree:
+                self._ask(document, index, Assess(sentence.tree, sentence.fixes, session.completes(sentence)))
+            else:
+                self._ask_to_parse(document, index)
 
-    def _parse(self, document: StoredDocument, index: int) -> Parse:
+    def _ask_to_parse(self, document: StoredDocument, index: int) -> None:
         words = document.words_in_edition(index, self._session.client.setup.edition)
-        return Parse(words, document[index].fixes, self._session.completes())
+        self._ask(document, index, Parse(words, document[index].fixes, self._session.completes()))
 
     def _ask(self, document: StoredDocument, index: int, request: Parse | Assess) -> None:
         session, sentence, setup = self._session, document[index], self._session.client.setup
@@ -218,12 +216,8 @@ class Lookahead(QObject):
             is_current = isinstance(reply, Failure) or (
                 fresh is self._fresh and session.client.state is State.READY
             )
-            if (
-                index < len(document)
-                and document[index] == sentence
-                and session.client.setup == setup
-                and is_current
-            ):
+            is_same = index < len(document) and document[index] == sentence and session.client.setup == setup
+            if is_same and is_current:
                 session.order.doubts[index] = 0.0 if isinstance(reply, Failure) else doubt(sentence, reply)
                 self._unsorted += 1
                 if isinstance(request, Parse):

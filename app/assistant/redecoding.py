@@ -54,9 +54,7 @@ class Redecoder(QObject):
         self._session = session
         self._asker = Asker(session.client, self)
         self._jobs: deque[_Job] = deque()
-        self._changes: WeakKeyDictionary[Step, tuple[Changes, bool]] = (
-            WeakKeyDictionary()
-        )  # and if it re-decoded
+        self._changes = WeakKeyDictionary[Step, tuple[Changes, bool]]()  # and whether it re-decoded
         self._waiting: list[Callable[[], object]] = []
         self._wish: tuple[Sentence, Suggestion] | None = None
         session.wants_redecode.connect(self.follow)
@@ -171,6 +169,5 @@ def _parsers_part(before: Sentence, shown: Sentence, tree: Tree) -> tuple[Change
         "function tag": len(found.function_tags),
         "empty element": len(empty),
     }
-    return found._replace(spans=spans | empty, words=words), [
-        count_of(n, name) for name, n in counts.items() if n
-    ]
+    counted = [count_of(count, name) for name, count in counts.items() if count]
+    return found._replace(spans=spans | empty, words=words), counted

@@ -25,9 +25,7 @@ class Suggestion:
     base: Tree  # the tree that the fixes are made in, or one that they already hold in
     probability: float | None = None
     keep: Fix | None = None  # for a difference, the fix that leaves the tree as it is
-    proposed: Mapping[Address, float] = field(
-        default_factory=dict, compare=False
-    )  # wordless subtrees' chances
+    proposed: Mapping[Address, float] = field(default_factory=dict, compare=False)  # empty elements' chances
 
     @cached_property
     def tree(self) -> Tree:
