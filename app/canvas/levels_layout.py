@@ -49,9 +49,8 @@ class _TextLine:
     right: float
     starting: list[Box] = field(default_factory=list)
     continuing: list[Box] = field(default_factory=list)
-    rows: dict[Tier, bool] = field(
-        default_factory=dict
-    )  # from the words up, and whether each has its full height
+    # From the words up, and whether each has its full height.
+    rows: dict[Tier, bool] = field(default_factory=dict)
     arcs: list[Arc] = field(default_factory=list)
     marks: list[Placed] = field(default_factory=list)
     depth: float = 0.0  # of the words with their arcs and marks
@@ -281,11 +280,9 @@ class LevelsLayout(SceneLayout):
             bottom, rows = y, list(tiers)
             y -= IOBES_HEIGHT * (self.options.iobes and any(line.rows[tier] for tier in rows))
             for tier in rows:
-                pitch, bar = (
-                    (self._pitch, min(self._pitch - 2 - (self._pitch > 17) * 2, _TALLEST_BAR))
-                    if line.rows[tier]
-                    else (_THIN_ROW, _THIN_BAR)
-                )
+                pitch, bar = _THIN_ROW, _THIN_BAR
+                if line.rows[tier]:
+                    pitch, bar = self._pitch, min(self._pitch - 2 - (self._pitch > 17) * 2, _TALLEST_BAR)
                 y -= pitch
                 top = y + (pitch - bar) // 2
                 heights[tier] = top + 0.5, top + bar - 0.5  # An outline is then one sharp pixel.
@@ -303,14 +300,7 @@ class LevelsLayout(SceneLayout):
             if box.kind is Kind.FOLDED:
                 self.lines += self._triangle(box, box.top)
             elif box.parent:
-                self.lines.append(
-                    (
-                        box.middle,
-                        box.top,
-                        box.middle,
-                        pieces[box.parent].bottom,
-                    )
-                )
+                self.lines.append((box.middle, box.top, box.middle, pieces[box.parent].bottom))
         self.marks += [each._replace(rect=each.rect.lowered(line.floor)) for each in line.marks]
 
     def _lowered(self, arc: Arc, line: _TextLine) -> Arc:

@@ -118,11 +118,10 @@ class ActionSet(Generic[_Context]):
 
     def set_project_rows(self, rows: Sequence[ActionRow[_Context]]) -> None:
         """In place of the last project's. Their keys win over the defaults, but not over the user's own."""
-        if [(row.id, row.text) for row in rows] == [
-            (row.id, row.text) for row in self._project_rows.values()
-        ]:
+        old_rows = self._project_rows.values()
+        if [(row.id, row.text) for row in rows] == [(row.id, row.text) for row in old_rows]:
             return
-        for old in self._project_rows.values():
+        for old in old_rows:
             del self.table[old.id], self._keys[old.id]
             built = self._actions.pop(old.id)
             self._holder(old).removeAction(built)

@@ -92,16 +92,12 @@ def on_open_thread(editor: Editor, command: Callable[[Editor, Comments], object]
     if len(threads) == 1:
         command(editor, threads[0])
         return
-    editor.choose(
-        "Which comment?",
-        {
-            Choice(subject_of(first, sentence), first.text, first.author, first.id): partial(
-                command, editor, thread
-            )
-            for thread in threads
-            for first in thread[:1]
-        },
-    )
+    options = {}
+    for thread in threads:
+        first = thread[0]
+        choice = Choice(subject_of(first, sentence), first.text, first.author, first.id)
+        options[choice] = partial(command, editor, thread)
+    editor.choose("Which comment?", options)
 
 
 def send_back(editor: Editor) -> None:

@@ -78,16 +78,12 @@ def ask_to_insert(editor: Editor, after: bool) -> None:
     antecedent = editor.session.held
     neighbour(editor, after)
     title = f"Empty element {'after' if after else 'before'} the selection"
-    editor.ask(
-        Question(
-            f"{title}, with the index of {antecedent.label}"
-            if antecedent
-            else f"{title}. A label may follow.",
-            lambda text: insert(editor, neighbour(editor, after), after, text, editor.session.held),
-            choices=lambda text: _choices(editor, text, antecedent),
-            width=500,
-        )
-    )
+    title += f", with the index of {antecedent.label}" if antecedent else ". A label may follow."
+
+    def answer(text: str) -> None:
+        insert(editor, neighbour(editor, after), after, text, editor.session.held)
+
+    editor.ask(Question(title, answer, choices=partial(_choices, editor, antecedent=antecedent), width=500))
 
 
 def ask_to_change(editor: Editor) -> None:

@@ -74,10 +74,8 @@ class TorchInstaller(QObject):
             return
         (installation, pip), self._running = self._running, None
         self._banner.clear()
+        succeeded = pip.error() == pip.ProcessError.UnknownError and pip.exitCode() == 0  # Qt's "no error"
         try:
-            succeeded = (
-                pip.error() == pip.ProcessError.UnknownError and pip.exitCode() == 0
-            )  # Qt's "no error"
             installation.finish(succeeded, pip.last_words)
         except InputError as error:
             self._banner.say(f"⚠ {as_sentence(str(error))}", {"Try again": self._start})

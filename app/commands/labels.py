@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from app.commands.editor import Editor
 from app.session.order import following
@@ -98,7 +99,7 @@ def ask_for_label(editor: Editor, typed: str = "") -> None:
     else:
         title = f"New bracket over {vocabulary.quote(selection.words())}"
     advice.want_ranking()
-    editor.ask(Question(title, lambda text: set_label(editor, text), typed, choices))
+    editor.ask(Question(title, partial(set_label, editor), typed, choices))
 
 
 def _only_a_tag(vocabulary: LabelsOnOffer, typed: str) -> str:
@@ -132,15 +133,9 @@ def set_label(editor: Editor, text: str) -> None:
 
 
 def ask_for_bracket_above(editor: Editor) -> None:
-    vocabulary = editor.session.vocabulary
     editor.session.selected().sisters()
-    editor.ask(
-        Question(
-            "New bracket above the selection",
-            lambda text: add_above(editor, text),
-            choices=lambda text: complete_label(vocabulary, text, {}),
-        )
-    )
+    choices = partial(complete_label, editor.session.vocabulary, ranking={})
+    editor.ask(Question("New bracket above the selection", partial(add_above, editor), choices=choices))
 
 
 def add_above(editor: Editor, label: str) -> None:
@@ -162,13 +157,11 @@ def ask_for_tag(editor: Editor) -> None:
             session.select_word(at + 1)
             ask_for_tag(editor)
 
-    editor.ask(
-        Question(
-            f"Tag of {session.vocabulary.quote(session.selected().words())}",
-            answer,
-            choices=lambda text: complete(session.vocabulary, "tags", text.strip(), advice.ranking("tags")),
-        )
-    )
+    def choices(text: str) -> list[Choice]:
+        return complete(session.vocabulary, "tags", text.strip(), advice.ranking("tags"))
+
+    title = f"Tag of {session.vocabulary.quote(session.selected().words())}"
+    editor.ask(Question(title, answer, choices=choices))
 
 
 def set_tag(editor: Editor, tag: str) -> None:
@@ -245,7 +238,6 @@ def ask_for_function_tag(editor: Editor) -> None:
     session, kind, common = editor.session, suffix_kind(editor), _keyed_suffixes(editor)
     label = (session.selected() if kind == "extensions" else session.selected_bracket()).label
     present = extensions(label) if kind == "extensions" else split_label(label).function_tags
-
     fitting = _fitting(session.vocabulary, label) if kind == "function_tags" else {}
 
     def choices(text: str) -> list[Choice]:
@@ -261,11 +253,8 @@ def ask_for_function_tag(editor: Editor) -> None:
             return f"replaces {'-'.join(rivals)}"
         return editor.actions.key_text(f"function_tag_{common.index(tag) + 1}") if tag in common else ""
 
-    editor.ask(
-        Question(
-            f"Add or remove {SUFFIXES[kind]}s of {label}"
-            + ". Type + first to keep a rival." * bool(present and fitting),
-            lambda text: toggle_function_tags(editor, re.findall(r"[^-+\s]+", text), "+" in text),
-            choices=choices,
-        )
-    )
+    def answer(text: str) -> None:
+        toggle_function_tags(editor, re.findall(r"[^-+\s]+", text), beside_rivals="+" in text)
+
+    hint = ". Type + first to keep a rival." if present and fitting else ""
+    editor.ask(Question(f"Add or remove {SUFFIXES[kind]}s of {label}{hint}", answer, choices=choices))

@@ -44,12 +44,8 @@ def settle_unsaved_work(editor: Editor, then: Callable[[], object]) -> None:
     elif unsaved := editor.session.unsaved():
         name = unsaved[0].name if len(unsaved) == 1 else count_of(len(unsaved), "file")
         answers = {"Save": partial(save, editor, then), "Discard": then, "Cancel": None}
-        dialogs.ask(
-            editor.window,
-            f"Save your changes to {name}?",
-            "Changes that are not saved will be lost.",
-            answers,
-        )
+        detail = "Changes that are not saved will be lost."
+        dialogs.ask(editor.window, f"Save your changes to {name}?", detail, answers)
     else:
         then()
 
@@ -173,10 +169,8 @@ def ask_to_export(editor: Editor) -> None:
         chosen = partial(export, editor, style=style, strip=strip, accepted_only=accepted_only, format=format)
         start, row, filters = _beside(editor, "-export"), WRITTEN[format], _FILTERS
         if row is not BRACKETS:
-            start, filters = (
-                start.with_suffix(row.endings[0]),
-                dialogs.file_filters(row.title, row.endings[:1]),
-            )
+            start = start.with_suffix(row.endings[0])
+            filters = dialogs.file_filters(row.title, row.endings[:1])
         dialogs.choose_path(editor.window, "Export", chosen, "save", start, filters)
 
     ExportDialog(editor.window, editor.session.require_document().progress(), choose_file).open()

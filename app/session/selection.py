@@ -201,12 +201,7 @@ class Selection:
 
     def stepped(self, step: int, folded: Collection[Span] = (), level: int = 1) -> Selection:
         """From a word to the next word, and from a bracket to the next one no higher than it or `level`."""
-        if self.is_single:
-            edge = self
-        else:
-            edge = self.outline.select(
-                max(self.anchor, self.focus) if step > 0 else min(self.anchor, self.focus)
-            )
+        edge = self.outline.select((max if step > 0 else min)(self.anchor, self.focus))
         if edge.is_bracket and edge.place not in self.outline.leaves and edge.span not in folded:
             highest = max(edge.level, level)
             row = [
@@ -239,11 +234,8 @@ class Selection:
             return Selection(self.outline, self.anchor, sister)
         for leaf in self.outline.leaves[::step]:
             if (leaf.address > self.focus) == (step > 0) and not is_inside(leaf.address, self.focus):
-                return Selection(
-                    self.outline,
-                    self.anchor,
-                    self.anchor if is_inside(leaf.address, self.anchor) else leaf.address,
-                )
+                focus = self.anchor if is_inside(leaf.address, self.anchor) else leaf.address
+                return Selection(self.outline, self.anchor, focus)
         return self
 
     def parent(self) -> Selection:

@@ -117,9 +117,9 @@ class Settings:
         self, path: Path, sentence: int, tokenized: bool = False, folder: Path | None = None
     ) -> None:
         self._values |= self._read()
-        entry = {"path": str(folder or path), "tokenized": tokenized} | (
-            {"file": str(path)} if folder else {}
-        )
+        entry = {"path": str(folder or path), "tokenized": tokenized}
+        if folder:
+            entry["file"] = str(path)
         others = [other for other in self.recent_files() if other["path"] != entry["path"]]
         places = [place for place in self.get("places", {}).items() if place[0] != str(path)][-_PLACES:]
         self.update(

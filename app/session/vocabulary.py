@@ -57,11 +57,9 @@ class LabelsOnOffer:
 
     def running_text(self, text: str) -> str:
         """Without the lemmas, where the corpus writes every word with one."""
-        return (
-            " ".join(split_lemma(word, self.lemma_mark)[0] for word in text.split(" "))
-            if self.has_lemmas
-            else text
-        )
+        if not self.has_lemmas:
+            return text
+        return " ".join(split_lemma(word, self.lemma_mark)[0] for word in text.split(" "))
 
     def quote(self, words: Sequence[str]) -> str:
         return quote([self.running_text(word) for word in words])

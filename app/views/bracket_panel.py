@@ -4,14 +4,7 @@ import re
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFocusEvent,
-    QKeyEvent,
-    QSyntaxHighlighter,
-    QTextCharFormat,
-    QTextCursor,
-)
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QSyntaxHighlighter, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from app.commands.editor import Editor
@@ -158,9 +151,8 @@ class BracketPanel(QWidget):
         except BracketError:
             data = text.encode(errors="replace")
             pieces = [data[start:end] for start, end, sound in scan(data) if sound]
-            if not (sentence and sentence.damage and pieces) or b"".join(
-                b"".join(pieces).split()
-            ) != b"".join(data.split()):
+            covers_all = b"".join(b"".join(pieces).split()) == b"".join(data.split())
+            if not (sentence and sentence.damage and pieces and covers_all):
                 raise
             return [parse_tree(piece.decode()) for piece in pieces]
 

@@ -37,19 +37,10 @@ class EditorWindow(QMainWindow):
         self._connect()
 
     def _build_centre(self) -> None:
-        self.header, self.hints, self.notices = (
-            Header(self.editor),
-            HintBar(self.editor),
-            Notices(self.editor),
-        )
-        banners = (
-            self.editor.installing,
-            self.editor.banner,
-            self.notices.encoding,
-            self.notices.language,
-            self.notices.parsing,
-        )
-        above = (*banners, self.header, self.notices.sentence)
+        editor = self.editor
+        self.header, self.hints, self.notices = Header(editor), HintBar(editor), Notices(editor)
+        notices = (self.notices.encoding, self.notices.language, self.notices.parsing)
+        above = (editor.installing, editor.banner, *notices, self.header, self.notices.sentence)
         self.setCentralWidget(page(column(*above, self.canvas, self.hints, grows=self.canvas, spacing=0)))
 
     def _build_panels(self) -> None:

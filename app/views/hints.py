@@ -164,10 +164,5 @@ class HintBar(QWidget):
         cap = QRectF(round(x) + 0.5, 6.5, round(max(measure(key, "tag") + 10, 18)), 18)
         draw_rounded(painter, cap, theme.canvas, pen(theme.border))
         draw_text(painter, cap, key, "tag", theme.text)
-        draw_text(
-            painter,
-            QRectF(cap.right() + 4, cap.top(), measure(meaning, "tag") + 2, 18),
-            meaning,
-            "tag",
-            theme.muted,
-        )
+        beside = QRectF(cap.right() + 4, cap.top(), measure(meaning, "tag") + 2, 18)
+        draw_text(painter, beside, meaning, "tag", theme.muted)

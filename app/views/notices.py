@@ -86,14 +86,10 @@ class Notices(QObject):
         self._foreign = foreign
         self.language.clear()
         if foreign is not None:
-            buttons: dict[str, Callable[[], object]] = {
-                "Use the English model anyway": session.use_english_anyway
-            }
+            buttons: dict[str, Callable[[], object]] = {}
             if "start_project" in actions.table:
-                buttons = {
-                    "Start a project in this language…": partial(actions.run, "start_project"),
-                    **buttons,
-                }
+                buttons["Start a project in this language…"] = partial(actions.run, "start_project")
+            buttons["Use the English model anyway"] = session.use_english_anyway
             self.language.say(
                 f"This seems to be {session.language}, so the English model leaves it alone.", buttons
             )

@@ -5,15 +5,7 @@ The current sentence and those before and after it are written out in full.
 
 from collections.abc import Callable
 
-from PySide6.QtCore import (
-    QAbstractListModel,
-    QModelIndex,
-    QPointF,
-    QRect,
-    QRectF,
-    QSize,
-    Qt,
-)
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -157,13 +149,8 @@ class _SentenceDelegate(QStyledItemDelegate):
         paint_status(painter, QPointF(rect.left() + 17, rect.center().y() + 1), status)
         painter.setFont(font("tag"))
         rect = self._text_area(rect, wraps=False)
-        paint_text(
-            painter,
-            QRect(0, rect.top(), rect.left() - 8, rect.height()),
-            str(number + 1),
-            theme.muted,
-            right=True,
-        )
+        margin = QRect(0, rect.top(), rect.left() - 8, rect.height())
+        paint_text(painter, margin, str(number + 1), theme.muted, right=True)
         doubt = session.order.doubts[number] if session.order.by_doubt else None
         asides = [
             "!" * bool(document[number].notice),

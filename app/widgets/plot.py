@@ -78,9 +78,9 @@ class Plot(QWidget):
 
     def _draw_chart(self, painter: QPainter, area: QRectF, points: list[tuple[float, float]]) -> None:
         theme, line = current_theme(), self.fontMetrics().height()
-        values = [value for _, value in points] + (
-            [self.reference[1]] if self.reference else [0] * bool(self.reach)
-        )
+        values = [value for _, value in points]
+        if self.reference or self.reach:
+            values.append(self.reference[1] if self.reference else 0)
         ticks = axis_ticks(min(values), max(values))
 
         def place(fraction: float, value: float) -> QPointF:
@@ -105,11 +105,8 @@ class Plot(QWidget):
             name, level = self.reference
             painter.setPen(QPen(QColor(theme.doubt), 1, Qt.PenStyle.DashLine))
             painter.drawLine(place(0, level), place(1, level))
-            painter.drawText(
-                QRectF(area.left(), place(0, level).y() - line - 1, area.width(), line),
-                _Align.AlignRight,
-                name,
-            )
+            box = QRectF(area.left(), place(0, level).y() - line - 1, area.width(), line)
+            painter.drawText(box, _Align.AlignRight, name)
         curve = [place(*point) for point in points]
         painter.setPen(QPen(QColor(theme.accent), 2, j=Qt.PenJoinStyle.RoundJoin))
         painter.drawPolyline(QPolygonF(curve))

@@ -48,10 +48,9 @@ class Card(QFrame):
         faded = "muted" if shown.thread[-1].resolves else ""
         parts: list[Part] = [_text(shown.subject, faded or "title")]
         for comment in shown.thread:
-            lines = [
-                _text(signature(comment), "muted", 0.88),
-                *[_text(comment.text, faded)] * bool(comment.text),
-            ]
+            lines = [_text(signature(comment), "muted", 0.88)]
+            if comment.text:
+                lines.append(_text(comment.text, faded))
             parts.append(column(*lines, spacing=0, margins=(12 * bool(comment.answers), 0, 0, 0)))
         for name, command in shown.buttons.items():
             self.buttons[name] = made = QToolButton(autoRaise=True)

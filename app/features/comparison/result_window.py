@@ -39,16 +39,10 @@ def match_zoom(canvases: Sequence[Preview]) -> None:
 def _actions(main: Editor) -> list[Action]:
     """All that work on a sentence. Files, and the choice of a model, stay with the main window."""
     elsewhere = {"paste", "renumber_ids", "draft", "choose_model", "next_file", "previous_file"}
+    back = Action("save", "File", "Back to the adjudication", lambda e: e.window.close(), ("Ctrl+S", "Ctrl+W"),
+                  icon="save", enabled=has_document)  # fmt: skip
     return [
-        Action(
-            "save",
-            "File",
-            "Back to the adjudication",
-            lambda editor: editor.window.close(),
-            ("Ctrl+S", "Ctrl+W"),
-            icon="save",
-            enabled=has_document,
-        ),
+        back,
         *(each for each in ACTIONS if each.top_menu != "File" and each.id not in elsewhere),
         replace(main.actions.table["keys"], run=lambda _: main.actions.run("keys")),
     ]

@@ -2,12 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import (
-    QListWidget,
-    QPlainTextEdit,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QTabWidget, QWidget
 
 import resources
 from app.features.help.logs import versions

@@ -28,11 +28,11 @@ class KeySheet(Dialog):
         self.message = Label(_ADVICE, "muted", wrap=True)
         self.rows: dict[str, QTreeWidgetItem] = {}
         self._add_rows()
-        none, default = (
+        buttons = (
             button("&No key", lambda: self._assign([])),
             button("&Default", lambda: self._assign(None)),
+            button("Reset &all", self._reset),
         )
-        buttons = none, default, button("Reset &all", self._reset)
         self.fill(self.search, self.tree, row(self.message, self.recorder, *buttons, grows=self.message))
         self.search.textChanged.connect(self._refresh)
         self.tree.itemActivated.connect(self._record)

@@ -48,11 +48,9 @@ class StartDialog(dialogs.Dialog):
         self.encoder_folder = named("The encoder's folder", QLineEdit())
         self.tokenized = QCheckBox("One sentence a &line, with spaces between the words")
         self.preview, self.problem = Label(role="muted").clipped(), Label(role="warning", wrap=True)
-        self.usual, self.from_folder, self.no_encoder = (
-            QRadioButton(),
-            QRadioButton("&From a folder:"),
-            QRadioButton("&None"),
-        )
+        self.usual = QRadioButton()
+        self.from_folder = QRadioButton("&From a folder:")
+        self.no_encoder = QRadioButton("&None")
         self._must_download = cache.lacks_encoder(MULTILINGUAL) and not cache.local_source()
         buttons, self.start_button = self.confirming("Start")
         self.fill(Label(_INTRODUCTION, wrap=True), self._build_grid(), None, self.problem, buttons)
@@ -201,11 +199,8 @@ class StartDialog(dialogs.Dialog):
             )
         elif document and document.is_modified:
             document.save()
-        write_settings(
-            Project(folder / PROJECT_FILE),
-            model=None,
-            start=SCRATCH if self.no_encoder.isChecked() else MULTILINGUAL,
-        )
+        start = SCRATCH if self.no_encoder.isChecked() else MULTILINGUAL
+        write_settings(Project(folder / PROJECT_FILE), model=None, start=start)
         if document is not self._open_text or document is None:
             session.open(None)  # Its unsaved work has been settled.
         opening.open_paths(editor, [document.path if document and document.path else folder])

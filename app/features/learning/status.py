@@ -54,9 +54,8 @@ class LearningStatus(QObject):
             return "", {}
         if torch_setup.is_missing():
             install = partial(with_torch, self._editor, "Learning", heads.try_again)
-            return "To learn from the trees that you accept, the parser needs PyTorch.", {
-                "Install PyTorch…": install
-            }
+            text = "To learn from the trees that you accept, the parser needs PyTorch."
+            return text, {"Install PyTorch…": install}
         if heads.trouble:
             text = f"⚠ The parser could not learn, but no tree is lost. {as_sentence(heads.trouble)}"
             return text, {"Try again": heads.try_again}

@@ -35,25 +35,17 @@ class ModelManager(Dialog):
         self.list.itemDoubleClicked.connect(self._use)
         self.card = FactsView("Model card")
         self.message = Label(role="muted", wrap=True)
-        self.import_button, self.export_button = (
-            button("Import…", self._import),
-            button("Export…", self._export),
-        )
-        self.delete_button, self.use_button = (
-            button("Delete…", self._delete),
-            button("Use this model", self._use),
-        )
+        self.import_button = button("Import…", self._import)
+        self.export_button = button("Export…", self._export)
+        self.delete_button = button("Delete…", self._delete)
+        self.use_button = button("Use this model", self._use)
         self.use_button.setDefault(True)
         panes = row(self.list, self.card)
         panes.setStretch(0, 2)
         panes.setStretch(1, 3)
         managing = self.import_button, self.export_button, self.delete_button
-        self.fill(
-            panes,
-            self.message,
-            row(*managing, None, button("Close", self.reject), self.use_button),
-            grows=panes,
-        )
+        buttons = row(*managing, None, button("Close", self.reject), self.use_button)
+        self.fill(panes, self.message, buttons, grows=panes)
         editor.session.client.state_changed.connect(self._refresh)
         self._refresh(current_model(editor.session))
 

@@ -27,16 +27,13 @@ def list_waiting(editor: Editor) -> None:
     asked: dict[Choice, Callable[[], object]] = {}
     to_review = dict(asked)
     for file, document in editor.session.each_document():
-        title, reasons = (
-            editor.session.name_of(file),
-            [why_waiting(document.state(at), name) for at in range(len(document))],
-        )
+        title = editor.session.name_of(file)
+        reasons = [why_waiting(document.state(at), name) for at in range(len(document))]
         for at, why in enumerate(reasons):
             if why not in ("", TO_REVIEW):
                 said = open_text(document.state(at).comments, signed=True) or document.preview(at)
-                asked[Choice(f"{title}, {at + 1:,}", said, why, f"{file} {at}")] = partial(
-                    _go, editor, file, at
-                )
+                choice = Choice(f"{title}, {at + 1:,}", said, why, f"{file} {at}")
+                asked[choice] = partial(_go, editor, file, at)
         if count := reasons.count(TO_REVIEW):
             choice = Choice(title, count_of(count, "sentence"), TO_REVIEW, str(file))
             to_review[choice] = partial(_go, editor, file, reasons.index(TO_REVIEW))

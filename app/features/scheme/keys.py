@@ -14,6 +14,8 @@ from parser_core.trees.labels import extensions, split_label, split_trace
 from parser_core.trees.scheme import ANY_CATEGORY, Scheme
 from parser_core.trees.wordless import empty_leaves
 
+_MENU = "Annotate/Keys of the scheme"
+
 
 def _cycle_labels(editor: Editor, names: Sequence[str]) -> None:
     """A bracket keeps its indices, and the function tags that go with any category."""
@@ -22,8 +24,8 @@ def _cycle_labels(editor: Editor, names: Sequence[str]) -> None:
     if not selection.is_single or selection.is_word:
         labels.set_label(editor, following(names, selection.label if selection.is_word else ""))
         return
-    address = session.selected_bracket().focus
-    label = split_label(session.selected_bracket().label)
+    bracket = session.selected_bracket()
+    address, label = bracket.focus, split_label(bracket.label)
     anywhere = set(session.scheme.function_tags_of.get(ANY_CATEGORY, ()))
     anywhere -= {tag for name in names for tag in split_label(name).function_tags}
     kept = [tag for tag in label.function_tags if tag in anywhere]
@@ -95,14 +97,6 @@ def _command(items: Sequence[str], scheme: Scheme) -> tuple[str, Callable[[Edito
 def scheme_actions(scheme: Scheme) -> list[Action]:
     commands = {key: _command(items, scheme) for key, items in scheme.keys.items() if items}
     return [
-        Action(
-            f"scheme_key_{key}",
-            "Annotate/Keys of the scheme",
-            text,
-            run,
-            (key,),
-            on_tree=True,
-            enabled=has_tree,
-        )
+        Action(f"scheme_key_{key}", _MENU, text, run, (key,), on_tree=True, enabled=has_tree)
         for key, (text, run) in commands.items()
     ]

@@ -55,9 +55,11 @@ class Sheet(QTableWidget):
     def _tidy(self) -> None:
         if not self.rowCount() or any(self._row(self.rowCount() - 1)):
             self.insertRow(self.rowCount())
+        if self._remark is None:
+            return
         with QSignalBlocker(self):
-            for number in range(self.rowCount()) if self._remark else ():
-                remark = self._remark(row) if self._remark and any(row := self._row(number)) else ""
+            for number in range(self.rowCount()):
+                remark = self._remark(row) if any(row := self._row(number)) else ""
                 item = QTableWidgetItem(remark if isinstance(remark, str) else "")
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
                 if isinstance(remark, QColor):

@@ -89,18 +89,9 @@ class RunPage(QWidget):
         self.f1 = Plot("Dev F1", "On a sample of the dev set; higher is better", dotted=True)
         self._name, self._adapts, self._stopping = "", False, False
         heading, plots = row(self.status, self.time_left, grows=self.status), row(self.loss, self.f1)
-        note = "You can close this window and go on annotating. Stop keeps the best model so far."
-        self.setLayout(
-            column(
-                heading,
-                self.bar,
-                self.notice,
-                plots,
-                Label(note, "muted", wrap=True),
-                grows=plots,
-                spacing=10,
-            )
-        )
+        hint = "You can close this window and go on annotating. Stop keeps the best model so far."
+        note = Label(hint, "muted", wrap=True)
+        self.setLayout(column(heading, self.bar, self.notice, plots, note, grows=plots, spacing=10))
 
     def begin(self, name: str, adapts: bool) -> None:
         self._name, self._adapts, self._stopping = name, adapts, False
@@ -128,16 +119,12 @@ class RunPage(QWidget):
         elif kind == "step":
             self.loss.add(event["fraction"], event["loss"])
             if not self._stopping:
-                self.status.setText(f"Training “{self._name}”")
-                self.bar.setMaximum(1000)
-                self.bar.setValue(round(1000 * event["fraction"]))
+                self._advance(f"Training “{self._name}”", event["fraction"])
                 self.time_left.setText(f"About {duration(event['seconds_left'])} left")
         elif kind == "closing":
             self._wait("Scoring the new model…")
         elif kind == "completing" and not self._stopping:
-            self.status.setText("Learning empty elements and function tags")
-            self.bar.setMaximum(1000)
-            self.bar.setValue(round(1000 * event["fraction"]))
+            self._advance("Learning empty elements and function tags", event["fraction"])
 
     def _add_f1(self, point: Event) -> None:
         if not point["words"]:
@@ -145,6 +132,11 @@ class RunPage(QWidget):
             self.f1.update()
         if point["words"] or self._adapts:
             self.f1.add(point["fraction"], point["f1"])
+
+    def _advance(self, status: str, fraction: float) -> None:
+        self.status.setText(status)
+        self.bar.setMaximum(1000)
+        self.bar.setValue(round(1000 * fraction))
 
     def _wait(self, status: str) -> None:
         self.status.setText(status)
@@ -192,9 +184,8 @@ class ResultPage(QWidget):
             + (f" {describe_completion(result['completion'])}" if result["completion"] else "")
             + (" More sentences, more consistent ones or more time may help." if result["kept_start"] else "")
         )
-        pairs = [(before.get(key), after[key]) for key in ("f1", "exact")] + [
-            (fixes["before"], fixes["after"])
-        ]
+        pairs = [(before.get(key), after[key]) for key in ("f1", "exact")]
+        pairs.append((fixes["before"], fixes["after"]))
         for measure, (old, new), unit, sign in zip(
             self._MEASURES, pairs, ("", "%", ""), (1, 1, -1), strict=True
         ):
@@ -209,14 +200,8 @@ class ResultPage(QWidget):
         for each in rows:
             old = each["before"] or 0
             change = round(each["after"] - old, 1)
-            cells = [
-                each["label"],
-                f"{each['count']:,}",
-                f"{old:.1f}",
-                f"{each['after']:.1f}",
-                _signed(change),
-            ]
-            item = QTreeWidgetItem(self.labels, cells)
+            figures = [f"{each['count']:,}", f"{old:.1f}", f"{each['after']:.1f}", _signed(change)]
+            item = QTreeWidgetItem(self.labels, [each["label"], *figures])
             item.setForeground(4, QColor(_colour(change)))
             for at in range(1, 5):
                 item.setTextAlignment(at, _RIGHT)
