@@ -1,1 +1,1 @@
-"""What the actions do. A command takes the window, and raises InputError to refuse with a message."""
+"""What the actions do. A command takes the editor, and raises InputError to refuse with a message."""

@@ -1,1 +1,1 @@
-"""The theme, dialogs and the prompt, which know nothing of trees."""
+"""The theme, the prompt, dialogs, and the parts that panels are built from."""

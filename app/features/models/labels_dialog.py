@@ -1,4 +1,4 @@
-"""Model > Labels: which of the model's labels the project uses."""
+"""Model > Switch labels off: which of the model's labels the project uses."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidgetItem

@@ -1,1 +1,1 @@
-"""Training in the window: the Train dialog, and learning while you annotate."""
+"""Training in the window: the Train dialog."""
