@@ -140,14 +140,8 @@ class Selection:
 
     def wordless_top(self) -> Address | None:
         """The largest wordless subtree that the selection is part of."""
-        return next(
-            (
-                top
-                for top in self.outline.wordless
-                if is_inside(self.focus, top) and is_inside(self.anchor, top)
-            ),
-            None,
-        )
+        shared = _shared(self.anchor, self.focus)
+        return next((top for top in self.outline.wordless if is_inside(shared, top)), None)
 
     def words(self) -> list[str]:
         return self.outline.tree.words[slice(*self.span)]
