@@ -48,13 +48,7 @@ class _OldTree:
         self.words: list[Leaf] = []
         self.brackets: list[_Bracket] = []
         self.wordless: list[_Wordless] = []
-        self.wrappers: list[Tree] = []
-        node: Tree | Leaf = tree
-        while isinstance(node, Tree) and node.is_wrapper:
-            self.wrappers.append(node)
-            if len(node.children) != 1:
-                break
-            node = node.children[0]
+        self.wrappers = tree.wrappers()
         self.top = _Bracket("", 0, 0)
         self._visit(self.wrappers[-1].children if self.wrappers else (tree,), self.top)
 
@@ -118,15 +112,11 @@ def grafted(original: Tree, pairs: Correspondence, tags: Sequence[str], predicte
     ]
     bare = not old.wrappers and bool(new) and new[0].span == top.span
     children = _assemble(top, new, words, old.wordless, bare)
-    if bare:
-        assert isinstance(children[0], Tree)
-        return children[0]
-    tree = (
-        _reuse(old.wrappers[-1], old.wrappers[-1].label, children) if old.wrappers else Tree("", (*children,))
-    )
-    for wrapper in reversed(old.wrappers[:-1]):
-        tree = _reuse(wrapper, wrapper.label, [tree])
-    return tree
+    if not bare:
+        for wrapper in reversed(old.wrappers or [Tree("", ())]):
+            children = [_reuse(wrapper, wrapper.label, children)]
+    assert isinstance(children[0], Tree)
+    return children[0]
 
 
 def with_category(label: str, new_category: str) -> str:

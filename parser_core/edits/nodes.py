@@ -1,7 +1,7 @@
 """Replacing nodes by address, and the checks that all edits share."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_DEPTH
@@ -31,12 +31,7 @@ def is_note(tree: Tree, address: Address) -> bool:
 
 
 def is_wrapper(tree: Tree, address: Address) -> bool:
-    node: Tree | Leaf = tree
-    for _ in address:
-        if not (isinstance(node, Tree) and node.is_wrapper and len(node.children) == 1):
-            return False
-        node = node.children[0]
-    return isinstance(node, Tree) and node.is_wrapper
+    return len(address) < len(tree.wrappers())
 
 
 def bracket_at(tree: Tree, address: Address) -> Tree:
@@ -108,15 +103,9 @@ def check_label(label: str) -> None:
 
 def check_wrappers(before: Tree, after: Tree) -> None:
     """A bracket such as TOP that comes to stand around everything would no longer count as a bracket."""
-    old, new = (Counter(_wrapper_names(tree)) for tree in (before, after))
+    old, new = (Counter(each.label for each in tree.wrappers() if each.label) for tree in (before, after))
     for name in new - old:
         raise InputError(f"{name} cannot label the whole sentence: there it is read as the tree's wrapper")
-
-
-def _wrapper_names(node: Tree | Leaf | None) -> Iterator[str]:
-    while isinstance(node, Tree) and node.is_wrapper:
-        yield from filter(None, [node.label])
-        node = node.children[0] if len(node.children) == 1 else None
 
 
 def check_depth(tree: Tree) -> None:

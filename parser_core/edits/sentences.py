@@ -118,10 +118,9 @@ def _contents(tree: Tree) -> tuple[list[Tree | Leaf], list[Leaf]]:
     """What stands under the wrapper, apart from the IDs; and the IDs."""
     if not tree.is_wrapper:
         return [tree], []
-    if len(tree.children) == 1 and isinstance(inner := tree.children[0], Tree) and inner.is_wrapper:
-        return _contents(inner)
-    ids = [child for child in tree.children if isinstance(child, Leaf) and child.tag == "ID"]
-    return [child for child in tree.children if child not in ids], ids
+    children = tree.wrappers()[-1].children
+    ids = [child for child in children if isinstance(child, Leaf) and child.tag == "ID"]
+    return [child for child in children if child not in ids], ids
 
 
 def _share_ids(first: Tree, second: Tree, is_taken: Callable[[str], bool]) -> tuple[Tree, Tree, list[Notice]]:

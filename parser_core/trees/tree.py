@@ -140,6 +140,15 @@ class Tree:
     def is_wrapper(self) -> bool:
         return self.label in WRAPPERS
 
+    def wrappers(self) -> list[Tree]:
+        """Those around the whole sentence, outermost first. The sentence is the last one's children."""
+        found = []
+        node: Tree | Leaf | None = self
+        while isinstance(node, Tree) and node.is_wrapper:
+            found.append(node)
+            node = node.children[0] if len(node.children) == 1 else None
+        return found
+
     @remembered
     def word_leaves(self) -> list[Leaf]:
         leaves: list[Leaf] = []
