@@ -15,6 +15,7 @@ from parser_core.edits.nodes import (
     splice,
     with_label,
     with_node,
+    with_nodes,
     without_repeat,
 )
 from parser_core.trees.fixes import Fix, RequireFunctionTags, contains, crosses
@@ -65,7 +66,7 @@ def remove_bracket(tree: Tree, fixes: Sequence[Fix], address: Address) -> Edit:
     if len(heirs) == 1:
         children[heirs[0]] = _as_heir(children[heirs[0]], node)
     if address:
-        after = splice(tree, address[:-1], address[-1], address[-1] + 1, children)
+        after = with_nodes(tree, address, children)
     else:
         after = with_node(tree, (), children[0]) if len(children) == 1 else Tree("", tuple(children))
     return restructured(tree, after, fixes, redecode=True)

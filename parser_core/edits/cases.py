@@ -43,15 +43,10 @@ def _agreeing(tree: Tree, address: Address, scheme: Scheme, case: str | None) ->
         yield from _agreeing(tree, below, scheme, case)
 
 
-def _tag(tree: Tree, word: Address) -> str:
-    leaf = tree.at(word)
-    assert isinstance(leaf, Leaf)
-    return leaf.tag
-
-
 def case_of(tree: Tree, address: Address, scheme: Scheme) -> str:
     """Of a word, or the commonest among a phrase's own words; "" if there is none."""
-    cases = Counter(_case_of_tag(_tag(tree, word), scheme) for word in _agreeing(tree, address, scheme, None))
+    tags = (label_of(tree.at(word)) for word in _agreeing(tree, address, scheme, None))
+    cases = Counter(_case_of_tag(tag, scheme) for tag in tags)
     return next((case for case, _ in cases.most_common() if case), "")
 
 
@@ -59,17 +54,15 @@ def case_fixes(
     tree: Tree, address: Address, case: str, scheme: Scheme, caret: bool = False
 ) -> list[RequireTag]:
     """The tags that put a word, or a phrase with all that agrees in it, into the case."""
-    is_word = isinstance(tree.at(address), Leaf)
-    is_phrase = not is_word and category(label_of(tree.at(address))) in (
-        *scheme.case_phrases,
-        *scheme.case_tags,
-    )
-    agreeing = _agreeing(tree, address, scheme, case_of(tree, address, scheme)) if is_phrase else ()
-    words = [address] if is_word else list(agreeing)
+    node, words = tree.at(address), []
+    if isinstance(node, Leaf):
+        words = [address]
+    elif category(node.label) in (*scheme.case_phrases, *scheme.case_tags):
+        words = list(_agreeing(tree, address, scheme, case_of(tree, address, scheme)))
     starts = {place.address: place.start for place in tree.locate() if place.start < place.end}
     if not words or words[0] not in starts:
         raise InputError("no word here takes a case: select a word, or a phrase such as an NP")
-    tags = {starts[word]: _tag(tree, word) for word in words}
+    tags = {starts[word]: label_of(tree.at(word)) for word in words}
     return [
         RequireTag(position, toggle_extensions(tag, [case], caret or "^" in tag, scheme.cases))
         for position, tag in tags.items()

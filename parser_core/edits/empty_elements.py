@@ -9,7 +9,7 @@ from parser_core.edits.fixing import Edit, restructured
 from parser_core.edits.labels import annotated, coindex, indexes_labels, without_lone_indices
 from parser_core.edits.links import marks
 from parser_core.edits.losses import index_losses
-from parser_core.edits.nodes import bracket_at, check_label, is_note, place_of, splice, with_node
+from parser_core.edits.nodes import bracket_at, check_label, is_note, place_of, splice, with_node, with_nodes
 from parser_core.trees.fixes import Fix
 from parser_core.trees.labels import category, is_writable, split_label, split_trace
 from parser_core.trees.tree import Address, Leaf, Tree
@@ -92,7 +92,7 @@ def delete_empty_element(tree: Tree, fixes: Sequence[Fix], address: Address) -> 
     _wordless(tree, address)
     if not address:
         raise InputError("that would leave nothing of the tree")
-    after = splice(tree, address[:-1], address[-1], address[-1] + 1, [])
+    after = with_nodes(tree, address, [])
     old, new = ([mark.index for mark in marks(version)] for version in (tree, after))
     after = without_lone_indices(after, {index for index in old if new.count(index) < old.count(index)})
     return restructured(tree, after, fixes)._replace(notices=tuple(index_losses(tree, after, intended=True)))

@@ -58,19 +58,22 @@ def splice(tree: Tree, parent: Address, start: int, stop: int, nodes: Iterable[T
     node = tree.at(parent)
     assert isinstance(node, Tree)
     children = (*node.children[:start], *nodes, *node.children[stop:])
-    if not parent:
-        if not children:
-            raise InputError("that would leave nothing of the tree")
-        return Tree(node.label, children)
-    return splice(
-        tree, parent[:-1], parent[-1], parent[-1] + 1, [Tree(node.label, children)] if children else []
-    )
+    if parent:
+        return with_nodes(tree, parent, [Tree(node.label, children)] if children else [])
+    if not children:
+        raise InputError("that would leave nothing of the tree")
+    return Tree(node.label, children)
+
+
+def with_nodes(tree: Tree, address: Address, nodes: Iterable[Tree | Leaf]) -> Tree:
+    """Put any number of nodes in the place of one that is not the root."""
+    return splice(tree, address[:-1], address[-1], address[-1] + 1, nodes)
 
 
 def with_node(tree: Tree, address: Address, node: Tree | Leaf) -> Tree:
     if not address:
         return node if isinstance(node, Tree) else Tree("", (node,))
-    return splice(tree, address[:-1], address[-1], address[-1] + 1, [node])
+    return with_nodes(tree, address, [node])
 
 
 def with_label(tree: Tree, address: Address, label: str) -> Tree:

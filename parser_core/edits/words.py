@@ -9,7 +9,7 @@ from parser_core.basics.errors import InputError
 from parser_core.edits.annotation import with_annotation_pinned, with_changes_pinned
 from parser_core.edits.fixing import Edit, finished, function_tags, implied_fixes, lifted, pin, settle
 from parser_core.edits.losses import losses
-from parser_core.edits.nodes import UNKNOWN_TAG, check_label, check_word, splice, with_node
+from parser_core.edits.nodes import UNKNOWN_TAG, check_label, check_word, splice, with_node, with_nodes
 from parser_core.edits.notices import Notice
 from parser_core.trees.fixes import Fix, Require, RequireEmpty, RequireFunctionTags, RequireTag
 from parser_core.trees.labels import without_indices
@@ -38,7 +38,7 @@ def split_word(tree: Tree, fixes: Sequence[Fix], position: int, parts: Sequence[
     other_tag = without_indices(leaf.tag)
     leaves = [_new_word(other_tag if at else leaf.tag, part) for at, part in enumerate(parts)]
     leaves[0] = replace(leaves[0], lemma=leaf.lemma)
-    after = splice(tree, address[:-1], address[-1], address[-1] + 1, leaves)
+    after = with_nodes(tree, address, leaves)
     added = len(parts) - 1
     return _reworded(tree, after, fixes, _by_edges(lambda at: at + added * (at > position)), position)
 
@@ -184,8 +184,7 @@ def word_at(tree: Tree, position: int) -> tuple[Address, Leaf]:
 
 
 def _without_word(tree: Tree, position: int) -> Tree:
-    address, _ = word_at(tree, position)
-    return splice(tree, address[:-1], address[-1], address[-1] + 1, [])
+    return with_nodes(tree, word_at(tree, position)[0], [])
 
 
 def _new_word(tag: str, text: str) -> Leaf:
