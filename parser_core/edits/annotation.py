@@ -7,13 +7,13 @@ from parser_core.edits.fixing import function_tags
 from parser_core.trees.correspondence import correspond
 from parser_core.trees.fixes import Fix, RequireFunctionTags, changed_positions, empty_pins, resolve
 from parser_core.trees.tree import Address, Tree
-from parser_core.trees.wordless import NodeName, Wordless, node_names, wordless_subtrees
+from parser_core.trees.wordless import NodeName, Wordless, node_names, wordless_by_position, wordless_subtrees
 
 
 def with_annotation_pinned(tree: Tree, fixes: Sequence[Fix]) -> tuple[Fix, ...]:
     """The fixes, with pins on all the tree's empty elements and function tags: they are somebody's work."""
-    positions = sorted({subtree.position for subtree in wordless_subtrees(tree).values()})
-    return _with_pins(tree, fixes, positions, {n: tags for n, tags in function_tags(tree).items() if tags})
+    tagged = {name: tags for name, tags in function_tags(tree).items() if tags}
+    return _with_pins(tree, fixes, list(wordless_by_position(tree)), tagged)
 
 
 def with_changes_pinned(before: Tree, after: Tree, fixes: Sequence[Fix]) -> tuple[Fix, ...]:
@@ -42,7 +42,7 @@ def decided_positions(before: Tree, after: Tree) -> list[int]:
     if not positions:
         return []
     names = set(node_names(after.locate()).values())
-    old, new = _by_position(before), _by_position(after)
+    old, new = (defaultdict(tuple, wordless_by_position(tree)) for tree in (before, after))
 
     def follows(was: Wordless, now: Wordless) -> bool:
         pairs = zip((was.parent, *was.antecedents), (now.parent, *now.antecedents), strict=False)
@@ -56,10 +56,3 @@ def added_subtrees(before: Tree, after: Tree) -> dict[Address, Wordless]:
     return {
         address: subtree for address, subtree in wordless_subtrees(after).items() if subtree[:3] not in old
     }
-
-
-def _by_position(tree: Tree) -> dict[int, list[Wordless]]:
-    found = defaultdict(list)
-    for subtree in wordless_subtrees(tree).values():
-        found[subtree.position].append(subtree)
-    return found

@@ -31,7 +31,7 @@ from parser_core.trees.fixes import (
 from parser_core.trees.labels import is_writable, split_label
 from parser_core.trees.levels import span_levels
 from parser_core.trees.tree import Address, Chain, Leaf, Span, Tree
-from parser_core.trees.wordless import NodeName, bracket_names, label_of, node_names
+from parser_core.trees.wordless import NodeName, bracket_names, label_of, named_brackets, node_names
 
 UNKNOWN_LABEL = "X"
 
@@ -168,8 +168,7 @@ def in_step(tree: Tree, fixes: Sequence[Fix]) -> tuple[Fix, ...]:
 
 def function_tags(tree: Tree) -> dict[NodeName, tuple[str, ...]]:
     """Those of each bracket over words."""
-    names = bracket_names(tree.labelled_brackets())
-    return {name: split_label(label).function_tags for name, label in names.items()}
+    return {name: split_label(label).function_tags for name, label in named_brackets(tree).items()}
 
 
 def restructured(

@@ -12,7 +12,7 @@ from parser_core.basics.errors import InputError
 from parser_core.trees.correspondence import Correspondence
 from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import METADATA, Leaf, Span, Tree
-from parser_core.trees.wordless import NodeName, bracket_names
+from parser_core.trees.wordless import NodeName, bracket_names, named_brackets
 
 
 @dataclass(eq=False, slots=True)
@@ -91,7 +91,7 @@ def rebracket(
     words = original.words
     if len(tags) != len(words):
         raise InputError(f"a tree over {len(tags)} words cannot replace one over {len(words)}")
-    pairs = Correspondence(bracket_names(original.labelled_brackets()), bracket_names(brackets), words)
+    pairs = Correspondence(named_brackets(original), bracket_names(brackets), words)
     return grafted(original, pairs, tags, predicted) if words else original
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
@@ -13,7 +13,14 @@ from parser_core.trees.correspondence import Correspondence
 from parser_core.trees.fixes import Fix, RequireEmpty, RequireFunctionTags, resolve, split_pins
 from parser_core.trees.labels import WRAPPERS, category, split_label, split_trace
 from parser_core.trees.tree import Address, Leaf, Tree, is_note
-from parser_core.trees.wordless import NodeName, Wordless, bracket_names, label_of, wordless_subtrees
+from parser_core.trees.wordless import (
+    NodeName,
+    Wordless,
+    bracket_names,
+    label_of,
+    named_brackets,
+    wordless_by_position,
+)
 
 _INDICES = re.compile(r"(?<=.)[-=]\d+(?![^-=])")
 
@@ -120,8 +127,9 @@ def _copy(source: Tree | Leaf, parent: Node | None, start: int) -> Node:
 class WorkingTree:
     def __init__(self, tree: Tree) -> None:
         self.root = _copy(tree, None, 0)
-        self.words = [node for node in self.root.walk() if node.text is not None and node.has_words]
-        self.brackets = [node for node in self.root.walk() if node.text is None and node.has_words]
+        over_words = [node for node in self.root.walk() if node.has_words]
+        self.words = [node for node in over_words if node.text is not None]
+        self.brackets = [node for node in over_words if node.text is None]
 
     def tree(self) -> Tree:
         tree = self.root.frozen()
@@ -135,13 +143,8 @@ class WorkingTree:
         return node
 
     def names(self) -> dict[NodeName, Node]:
-        seen: Counter[tuple[int, int, str]] = Counter()
-        names = {}
-        for node in self.root.walk():
-            key = (node.start, node.end, node.category)
-            names[NodeName(*key, seen[key])] = node
-            seen[key] += 1
-        return names
+        nodes = list(self.root.walk())
+        return dict(zip(bracket_names((it.start, it.end, it.label) for it in nodes), nodes, strict=True))
 
     def gaps(self, position: int) -> list[Gap]:
         return [
@@ -219,14 +222,13 @@ class PinnedTree(WorkingTree):
         self.pinned_brackets: set[Node] = set()  # those whose function tags are pinned
         self.orphans: list[Node] = []  # pinned empty elements whose antecedent is gone
         self._pin_function_tags([fix for fix in fixes if isinstance(fix, RequireFunctionTags)])
-        present = list(wordless_subtrees(tree).values())
+        present = wordless_by_position(tree)
         pinned = [subtree for subtrees in pins.values() for subtree in subtrees]
-        self._twins = _twins(pinned, tree)
         if afresh:
-            self._replace(pinned, present)
-        elif any(tuple(s for s in present if s.position == at) != pins[at] for at in pins):
-            kept = [subtree for subtree in present if subtree.position not in pins]
-            self._replace([*kept, *pinned], present)
+            self._replace(pinned, present, _twins(pinned, tree))
+        elif any(present.get(at, ()) != pins[at] for at in pins):
+            kept = [subtree for at in present if at not in pins for subtree in present[at]]
+            self._replace([*kept, *pinned], present, _twins(pinned, tree))
             self.renumber()
 
     def _pin_function_tags(self, pins: Sequence[RequireFunctionTags]) -> None:
@@ -236,13 +238,19 @@ class PinnedTree(WorkingTree):
                 names[pin.bracket].set_function_tags(pin.tags)
                 self.pinned_brackets.add(names[pin.bracket])
 
-    def _replace(self, subtrees: Sequence[Wordless], present: Sequence[Wordless]) -> None:
-        """Takes every wordless subtree and its indices away, and puts these in."""
+    def _replace(
+        self, subtrees: Sequence[Wordless], filled: Iterable[int], twins: Mapping[NodeName, NodeName]
+    ) -> None:
+        """Takes the wordless subtrees at the `filled` positions away, with their indices, and puts these in."""
+
+        def now(name: NodeName) -> Node | None:
+            return names.get(name) or names.get(twins.get(name, name))
+
         names = self.names()
         labels = {name: split_label(node.label) for name, node in names.items() if not node.is_note}
         over_words = Counter(label.index for name, label in labels.items() if name.start < name.end)
         kept = {label.gap_index for label in labels.values()} | {i for i, n in over_words.items() if n > 1}
-        for position in {subtree.position for subtree in present}:
+        for position in filled:
             for gap in self.gaps(position):
                 for node in gap.subtrees():
                     self.remove(node)
@@ -250,7 +258,7 @@ class PinnedTree(WorkingTree):
         placed = []
         for subtree in subtrees:
             gaps = self.gaps(subtree.position)
-            parent = self._now(subtree.parent, names)
+            parent = now(subtree.parent)
             place = next((gap for gap in gaps if gap.parent is parent), None)
             placed.append(self.insert(place or Gap(_lowest_around(gaps), subtree.position), subtree.shape))
         names = self.names()
@@ -260,20 +268,17 @@ class PinnedTree(WorkingTree):
                 node.label = str(split_label(node.label)._replace(index=index, gap_index=gap_index))
         for subtree, node in zip(subtrees, placed, strict=True):
             for element, wanted in zip(node.empty_elements(), subtree.antecedents, strict=True):
-                antecedent = wanted and self._now(wanted, names)
+                antecedent = wanted and now(wanted)
                 if antecedent and antecedent not in (element, element.carrier):
                     self.link(element, antecedent, subtree.index_on_label)
                 elif wanted:
                     self.orphans.append(element)
 
-    def _now(self, name: NodeName, names: dict[NodeName, Node]) -> Node | None:
-        return names.get(name) or names.get(self._twins.get(name, name))
-
 
 def _twins(subtrees: Sequence[Wordless], tree: Tree) -> dict[NodeName, NodeName]:
     """For pins that were made on other brackets: of that tree, only the brackets that they name are known."""
     named = {name for each in subtrees for name in (each.parent, *each.antecedents) if name}
-    new = bracket_names(tree.labelled_brackets()) if named else {}
+    new = named_brackets(tree)
     old = [name for name in named if name.start < name.end <= len(tree.words)]
     if all(name in new for name in old):
         return {}

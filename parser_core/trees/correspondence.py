@@ -9,7 +9,7 @@ from functools import cached_property
 
 from parser_core.trees.labels import split_label
 from parser_core.trees.tree import Span, Tree
-from parser_core.trees.wordless import NodeName, bracket_names
+from parser_core.trees.wordless import NodeName, named_brackets
 
 _RELABELLED = 0.6  # what the same words under another category are worth, as a share of words in common
 _NEIGHBOURS = 8  # how far to look among the brackets of one category; keeps the search linear
@@ -17,8 +17,7 @@ _NEIGHBOURS = 8  # how far to look among the brackets of one category; keeps the
 
 def correspond(before: Tree, after: Tree) -> Correspondence:
     """For two trees over the same words."""
-    old, new = (bracket_names(tree.labelled_brackets()) for tree in (before, after))
-    return Correspondence(old, new, after.words)
+    return Correspondence(named_brackets(before), named_brackets(after), after.words)
 
 
 def overlap(first: NodeName, second: NodeName) -> float:

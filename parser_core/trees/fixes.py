@@ -14,8 +14,8 @@ from parser_core.trees.wordless import (
     Wordless,
     bracket_names,
     empty_leaves,
+    wordless_by_position,
     wordless_from_json,
-    wordless_subtrees,
     wordless_to_json,
 )
 
@@ -156,12 +156,11 @@ def split_pins(fixes: Iterable[Fix]) -> list[Fix]:
 
 def empty_pins(tree: Tree, positions: Iterable[int]) -> list[RequireEmpty]:
     """Pins on what the tree has at these positions, and at those of their wordless antecedents."""
-    subtrees = wordless_subtrees(tree).values()
-    waiting = list(positions)
+    present, waiting = wordless_by_position(tree), list(positions)
     pins: dict[int, RequireEmpty] = {}
     for position in waiting:
         if position not in pins:
-            here = tuple(subtree for subtree in subtrees if subtree.position == position)
+            here = present.get(position, ())
             pins[position] = RequireEmpty(position, here)
             waiting += [n.start for subtree in here for n in subtree.antecedents if n and n.start == n.end]
     return list(pins.values())
@@ -169,12 +168,8 @@ def empty_pins(tree: Tree, positions: Iterable[int]) -> list[RequireEmpty]:
 
 def changed_positions(before: Tree, after: Tree) -> list[int]:
     """Where two trees over the same words differ in their wordless subtrees."""
-    old, new = (list(wordless_subtrees(tree).values()) for tree in (before, after))
-    return [
-        position
-        for position in sorted({subtree.position for subtree in (*old, *new)})
-        if [s for s in old if s.position == position] != [s for s in new if s.position == position]
-    ]
+    old, new = wordless_by_position(before), wordless_by_position(after)
+    return [at for at in sorted(old.keys() | new.keys()) if old.get(at) != new.get(at)]
 
 
 def holds(fix: Fix, chains: Mapping[Span, Chain], tags: Sequence[str]) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from parser_core.trees.labels import category, split_label, split_trace
@@ -42,18 +43,8 @@ def label_of(node: Tree | Leaf) -> str:
     return node.label if isinstance(node, Tree) else node.tag
 
 
-def node_names(places: Iterable[Located]) -> dict[Address, NodeName]:
-    seen: Counter[tuple[int, int, str]] = Counter()
-    names = {}
-    for node, address, start, end in places:
-        key = (start, end, category(label_of(node)))
-        names[address] = NodeName(*key, seen[key])
-        seen[key] += 1
-    return names
-
-
 def bracket_names(brackets: Iterable[tuple[int, int, str]]) -> dict[NodeName, str]:
-    """The name of each of a tree's `labelled_brackets()`, with its label."""
+    """The name of each (start, end, label), given parents first, with its label."""
     names: dict[NodeName, str] = {}
     for start, end, label in brackets:
         name = NodeName(start, end, category(label))
@@ -61,6 +52,17 @@ def bracket_names(brackets: Iterable[tuple[int, int, str]]) -> dict[NodeName, st
             name = name._replace(rank=name.rank + 1)
         names[name] = label
     return names
+
+
+@remembered
+def named_brackets(tree: Tree) -> dict[NodeName, str]:
+    """Each bracket over words, parents first, with its whole label."""
+    return bracket_names(tree.labelled_brackets())
+
+
+def node_names(places: Sequence[Located]) -> dict[Address, NodeName]:
+    names = bracket_names((start, end, label_of(node)) for node, _, start, end in places)
+    return {place.address: name for place, name in zip(places, names, strict=True)}
 
 
 def empty_leaves(node: Tree | Leaf) -> list[Leaf]:
@@ -125,6 +127,12 @@ def wordless_subtrees(tree: Tree) -> dict[Address, Wordless]:
         antecedents, on_label = zip(*links, strict=True)
         found[address] = Wordless(position, names[address[:-1]], shape_of(node), antecedents, any(on_label))
     return found
+
+
+def wordless_by_position(tree: Tree) -> dict[int, tuple[Wordless, ...]]:
+    """From left to right, for the positions that have any."""
+    groups = groupby(wordless_subtrees(tree).values(), lambda subtree: subtree.position)
+    return {position: tuple(subtrees) for position, subtrees in groups}
 
 
 def wordless_to_json(wordless: Wordless) -> list[Any]:
