@@ -76,27 +76,25 @@ class _OldTree:
         parent.end = len(self.words)
 
 
-def graft(original: Tree, skeleton: Tree, predicted: bool = False) -> Tree:
-    """The skeleton's brackets and tags, with everything else that the original holds.
-
-    Where function tags are only `predicted`, a bracket that changed takes the skeleton's.
-    """
-    return rebracket(original, skeleton.labelled_brackets(), skeleton.tags, predicted)
+def graft(original: Tree, skeleton: Tree) -> Tree:
+    """The skeleton's brackets and tags, with everything else that the original holds."""
+    return rebracket(original, skeleton.labelled_brackets(), skeleton.tags)
 
 
-def rebracket(
-    original: Tree, brackets: Sequence[tuple[int, int, str]], tags: Sequence[str], predicted: bool = False
-) -> Tree:
+def rebracket(original: Tree, brackets: Sequence[tuple[int, int, str]], tags: Sequence[str]) -> Tree:
     """As `graft`, from brackets listed parents first."""
     words = original.words
     if len(tags) != len(words):
         raise InputError(f"a tree over {len(tags)} words cannot replace one over {len(words)}")
     pairs = Correspondence(named_brackets(original), bracket_names(brackets), words)
-    return grafted(original, pairs, tags, predicted) if words else original
+    return grafted(original, pairs, tags, predicted=False) if words else original
 
 
 def grafted(original: Tree, pairs: Correspondence, tags: Sequence[str], predicted: bool) -> Tree:
-    """As `graft`, across a correspondence from the original's brackets to the new ones."""
+    """As `graft`, across a correspondence from the original's brackets to the new ones.
+
+    Where function tags are only `predicted`, a bracket that changed takes the new ones.
+    """
     old = _OldTree(original)
     top = _Bracket("", 0, len(tags), twin=old.top)
     old.top.twin = top

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parser_core.basics.errors import InputError
+from parser_core.edits.carrying import carried
 from parser_core.edits.graft import graft
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import crosses
@@ -12,8 +13,8 @@ from parser_core.trees.tree import Leaf, build_tree
 from tests.edits.editing_examples import EXAMPLES, HISTORICAL, PASSIVE, wordless_leaves
 
 
-def regrafted(original, skeleton, **options):
-    return str(graft(parse_tree(original), parse_tree(skeleton), **options))
+def regrafted(original, skeleton, predicted=False):
+    return str(carried(parse_tree(original), (), parse_tree(skeleton), predicted).tree)
 
 
 @pytest.mark.parametrize("tree", EXAMPLES)
@@ -30,7 +31,7 @@ def test_any_skeleton_is_followed_and_nothing_wordless_is_lost(tree, seed, predi
         chains = {other: chain for other, chain in chains.items() if not crosses(span, other)}
         chains[span] = tuple(chance.choices(["NP", "VP", "S"], k=chance.randint(1, 2)))
     skeleton = build_tree([Leaf(chance.choice(["NN", "JJ"]), word) for word in tree.words], chains)
-    result = graft(tree, skeleton, predicted)
+    result = carried(tree, (), skeleton, predicted).tree
     assert (result.chains(), result.words, result.tags) == (chains, tree.words, skeleton.tags)
     assert wordless_leaves(result) == wordless_leaves(tree)
     assert parse_tree(str(result)) == result
