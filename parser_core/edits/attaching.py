@@ -73,9 +73,7 @@ def attachment(phrases: Phrases, span: Span, host: int) -> Attachment | None:
 def _carried_across(phrases: Phrases, span: Span, host: Bracket) -> Span | None:
     """The span with the punctuation or the sisters between it and the host, and with the partner of a mark."""
     start, end = min(span[0], host.end), max(span[1], host.start)
-    parent = next(
-        (phrases.brackets[at].span for at in reversed(phrases.around(span))), (0, len(phrases.words))
-    )
+    parent = phrases.parent_span(span)
     if not (_is_beside(phrases, span, host) or _passes_whole_sisters(phrases, parent, (start, end))):
         return None
     marked = span[0] - 1, span[1] + 1
@@ -149,25 +147,18 @@ def upper_host(phrases: Phrases, span: Span) -> int:
 
 def lower_host(phrases: Phrases, span: Span) -> int:
     """The highest host in the sister before the phrase or, failing that, in the one after it."""
-    parent = phrases.around(span)[-1:]
-    within = phrases.brackets[parent[0]].span if parent else (0, len(phrases.words))
-    inside = [
-        at for at, each in enumerate(phrases.brackets) if contains(within, each.span) and each.span != within
-    ]
-    if parent and (name := phrases.brackets[parent[0]].category) in phrases.scheme.adjoining:
+    brackets, parent, within = phrases.brackets, phrases.around(span)[-1:], phrases.parent_span(span)
+    inside = [at for at, each in enumerate(brackets) if contains(within, each.span) and each.span != within]
+    if parent and (name := brackets[parent[0]].category) in phrases.scheme.adjoining:
         # A phrase that is adjoined to a bracket has that for its host already.
-        inside = [
-            at
-            for at in inside
-            if (phrases.brackets[at].start, phrases.brackets[at].category) != (within[0], name)
-        ]
+        inside = [at for at in inside if (brackets[at].start, brackets[at].category) != (within[0], name)]
     return _next_host(phrases, span, inside, "there is no bracket beside the selection to lower it into")
 
 
 def _next_host(phrases: Phrases, span: Span, hosts: Sequence[int], refusal: str) -> int:
     """Brackets that seldom take a modifier are passed over while there is another."""
-    near = {each.host for each in attachments(phrases, span)}
-    possible = [host for host in hosts if host in near]
+    near = [host for host in hosts if _is_beside(phrases, span, phrases.brackets[host])]
+    possible = [host for host in near if attachment(phrases, span, host)]
     if not possible:
         raise InputError(refusal)
 

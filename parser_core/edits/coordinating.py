@@ -33,9 +33,8 @@ class Coordination(NamedTuple):
 
 def coordinate(phrases: Phrases, fixes: Sequence[Fix], span: Span) -> Edit:
     whole, conjuncts, brackets = coordination(phrases, span)
-    edit = regrouped(
-        phrases.tree, fixes, brackets, whole.span, span if span[1] - span[0] == 1 else whole.span
-    )
+    focus = span if span[1] - span[0] == 1 else whole.span
+    edit = regrouped(phrases.tree, fixes, brackets, whole.span, focus)
     if not conjuncts and whole.category != phrases.scheme.unlike_conjuncts and whole.span not in phrases.tops:
         # The tags of single words only hint at the label, so the parser has its say.
         loose = (
@@ -107,8 +106,7 @@ def _pairs_around(phrases: Phrases, conjunction: Span) -> Iterator[Span]:
     for start, end, name in sorted(pairs, key=lambda pair: (pair[1] - pair[0], pair)):
         # In "A, B and C" the list starts before B.
         while start > 1 and phrases.words[start - 1] in _SEPARATORS:
-            parents = [phrases.brackets[at].start for at in phrases.around((start - 1, start))]
-            earlier = phrases.units((max(parents, default=0), start - 1))
+            earlier = phrases.units((phrases.parent_span((start - 1, start))[0], start - 1))
             if not earlier or earlier[-1].category != name:
                 break
             start = earlier[-1].start
@@ -132,10 +130,8 @@ def _built(phrases: Phrases, span: Span, conjunction: Span | None) -> Coordinati
             nominal if label == "NP" and not parts.is_phrase(run[-1]) else label
             for label, run in zip(labels, runs, strict=True)
         ]
-    fallback = next(
-        filter(None, [*labels, *(each.label for each in reversed(outside) if contains(each.span, span))]),
-        UNKNOWN_LABEL,
-    )
+    above = [each.label for each in reversed(outside) if contains(each.span, span)]
+    fallback = next(filter(None, [*labels, *above]), UNKNOWN_LABEL)
     conjuncts = [
         Bracket(run[0].start, run[-1].end, label or split_label(fallback).category)
         for run, label in zip(runs, labels, strict=True)
@@ -203,7 +199,5 @@ def _label_of(parts: Phrases, run: Sequence[Bracket]) -> str:
 def _wrappers(parts: Phrases, conjuncts: Sequence[Bracket]) -> Iterator[Bracket]:
     """Where the scheme has them, one around each later conjunct and its conjunction."""
     for earlier, later in pairwise(conjuncts if parts.scheme.conjunct_wrapper else ()):
-        start = next(
-            (at for at in range(earlier.end, later.start) if not parts.is_punctuation(at)), later.start
-        )
-        yield Bracket(start, later.end, parts.scheme.conjunct_wrapper)
+        words = (at for at in range(earlier.end, later.start) if not parts.is_punctuation(at))
+        yield Bracket(next(words, later.start), later.end, parts.scheme.conjunct_wrapper)

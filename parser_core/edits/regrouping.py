@@ -71,6 +71,11 @@ class Phrases:
             at for at, each in enumerate(self.brackets) if contains(each.span, span) and each.span != span
         ]
 
+    def parent_span(self, span: Span) -> Span:
+        """That of the lowest bracket around it, or else the whole sentence."""
+        around = self.around(span)
+        return self.brackets[around[-1]].span if around else (0, len(self.words))
+
 
 def tidied(brackets: Iterable[tuple[Bracket, Span]]) -> list[Bracket]:
     """Each bracket on its new span, parents first. One that a move leaves with nothing of its own goes."""
@@ -93,6 +98,6 @@ def regrouped(
     # A re-decode works outwards from the last fix, so the smallest new pin comes last.
     new = [fix for fix in edit.fixes if fix not in fixes]
     new.sort(key=lambda fix: (isinstance(fix, Require), fix.span[0] - fix.span[1]))
-    edit = edit._replace(fixes=(*(fix for fix in edit.fixes if fix in fixes), *new))
+    old = [fix for fix in edit.fixes if fix in fixes]
     # That earlier fixes on the brackets which moved have given way is the very point of the gesture.
-    return edit._replace(notices=tuple(notice for notice in edit.notices if notice.lasts))
+    return edit._replace(fixes=(*old, *new), notices=tuple(each for each in edit.notices if each.lasts))
