@@ -1,7 +1,8 @@
 """Replacing nodes by address, and the checks that all edits share."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_DEPTH
@@ -88,6 +89,14 @@ def with_label(tree: Tree, address: Address, label: str) -> Tree:
     return with_node(tree, address, leaf)
 
 
+def mapped(tree: Tree, leaf: Callable[[Leaf], Leaf], label: Callable[[str], str] = str) -> Tree:
+    """With every leaf and label changed by these functions, except in a note such as (METADATA …)."""
+    if tree.label in METADATA:
+        return tree
+    children = (mapped(it, leaf, label) if isinstance(it, Tree) else leaf(it) for it in tree.children)
+    return Tree(label(tree.label), tuple(children))
+
+
 def check_word(leaf: Leaf) -> None:
     if not leaf.is_word:
         raise InputError(f"{leaf} would be read as an empty element or a note, not as a word")
@@ -126,16 +135,6 @@ def with_readable_words(tree: Tree) -> Tree:
     if all(tags):
         return tree
     reread = parse_tree(str(tree))
-    return tree if (reread.tags, reread.brackets()) == (tags, tree.brackets()) else _tagged(tree)
-
-
-def _tagged(tree: Tree) -> Tree:
-    if tree.label in METADATA:
+    if (reread.tags, reread.brackets()) == (tags, tree.brackets()):
         return tree
-    return Tree(
-        tree.label,
-        tuple(
-            _tagged(child) if isinstance(child, Tree) else Leaf(child.tag or UNKNOWN_TAG, child.text)
-            for child in tree.children
-        ),
-    )
+    return mapped(tree, lambda leaf: replace(leaf, tag=leaf.tag or UNKNOWN_TAG))

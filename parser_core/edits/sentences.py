@@ -1,6 +1,5 @@
 """Splitting one sentence in two, and merging two into one."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import chain, count
 
@@ -8,16 +7,14 @@ from parser_core.basics.errors import InputError
 from parser_core.edits.fixing import Edit, finished, settle
 from parser_core.edits.links import marks
 from parser_core.edits.losses import describe
-from parser_core.edits.nodes import check_label, without_repeat
+from parser_core.edits.nodes import check_label, mapped, without_repeat
 from parser_core.edits.notices import Notice
 from parser_core.edits.words import follow_fixes
 from parser_core.trees.fixes import Fix
 from parser_core.trees.ids import FORMER_ID, SECOND_HALF
-from parser_core.trees.labels import split_label, without_indices
-from parser_core.trees.tree import METADATA, Address, Leaf, Located, Span, Tree
+from parser_core.trees.labels import reindexed, split_label, without_indices
+from parser_core.trees.tree import Address, Leaf, Located, Span, Tree
 from parser_core.trees.wordless import label_of
-
-_INDEX = re.compile(r"(?<=.[-=])\d+(?![^-=])")
 
 
 def split_sentence(
@@ -143,13 +140,11 @@ def _share_ids(first: Tree, second: Tree, is_taken: Callable[[str], bool]) -> tu
 
 def _renumbered(tree: Tree, numbers: dict[str, str]) -> Tree:
     def renumber(text: str) -> str:
-        return _INDEX.sub(lambda found: numbers.get(found[0], found[0]), text)
+        return reindexed(text, lambda index: numbers.get(index, index))
 
-    def visit(node: Tree | Leaf) -> Tree | Leaf:
-        if isinstance(node, Tree):
-            return node if node.label in METADATA else _renumbered(node, numbers)
+    def renumber_leaf(leaf: Leaf) -> Leaf:
         return Leaf(
-            renumber(node.tag), renumber(node.text) if node.is_empty_element else node.text, node.lemma
+            renumber(leaf.tag), renumber(leaf.text) if leaf.is_empty_element else leaf.text, leaf.lemma
         )
 
-    return Tree(renumber(tree.label), tuple(map(visit, tree.children))) if numbers else tree
+    return mapped(tree, renumber_leaf, renumber) if numbers else tree

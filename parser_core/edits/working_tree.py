@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +10,7 @@ from typing import NamedTuple
 
 from parser_core.trees.correspondence import Correspondence
 from parser_core.trees.fixes import Fix, RequireEmpty, RequireFunctionTags, resolve, split_pins
-from parser_core.trees.labels import WRAPPERS, category, split_label, split_trace
+from parser_core.trees.labels import INDICES, WRAPPERS, category, reindexed, split_label, split_trace
 from parser_core.trees.tree import Address, Leaf, Tree, is_note
 from parser_core.trees.wordless import (
     NodeName,
@@ -21,8 +20,6 @@ from parser_core.trees.wordless import (
     named_brackets,
     wordless_by_position,
 )
-
-_INDICES = re.compile(r"(?<=.)[-=]\d+(?![^-=])")
 
 
 @dataclass(eq=False, slots=True)
@@ -80,8 +77,8 @@ class Node:
 
     def retag(self, tag: str) -> None:
         """An index that a word's tag carries stays."""
-        if tag != _INDICES.sub("", self.label):
-            indices = "" if _INDICES.search(tag) else "".join(_INDICES.findall(self.label))
+        if tag != INDICES.sub("", self.label):
+            indices = "" if INDICES.search(tag) else "".join(INDICES.findall(self.label))
             self.label, self.text = tag + indices, self.text or self.label
 
     def set_function_tags(self, tags: Sequence[str]) -> None:
@@ -188,15 +185,11 @@ class WorkingTree:
         self._rewrite_indices(lambda old: numbers.get(old, ""))
 
     def _rewrite_indices(self, new: Callable[[str], str]) -> None:
-        def rewrite(found: re.Match[str]) -> str:
-            index = new(found[0][1:])
-            return found[0][0] + index if index else ""
-
         for node in self.root.walk():
             if indices_of(node):
-                node.label = _INDICES.sub(rewrite, node.label)
+                node.label = reindexed(node.label, new)
                 if node.is_empty_element:
-                    node.text = _INDICES.sub(rewrite, node.text or "")
+                    node.text = reindexed(node.text or "", new)
 
 
 def indices_of(node: Node) -> list[str]:

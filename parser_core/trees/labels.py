@@ -1,7 +1,7 @@
 """The parts of a label such as NP-SBJ=1-3: category, function tags, gap index and index."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ PENN_TAGS = frozenset(
     "VBN VBP VBZ WDT WP WP$ WRB , . : `` '' $ # -LRB- -RRB- -LSB- -RSB- HYPH NFP AFX ADD GW XX SU".split()
 )
 
+INDICES = re.compile(r"(?<=.)[-=]\d+(?![^-=])")  # each with its sign, on a label or an empty element
 _PART = re.compile(r"([-=])([^-=]+)")
 _INDEXED_TEXT = re.compile(r"(.+?)((?:-\d+)*)", re.DOTALL)
 
@@ -59,6 +60,11 @@ def extensions(tag: str) -> tuple[str, ...]:
 def without_indices(text: str) -> str:
     label = split_label(text)
     return str(label._replace(index="", gap_index="")) if label.index or label.gap_index else text
+
+
+def reindexed(text: str, new: Callable[[str], str]) -> str:
+    """A label or an empty element with each index replaced. "" takes one away."""
+    return INDICES.sub(lambda found: found[0][0] + index if (index := new(found[0][1:])) else "", text)
 
 
 def is_stray(tag: str, tags: Container[str]) -> bool:

@@ -11,6 +11,7 @@ from parser_core.edits.brackets import (
     step_edge,
 )
 from parser_core.trees.fixes import Forbid, Require, RequireTag
+from parser_core.trees.tree import Leaf, Tree
 from tests.edits.editing_examples import ATTACHMENT, EXAMPLES, PASSIVE, find
 
 
@@ -75,3 +76,9 @@ def test_the_listed_targets_are_exactly_those_that_accept_the_move(tree):
     addresses = [place.address for place in tree.locate()]
     for source in addresses[4::3]:
         assert set(move_targets(tree, source, source)) == {at for at in addresses if accepts(source, at)}
+
+
+def test_lemmas_stay_when_untagged_words_must_get_tags():
+    tree = Tree("S", (Leaf("NNS", "geese", "goose"), Leaf("", "flew"), Leaf("", "off")))
+    edit = add_bracket(tree, [], (1,), (1,), "VP")
+    assert edit.tree.word_leaves() == [Leaf("NNS", "geese", "goose"), Leaf("XX", "flew"), Leaf("XX", "off")]
