@@ -11,7 +11,7 @@ from typing import NamedTuple
 from parser_core.trees.correspondence import Correspondence
 from parser_core.trees.fixes import Fix, RequireEmpty, RequireFunctionTags, resolve, split_pins
 from parser_core.trees.labels import INDICES, WRAPPERS, category, reindexed, split_label, split_trace
-from parser_core.trees.tree import Address, Leaf, Tree, is_note
+from parser_core.trees.tree import METADATA, Address, Leaf, Tree
 from parser_core.trees.wordless import (
     NodeName,
     Wordless,
@@ -109,11 +109,11 @@ class Gap(NamedTuple):
 
 def _copy(source: Tree | Leaf, parent: Node | None, start: int) -> Node:
     label = label_of(source)
-    in_note = is_note(label) or bool(parent and parent.is_note)
+    is_note = source.is_metadata if isinstance(source, Leaf) else label in METADATA
+    in_note = is_note or bool(parent and parent.is_note)
     if isinstance(source, Leaf):
-        return Node(
-            label, source.text, parent, start, start + (source.is_word and not in_note), in_note, source
-        )
+        end = start + (source.is_word and not in_note)
+        return Node(label, source.text, parent, start, end, in_note, source)
     node = Node(label, None, parent, start, start, in_note)
     for child in source.children:
         node.children.append(_copy(child, node, node.end))

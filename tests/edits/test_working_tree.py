@@ -57,3 +57,8 @@ def test_a_trace_whose_antecedent_is_gone_waits_for_a_new_one():
     working = PinnedTree(parse_tree("(S (RB so) (VB go))"), pins, afresh=True)
     assert str(working.tree()) == "(S (RB so) (VB go) (ADVP (-NONE- *T*)))"
     assert [orphan.text for orphan in working.orphans] == ["*T*"]
+
+
+def test_a_working_copy_counts_the_same_words_as_its_tree():
+    tree = parse_tree("(S (TOPIC (NN fish)) (COMMENT (PRP I) (VBP like)) (COMMENT {check}) (CODE (X y)))")
+    assert [word.text for word in PinnedTree(tree, (), afresh=False).words] == tree.words
