@@ -72,7 +72,10 @@ class _WhPairs:
         """A wh-phrase over words stays when its trace goes: the trace may be wanted elsewhere."""
         if len(self.phrases) < len(old.phrases):
             places = {trace.start for trace in old.bound}
-            yield from [self._remove(it) for it in self.traces if it.start in places and it not in self.bound]
+            # The trace of a topic or a quotation may stand in the same place.
+            others = {index for trace in old.traces if trace not in old.bound for index in _indices(trace)}
+            unbound = [it for it in self.traces if it not in self.bound and others.isdisjoint(_indices(it))]
+            yield from [self._remove(it) for it in unbound if it.start in places]
         elif len(self.traces) < len(old.traces):
             places = {phrase.start for phrase in old.bound.values() if not phrase.has_words}
             yield from [self._remove(it) for it in self._unbound() if it.start in places and not it.has_words]
@@ -86,11 +89,8 @@ class _WhPairs:
                 clause = _clause_after(phrase)
                 if not clause or (phrase.start, phrase.end) in known:
                     continue
-                if (
-                    pinned is None
-                    or not phrase.has_words
-                    or any(phrase.start <= at <= clause.end for at in pinned)
-                ):
+                is_unproposed = pinned is None or any(phrase.start <= at <= clause.end for at in pinned)
+                if is_unproposed or not phrase.has_words:
                     inside = [trace for trace in loose if trace in clause.walk()]
                     yield self._link(inside[0] if inside else self._new_trace(phrase, clause), phrase)
         elif len(self.traces) > len(old.traces):
@@ -100,12 +100,14 @@ class _WhPairs:
                     yield self._link(trace, found)
 
     def follow_categories(self, old: "_WhPairs") -> Iterator[str]:
-        was = {trace.start: phrase.category for trace, phrase in old.bound.items()}
+        by_place = {trace.start: phrase.category for trace, phrase in old.bound.items()}
+        # The traces of several phrases may stand in one place.
+        by_pair = {(trace.start, phrase.start): phrase.category for trace, phrase in old.bound.items()}
         for trace, phrase in self.bound.items():
-            if was.get(trace.start, phrase.category) != phrase.category and trace.carrier.label != "-NONE-":
-                trace.carrier.label = with_category(
-                    trace.carrier.label, self._scheme.wh_traces[phrase.category]
-                )
+            was = by_pair.get((trace.start, phrase.start)) or by_place.get(trace.start, phrase.category)
+            if was != phrase.category and trace.carrier.label != "-NONE-":
+                name = self._scheme.wh_traces[phrase.category]
+                trace.carrier.label = with_category(trace.carrier.label, name)
                 yield f"Its trace is now {trace.carrier.category}."
 
     def _unbound(self) -> list[Node]:

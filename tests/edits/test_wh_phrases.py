@@ -67,3 +67,18 @@ def test_a_trace_that_went_is_not_proposed_again_until_its_wh_phrase_is_back():
     assert RequireEmpty(3) in gone.fixes
     back = with_wh_partners(gone.tree, relabel(gone.tree, gone.fixes, (0,), "WHNP"), PENN, proposing=True)
     assert back.tree == OVERT and RequireEmpty(3) not in back.fixes
+
+
+def test_the_traces_of_two_wh_phrases_in_one_place_each_follow_their_own():
+    clause = "[SBAR [WHADVP-2 who] [S [NP-SBJ men] [VP ate [NP *T*-1] [PP *T*-2]]]]"
+    tree = tree_of(f"[SBAR [WHNP-1 who] [S [NP-SBJ men] [VP saw {clause}]]]")
+    edit = relabel(tree, (), (1,), "SQ")
+    assert with_wh_partners(tree, edit, PENN) == edit
+    assert "(ADJP (-NONE- *T*-1)) (PP (-NONE- *T*-2))" in str(after(tree, relabel, (0,), "WHADJP"))
+
+
+def test_a_wh_phrase_does_not_take_the_trace_of_a_topic_with_it():
+    clause = "[SBAR [WHADVP-2 who] [S [NP-SBJ men] [VP ate [NP *T*-1] [ADVP *T*-2]]]]"
+    tree = tree_of(f"[S [NP-TPC-1 soup] [NP-SBJ men] [VP saw {clause}]]")
+    left = str(after(tree, relabel, find(tree, "WHADVP-2"), "NP"))
+    assert "NP-TPC-1" in left and "*T*-1" in left and "*T*-2" not in left
