@@ -11,7 +11,7 @@ from parser_core.edits.nodes import check_label, mapped, without_repeat
 from parser_core.edits.notices import Notice
 from parser_core.edits.words import follow_fixes
 from parser_core.trees.fixes import Fix
-from parser_core.trees.ids import FORMER_ID, SECOND_HALF
+from parser_core.trees.ids import SECOND_HALF, former_id, former_id_note
 from parser_core.trees.labels import reindexed, split_label, without_indices
 from parser_core.trees.tree import Address, Leaf, Located, Span, Tree
 from parser_core.trees.wordless import label_of
@@ -41,18 +41,13 @@ def split_sentence(
     fixes_second, _ = follow_fixes(tree, [fix for fix in fixes if fix.span[0] >= position], in_second)
     for mark in marks(tree):
         if mark.place.start < position < mark.place.end:
-            notices.append(
-                Notice(f"Index {mark.index} stays on the first half of {describe(mark.place, tree.words)}.")
-            )
-    indices = [{mark.index for mark in marks(half)} for half in (first, second)]
-    notices += [
-        Notice(f"Index {index} now links two sentences.")
-        for index in sorted(indices[0] & indices[1], key=int)
-    ]
+            halved = describe(mark.place, tree.words)
+            notices.append(Notice(f"Index {mark.index} stays on the first half of {halved}."))
+    shared = {mark.index for mark in marks(first)} & {mark.index for mark in marks(second)}
+    notices += [Notice(f"Index {index} now links two sentences.") for index in sorted(shared, key=int)]
     kept, lifted = settle(first, fixes_first)
-    return finished(first, kept, [*notices, *lifted, *id_notices]), finished(
-        second, *settle(second, fixes_second)
-    )
+    notices += [*lifted, *id_notices]
+    return finished(first, kept, notices), finished(second, *settle(second, fixes_second))
 
 
 def merge_sentences(
@@ -71,7 +66,7 @@ def merge_sentences(
     ids = left_ids or right_ids
     for other in right_ids if left_ids else ():
         if other.text != left_ids[0].text + SECOND_HALF:
-            left.append(Leaf("CODE", f"{{ID:{other.text}}}"))
+            left.append(former_id_note(other.text))
             notices.append(Notice(f"The ID {other.text} is kept in a CODE node.", lasts=False))
     children = [*left, *right]
     if label and children:
@@ -125,17 +120,13 @@ def _share_ids(first: Tree, second: Tree, is_taken: Callable[[str], bool]) -> tu
     if bool(left_ids) == bool(right_ids):
         return first, second, []
     ids = left_ids or right_ids
-    note = right[0]
-    former = FORMER_ID.fullmatch(note.text) if isinstance(note, Leaf) and note.tag == "CODE" else None
+    former = former_id(right[0])
     endings = chain([SECOND_HALF], (f"{SECOND_HALF}{number}" for number in count(2)))
     names = (ids[0].text + ending for ending in endings)
-    name = former[1] if former else next(name for name in names if not is_taken(name))
+    name = former or next(name for name in names if not is_taken(name))
     second = Tree(second.label, (*right[bool(former) :], Leaf("ID", name)))
-    return (
-        Tree(first.label, (*left, *ids)),
-        second,
-        [Notice(f"The second sentence has the ID {name}.", lasts=False)],
-    )
+    notice = Notice(f"The second sentence has the ID {name}.", lasts=False)
+    return Tree(first.label, (*left, *ids)), second, [notice]
 
 
 def _renumbered(tree: Tree, numbers: dict[str, str]) -> Tree:

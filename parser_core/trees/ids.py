@@ -9,7 +9,7 @@ from pathlib import PurePath
 from parser_core.trees.tree import Leaf, Tree
 
 # A tree has one ID. A merged sentence's own is kept in a CODE note, from which a split takes it back.
-FORMER_ID = re.compile(r"\{ID:(.+)\}")
+_FORMER_ID = re.compile(r"\{ID:(.+)\}")
 SECOND_HALF = "b"  # ends the ID of a sentence that was split off
 _SPLIT_ENDING = re.compile(rf"(?:{SECOND_HALF}\d*)+$")
 _NUMBER = re.compile(r"[0-9]+")
@@ -31,11 +31,8 @@ def with_id(tree: Tree, name: str) -> Tree:
     """A tree that has none gets it at the end of its wrapper."""
     if id_of(tree):
         return _renamed(tree, name)
-    return (
-        Tree(tree.label, (*tree.children, Leaf("ID", name)))
-        if tree.is_wrapper
-        else Tree("", (tree, Leaf("ID", name)))
-    )
+    label, children = (tree.label, tree.children) if tree.is_wrapper else ("", (tree,))
+    return Tree(label, (*children, Leaf("ID", name)))
 
 
 def _renamed(tree: Tree, name: str) -> Tree:
@@ -46,14 +43,19 @@ def _renamed(tree: Tree, name: str) -> Tree:
     return Tree(tree.label, tuple(children))
 
 
+def former_id_note(name: str) -> Leaf:
+    return Leaf("CODE", f"{{ID:{name}}}")
+
+
+def former_id(node: Tree | Leaf) -> str:
+    """The ID that such a note keeps, or "" for any other node."""
+    found = isinstance(node, Leaf) and node.tag == "CODE" and _FORMER_ID.fullmatch(node.text)
+    return found[1] if found else ""
+
+
 def without_former_ids(tree: Tree) -> Tree:
     children = (without_former_ids(child) if isinstance(child, Tree) else child for child in tree.children)
-    kept = (
-        it
-        for it in children
-        if not (isinstance(it, Leaf) and it.tag == "CODE" and FORMER_ID.fullmatch(it.text))
-    )
-    return Tree(tree.label, tuple(kept) or tree.children)
+    return Tree(tree.label, tuple(it for it in children if not former_id(it)) or tree.children)
 
 
 def _counting_place(names: Sequence[str]) -> int:
