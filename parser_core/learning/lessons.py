@@ -19,7 +19,6 @@ from parser_core.gtn.layout import bracket_indices
 from parser_core.learning import clues
 from parser_core.learning.clues import Places, Skeleton
 from parser_core.parsing.examples import BLANK, Example, Inventory, function_suffix
-from parser_core.trees.labels import category
 from parser_core.trees.levels import to_levels
 from parser_core.trees.parentheses import are_sisters, matched_pairs
 from parser_core.trees.tree import Chain, Span, Tree
@@ -69,7 +68,7 @@ class Lesson:
         self.letters = clues.letters([self.forms])
         self.sisters = [are_sisters(pair, labels) for pair in matched_pairs(example.words, example.tags)]
         self.tags = [tag_of(word) for word in row.working.words]
-        self.chains = {span: tuple(map(category, chain)) for span, chain in labels.items()}
+        self.chains = example.chains
         self._read_levels()
         own = Inventory(categories=tuple({name for chain in self.chains.values() for name in chain}))
         table, brackets = bracket_indices(own, [labels], [0])

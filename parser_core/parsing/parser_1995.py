@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
 
@@ -15,8 +15,8 @@ from parser_core.parsing.parser import Analysis, Parser
 from parser_core.parsing.precedents import Precedents
 from parser_core.trees.diff import changed_spans
 from parser_core.trees.fixes import Fix, crosses
-from parser_core.trees.labels import category, split_label, split_trace
-from parser_core.trees.tree import Address, Chain, Leaf, Span, Tree, build_tree
+from parser_core.trees.labels import split_label, split_trace
+from parser_core.trees.tree import Address, Chain, Leaf, Span, Tree, build_tree, categories_of
 
 _NEAREST_CONVENTION = "masc"  # It brackets PRN and tags "to" as the 1995 Treebank does.
 
@@ -25,10 +25,6 @@ def _converted(tree: Tree, fixes: Sequence[Fix], fixed_tags: Sequence[str | None
     tree = build_tree(tree.word_leaves(), chains_1995(tree, fixes))
     tags = [fixed or tag for fixed, tag in zip(fixed_tags, tags_1995(tree), strict=True)]
     return build_tree(list(map(Leaf, tags, tree.words)), tree.chains(whole_labels=True))
-
-
-def _categories(chains: Mapping[Span, Chain]) -> dict[Span, Chain]:
-    return {span: tuple(map(category, chain)) for span, chain in chains.items()}
 
 
 class Parser1995(Parser):
@@ -62,7 +58,7 @@ class _Analysis1995(Analysis):
         """The model's own brackets, where the conversion of its first tree changes them."""
         tree = self._analysis.decode()
         chains = tree.chains()
-        return {span: chains[span] for span in changed_spans(chains, _categories(chains_1995(tree)))}
+        return {span: chains[span] for span in changed_spans(chains, categories_of(chains_1995(tree)))}
 
     def _as_the_model_has_it(self, tree: Tree, fixes: Sequence[Fix]) -> Tree:
         """The tree with the NML brackets that the model expects, where converting would take them out again."""
@@ -74,7 +70,7 @@ class _Analysis1995(Analysis):
         }
         if not restored:
             return tree
-        back = _categories(chains_1995(build_tree(leaves, chains | restored)))
+        back = categories_of(chains_1995(build_tree(leaves, chains | restored)))
         restored = {span: chain for span, chain in restored.items() if back.get(span) == chains.get(span)}
         return build_tree(leaves, chains | restored)
 
@@ -87,10 +83,8 @@ class _Analysis1995(Analysis):
         return {span: confidence[span] for span in tree.chains()}
 
     def _best_trees(self, count: int, fixes: list[Fix]) -> list[tuple[Tree, float]]:
-        found: dict[Tree, float] = {}
-        for tree, score in self._analysis.best_trees(count, fixes):
-            found.setdefault(_converted(tree, fixes, self._fixed_tags(fixes)), score)
-        return list(found.items())
+        trees, tags = self._analysis.best_trees(count, fixes), self._fixed_tags(fixes)
+        return [(_converted(tree, fixes, tags), score) for tree, score in trees]
 
     def _rank_labels(self, tree: Tree, span: Span, fixes: list[Fix]) -> list[tuple[Chain, float]]:
         ranked = self._analysis.rank_labels(self._as_the_model_has_it(tree, fixes), span, fixes)

@@ -15,9 +15,11 @@ from parser_core.edits.fixing import function_tags
 from parser_core.parsing.word_forms import plain_form, without_lemmas
 from parser_core.trees.fixes import Fix, RequireFunctionTags, contains, empty_pins, holds
 from parser_core.trees.labels import category, without_indices
-from parser_core.trees.tree import Chain, Leaf, Span, Tree
+from parser_core.trees.tree import Chain, Leaf, Span, Tree, categories_of
 
 TagRanking = Sequence[tuple[str, float]]  # a word's tags with their chances, likeliest first
+_Rank = Callable[[int], TagRanking]  # a model's opinion on a word of this sentence
+_Consult = Callable[[list[str]], list[TagRanking]]  # and on each word of another
 Brackets = dict[Span, Chain]  # with function tags
 
 _LONGEST_PHRASE = 12
@@ -40,9 +42,8 @@ class _Precedent:
             for span, chain in tree.chains(whole_labels=True).items()
             if all(chain)
         }
-        self.opinions: list[
-            tuple[str, float]
-        ] = []  # a model's own tag for each word, and its lead in log-odds
+        # A model's own tag for each word, and its lead in log-odds.
+        self.opinions: list[tuple[str, float]] = []
 
     def inside(self, span: Span, start: int) -> Brackets:
         """The brackets within a span, moved to another start."""
@@ -139,10 +140,8 @@ class Recall:
         """Sentences close by are more likely to use a word in the same way."""
         return _FADED + (1 - _FADED) * math.exp((use.precedent.number - self._latest) / _FADING)
 
-    def tags(
-        self, rank: Callable[[int], TagRanking], consult: Callable[[list[str]], list[TagRanking]] | None
-    ) -> list[str | None]:
-        """The tags that precedents decide. `rank` is the model's opinion here, and `consult` on other words."""
+    def tags(self, rank: _Rank, consult: _Consult | None) -> list[str | None]:
+        """The tags that precedents decide."""
         if self._twin:
             return [tag or None for tag in self._twin.tags]
         tags = [self._tag(at, rank, consult) for at in range(len(self._forms))]
@@ -150,12 +149,7 @@ class Recall:
             tag if tag and Leaf(tag, it).is_word else None for tag, it in zip(tags, self._forms, strict=True)
         ]
 
-    def _tag(
-        self,
-        at: int,
-        rank: Callable[[int], TagRanking],
-        consult: Callable[[list[str]], list[TagRanking]] | None,
-    ) -> str | None:
+    def _tag(self, at: int, rank: _Rank, consult: _Consult | None) -> str | None:
         contexts = [self._recent(context) for context in _contexts(self._folded, at)]
         if not contexts[0] or not (ranking := rank(at)):
             return None
@@ -182,22 +176,24 @@ class Recall:
         """The decoded brackets, with known phrases built as they were accepted. `settled` ones are left alone."""
 
         def is_allowed(brackets: Brackets) -> bool:
-            return all(holds(fix, _bare(brackets), tags) for fix in fixes)
+            chains = categories_of(brackets)
+            return all(holds(fix, chains, tags) for fix in fixes)
 
-        if self._twin and is_allowed(self._twin.brackets) and not settled:
+        if self._twin and not settled and is_allowed(self._twin.brackets):
             return self._twin.brackets
         for span in sorted(decoded.keys() - settled.keys(), key=lambda span: span[1] - span[0]):
             uses = self._recent(_phrase(self._folded, span, decoded[span])) if span in decoded else []
             known = [use.precedent.inside(use.span, span[0]) for use in uses]
             inside = {it: chain for it, chain in decoded.items() if it != span and contains(span, it)}
-            if known and _bare(inside) not in map(_bare, known) and settled.keys().isdisjoint(inside):
+            differs = known and categories_of(inside) not in map(categories_of, known)
+            if differs and settled.keys().isdisjoint(inside):
                 rebuilt = {it: chain for it, chain in decoded.items() if it not in inside} | known[-1]
                 decoded = rebuilt if is_allowed(rebuilt) else decoded
         return decoded
 
     def is_twin(self, tree: Tree) -> bool:
         """Whether the tree has the brackets that were last accepted for these very words."""
-        return self._twin is not None and tree.chains() == _bare(self._twin.brackets)
+        return self._twin is not None and tree.chains() == categories_of(self._twin.brackets)
 
     def annotation(self, tree: Tree) -> list[Fix]:
         """Pins that complete the tree as its twin was."""
@@ -208,11 +204,7 @@ def _log(chance: float) -> float:
     return math.log(max(chance, _LEAST_CHANCE))
 
 
-def _bare(brackets: Brackets) -> dict[Span, Chain]:
-    return {span: tuple(map(category, chain)) for span, chain in brackets.items()}
-
-
-def _opinion(use: _Use, consult: Callable[[list[str]], list[TagRanking]]) -> tuple[str, float]:
+def _opinion(use: _Use, consult: _Consult) -> tuple[str, float]:
     precedent = use.precedent
     if not precedent.opinions:
         precedent.opinions = [

@@ -293,6 +293,11 @@ def _from_outline(outline: list[tuple[str, int] | Leaf]) -> Tree | Leaf:
     return built[0]
 
 
+def categories_of(chains: Mapping[Span, Chain]) -> dict[Span, Chain]:
+    """Chains of whole labels, without their function tags and indices."""
+    return {span: tuple(map(category, chain)) for span, chain in chains.items()}
+
+
 def build_tree(leaves: Sequence[Leaf], chains: Mapping[Span, Chain], wrapper: str = "TOP") -> Tree:
     """The tree with these words and brackets. No two spans may cross."""
     nodes: dict[int, tuple[int, Tree | Leaf]] = {at: (at + 1, leaf) for at, leaf in enumerate(leaves)}
