@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from parser_core.basics.errors import InputError
 from parser_core.edits.graft import rebracket
-from parser_core.edits.losses import losses, quote
+from parser_core.edits.losses import losses, name_place
 from parser_core.edits.nodes import check_depth, check_word, check_wrappers, with_label, with_readable_words
 from parser_core.edits.notices import Notice
 from parser_core.edits.working_tree import PinnedTree
@@ -116,7 +116,7 @@ def accept_level(tree: Tree, fixes: Sequence[Fix], level: int, within: Span | No
     for span, height in span_levels(chains).items():
         if height <= level and contains((start, end), span) and span not in pinned:
             pins.append(pin(span, chains[span]))
-    return Edit(tree, _without_repeats(resolve([*fixes, *pins])[0]))
+    return Edit(tree, _one_pin_a_span(resolve([*fixes, *pins])[0]))
 
 
 def pin(span: Span, chain: Chain) -> Require:
@@ -149,7 +149,7 @@ def settle(
     broken = [fix for fix in inside if not holds(fix, chains, tags)]
     kept = in_step(after, [fix for fix in inside if fix not in broken])
     notices = [lifted(fix, after.words) for fix in broken if fix.span not in renewed]
-    return _without_repeats([*kept, *new]), notices
+    return _one_pin_a_span([*kept, *new]), notices
 
 
 def in_step(tree: Tree, fixes: Sequence[Fix]) -> tuple[Fix, ...]:
@@ -200,7 +200,7 @@ def pins_on(tree: Tree, addresses: Iterable[Address]) -> list[Fix]:
     return pins
 
 
-def _without_repeats(fixes: Sequence[Fix]) -> tuple[Fix, ...]:
+def _one_pin_a_span(fixes: Sequence[Fix]) -> tuple[Fix, ...]:
     """Of several pins on one span, which here all hold, only the last is kept."""
     last = {(Require, fix.span) if isinstance(fix, Require) and fix.labels else fix: fix for fix in fixes}
     named = {fix.span for fix in fixes if isinstance(fix, Require) and fix.labels}
@@ -218,11 +218,11 @@ def lifted(fix: Fix, words: Sequence[str]) -> Notice:
 def _described(fix: Fix, words: Sequence[str]) -> str:
     if isinstance(fix, RequireEmpty):
         return f"pin on the empty elements after word {fix.position}"
+    place = name_place(words, fix.span)
     if isinstance(fix, RequireFunctionTags):
-        return f"pin on the function tags of {quote(words[fix.span[0] : fix.span[1]])}"
+        return f"pin on the function tags of {place}"
     labels = (fix.tag,) if isinstance(fix, RequireTag) else fix.labels
-    name = " ".join(["ban" if isinstance(fix, Forbid) else "pin", *labels])
-    return f"{name} on {quote(words[fix.span[0] : fix.span[1]])}"
+    return " ".join(["ban" if isinstance(fix, Forbid) else "pin", *labels, "on", place])
 
 
 def list_brackets(chains: Mapping[Span, Chain]) -> list[tuple[int, int, str]]:

@@ -34,9 +34,8 @@ def correct_lemma(tree: Tree, fixes: Sequence[Fix], position: int, lemma: str) -
     if not stored_lemma(leaf):
         mark = usual_mark(tree.words[:position] + tree.words[position + 1 :]) or mark_of(leaf.word)
         return correct_word(tree, fixes, position, join_lemma(split_lemma(leaf.word, mark)[0], lemma, mark))
-    return finished(
-        with_node(tree, address, with_stored_lemma(leaf, _one_word(lemma, "a lemma"))), fixes, (), address
-    )
+    corrected = with_stored_lemma(leaf, _one_word(lemma, "a lemma"))
+    return finished(with_node(tree, address, corrected), fixes, (), address)
 
 
 def toggle_extensions(tag: str, names: Iterable[str], caret: bool = False, cases: Sequence[str] = ()) -> str:

@@ -165,9 +165,8 @@ def _trace_under(tree: Tree, address: Address) -> Address | None:
 
 def _with_index(tree: Tree, address: Address, index: str, gap: bool = False) -> Tree:
     label = split_label(label_of(tree.at(address)))
-    return with_label(
-        tree, address, str(label._replace(gap_index=index) if gap else label._replace(index=index))
-    )
+    label = label._replace(gap_index=index) if gap else label._replace(index=index)
+    return with_label(tree, address, str(label))
 
 
 def _with_trace_index(tree: Tree, address: Address, index: str) -> Tree:
@@ -180,8 +179,6 @@ def _with_trace_index(tree: Tree, address: Address, index: str) -> Tree:
 
 
 def _without_mark(tree: Tree, address: Address, kind: str) -> Tree:
-    return (
-        _with_trace_index(tree, address, "")
-        if kind == "trace"
-        else _with_index(tree, address, "", kind == "gap")
-    )
+    if kind == "trace":
+        return _with_trace_index(tree, address, "")
+    return _with_index(tree, address, "", gap=kind == "gap")

@@ -73,11 +73,10 @@ def index_losses(
             traces = [new.place.node for new in new_marks if new[:2] == (mark.index, "trace")]
             orphaned = traces and not any(new[:2] == (mark.index, "label") for new in new_marks)
             gone = f"{name} is gone from {describe(mark.place, old_words)}"
-            yield (
-                loss(f"{gone}, so {traces[0]} has no antecedent.")
-                if orphaned
-                else loss(f"{gone}.", not intended)
-            )
+            if orphaned:
+                yield loss(f"{gone}, so {traces[0]} has no antecedent.")
+            else:
+                yield loss(f"{gone}.", not intended)
         else:
             unclaimed.remove(heir)
             if old_words == new_words:
@@ -110,14 +109,14 @@ def _empty_elements(before: Tree, after: Tree) -> Iterator[Notice]:
 
 
 def _function_tags(before: Tree, after: Tree) -> Iterator[Notice]:
-    def carried(tree: Tree) -> list[tuple[str, int, int, str]]:
+    def borne(tree: Tree) -> list[tuple[str, int, int, str]]:
         return [
             (tag, start, end, category(label))
             for start, end, label in tree.labelled_brackets()
             for tag in split_label(label).function_tags
         ]
 
-    old, new = carried(before), carried(after)
+    old, new = borne(before), borne(after)
     missing = Counter(tag for tag, *_ in old) - Counter(tag for tag, *_ in new)
     remaining = {carrier[:3] for carrier in new}
     for tag, start, end, name in old:

@@ -114,10 +114,9 @@ def retype(tree: Tree | None, fixes: Sequence[Fix], typed: Tree) -> Edit:
 def align_words(tree: Tree, typed: Tree) -> tuple[SpanMap, list[str]]:
     """Where the spans of one tree are in another, and the tag that each word of the other had, or ""."""
     old_tags, new_tags = tree.tags, [""] * len(typed.words)
-    edges: dict[int, int] = {0: 0}
-    for _, start, end, new_start, new_end in SequenceMatcher(
-        None, tree.words, typed.words, False
-    ).get_opcodes():
+    edges: dict[int, int] = {}
+    matcher = SequenceMatcher(None, tree.words, typed.words, autojunk=False)
+    for _, start, end, new_start, new_end in matcher.get_opcodes():
         edges[end] = new_end
         if end - start == new_end - new_start:
             edges.update(zip(range(start, end), range(new_start, new_end), strict=True))

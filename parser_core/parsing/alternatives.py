@@ -60,12 +60,9 @@ def alternatives(
     # The best of each sort comes first, so that a long run of labels cannot crowd out the attachments.
     ranked = [*labels[:1], *shapes[:2], *sorted([*labels[1:], *shapes[2:]], key=lambda each: -each[2])]
     found: list[Alternative] = []
-    seen = [chains]
+    sentence, seen = Sentence.of(tree, fixes=fixes), [chains]
     for kind, fix, probability in ranked[: 2 * count]:
-        outcome = advance(
-            Sentence.of(tree, fixes=fixes), add_fixes(tree, fixes, [fix]), analysis, mode, complete
-        )
-        result = outcome.tree
+        result = advance(sentence, add_fixes(tree, fixes, [fix]), analysis, mode, complete).tree
         if result and result.chains() not in seen:
             seen.append(result.chains())
             named = Require(*fix.span, *seen[-1][fix.span]) if isinstance(fix, Require) else fix

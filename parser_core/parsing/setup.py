@@ -33,11 +33,8 @@ class Setup:
             raise InputError(
                 f"the model has no convention {self.convention}; it has {', '.join(known) or 'none'}"
             )
-        parser.convention, parser.disabled_labels, parser.beam = (
-            self.convention,
-            self.disabled_labels,
-            self.beam,
-        )
+        parser.convention, parser.beam = self.convention, self.beam
+        parser.disabled_labels = self.disabled_labels
         # Heads that learn a project's own trees have nothing to convert.
         return Parser1995(parser) if self.edition == "ptb1995" and not parser.trains else parser
 

@@ -11,6 +11,7 @@ from parser_core.trees.labels import is_stray
 _OPENING_TAG, _CLOSING_TAG = "``", "''"
 _OPENING = frozenset(["``", "`", "“", "‘", "„", "‚", "«", "‹"])
 _CLOSING = frozenset(["''", "”", "»", "›"])  # ’ is also an apostrophe
+_QUOTES = _OPENING | _CLOSING
 _NEVER = -1e4
 
 
@@ -28,7 +29,7 @@ def proposable(
     if _OPENING_TAG not in tags or _CLOSING_TAG not in tags:
         return scores
     sides = [tags.index(_OPENING_TAG), tags.index(_CLOSING_TAG)]
-    known = {at: sides[word in _CLOSING] for at, word in enumerate(words) if word in _OPENING | _CLOSING}
+    known = {at: sides[word in _CLOSING] for at, word in enumerate(words) if word in _QUOTES}
     # Straight quotes take turns, though a sentence may begin inside a quotation.
     straight = [at for at, word in enumerate(words) if word == '"' and scores[at].argmax() in sides]
     turns = [[sides[(turn + first) % 2] for turn in range(len(straight))] for first in (0, 1)]

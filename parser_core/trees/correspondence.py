@@ -89,15 +89,14 @@ class Correspondence:
                 yield (1.0 if other.category == name.category else _RELABELLED), name, other
             middle = bisect_left(namesakes[name.category], name)
             for other in namesakes[name.category][max(0, middle - _NEIGHBOURS) : middle + _NEIGHBOURS]:
-                if overlap(name, other) and self._is_same_phrase(name, other):
-                    yield overlap(name, other), name, other
+                if (share := overlap(name, other)) and self._is_same_phrase(name, other):
+                    yield share, name, other
 
     def _is_same_phrase(self, name: NodeName, other: NodeName) -> bool:
         """Words in common are not enough: "at noon in town" and "in town" are two phrases."""
         before, after = self._before, self._after
-        if _annotation(self.old[name]) & _annotation(self.new[other]) or before.core(name) & after.core(
-            other
-        ):
+        shared = _annotation(self.old[name]) & _annotation(self.new[other])
+        if shared or before.core(name) & after.core(other):
             return True
         return overlap(name, other) >= 0.5 and not (before.own_words(name) and after.own_words(other))
 

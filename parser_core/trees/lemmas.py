@@ -70,9 +70,8 @@ class LexiconEntry(NamedTuple):
         """Raises InputError unless a file would read it back as the same word."""
         if wrong := next((part for part in self if part and not is_writable(part)), None):
             raise InputError(f"“{wrong}” must be one word without round brackets")
-        if not Leaf(
-            self.tag, join_lemma(self.form, self.lemma, mark) if mark and self.lemma else self.form
-        ).is_word:
+        text = join_lemma(self.form, self.lemma, mark) if mark and self.lemma else self.form
+        if not Leaf(self.tag, text).is_word:
             raise InputError(f"({self.tag} {self.form}) would not be read as a word")
 
 

@@ -88,15 +88,15 @@ def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, Iterable) and not isinstance(value, str) else value
 
 
-def _text(name: str) -> str:
-    return files("resources").joinpath(f"schemes/{name}.toml").read_bytes().decode()
+def _settings(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("resources").joinpath(f"schemes/{name}.toml").read_bytes().decode())
 
 
 def _built_in(family: str) -> Scheme:
     names = {kind: list(GLOSSARY[family][kind]) for kind in ("labels", "tags", "function_tags")}
-    return Scheme(family).changed(names | tomllib.loads(_text(family)))
+    return Scheme(family).changed(names | _settings(family))
 
 
 FAMILIES = {family: _built_in(family) for family in GLOSSARY}
-ANNOTALD_KEYS = _frozen(tomllib.loads(_text("annotald")))["keys"]
+ANNOTALD_KEYS = _frozen(_settings("annotald"))["keys"]
 PENN, HISTORICAL = FAMILIES["penn"], FAMILIES["historical"]

@@ -88,13 +88,9 @@ def _scored_brackets(
         function_tags: Counter[tuple[Bracket, str]] = Counter()
         for start, end, text in tree.labelled_brackets():
             label = split_label(text.partition("##")[0])  # SPMRL's features
-            name = label.category
-            if (
-                kept_before[start] < kept_before[end]
-                and name not in rules.deleted
-                and name not in ignore_labels
-            ):
-                bracket = (kept_before[start], kept_before[end], rules.label(name) * rules.is_labelled)
+            name, first, stop = label.category, kept_before[start], kept_before[end]
+            if first < stop and name not in rules.deleted and name not in ignore_labels:
+                bracket = (first, stop, rules.label(name) if rules.is_labelled else "")
                 brackets[bracket] += 1
                 function_tags.update((bracket, tag) for tag in label.function_tags)
         sides.append((brackets, function_tags, list(map(rules.label, compress(tree.tags, kept)))))
