@@ -49,9 +49,8 @@ class ReadAccepted(Request[Surveyor, dict[Path, AcceptedInFile | None]]):
             document = StoredDocument.open(file, encoding=self.encoding)
         except (InputError, OSError) as error:
             return AcceptedInFile(now, [], str(error))
-        return AcceptedInFile(
-            now, list(filter(None, (accepted_text(document, at) for at in range(len(document)))))
-        )
+        texts = (accepted_text(document, at) for at in range(len(document)))
+        return AcceptedInFile(now, list(filter(None, texts)))
 
 
 class TakeIn(Request[Surveyor, list[Path]]):

@@ -54,6 +54,6 @@ class FindUses(Request[Surveyor, None]):
                 continue
             tree = parse_tree(text)
             for node, address, start, end in tree.locate():
-                if isinstance(node, Leaf) and node.is_word and (entry := entry_of(node, self.mark)) in wanted:
+                if isinstance(node, Leaf) and start < end and (entry := entry_of(node, self.mark)) in wanted:
                     surveyor.add(Use.at(tree, key, (start, end), address, entry=entry))
         surveyor.finish(None)

@@ -111,10 +111,8 @@ class Export(Request[Surveyor, int]):
     def _as_corpussearch(self, surveyor: Surveyor) -> int:
         from parser_core.search.corpussearch.output import Output  # It loads numpy.
 
-        output, trees = (
-            Output(commands_of(self.search.text, self.search.folder)),
-            self.search.named_trees(surveyor),
-        )
+        output = Output(commands_of(self.search.text, self.search.folder))
+        trees = self.search.named_trees(surveyor)
         if self.kind == "codings":  # R would take a byte order mark for part of the first title.
             rows = output.coding_table(trees)
             write_atomically(self.path, csv_text(rows).encode(errors="replace"))

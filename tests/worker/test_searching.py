@@ -1,4 +1,6 @@
 from parser_core.corpus.sentence import placeholder
+from parser_core.trees.lemmas import LexiconEntry
+from parser_core.worker.lexicon import FindUses
 from parser_core.worker.searching import Count, Rewrite, Search
 from parser_core.worker.survey import Surveyor
 from tests.edits.editing_examples import PASSIVE
@@ -28,3 +30,10 @@ def test_a_script_leaves_sentences_that_have_no_tree_yet():
         Surveyor(sent.append)
     )
     assert [(row.sentence, row.words) for each in sent for row in each.rows] == [(1, "fence")]
+
+
+def test_the_uses_of_a_word_leave_out_what_only_looks_like_it_in_a_note():
+    sent = []
+    request = FindUses([["( (METADATA (N saga)) (NP (N saga)))"]], "", [LexiconEntry("saga", "N", "")])
+    request.answer(Surveyor(sent.append))
+    assert [row.address for each in sent for row in each.rows] == [(1, 0)]
