@@ -23,9 +23,8 @@ Chains = Mapping[Span, Chain]
 _GENERATIVE_BEAM = 20
 _DISCRIMINATIVE_BEAM = 10
 _LONG_SENTENCE = 150
-_TEMPERATURE = (
-    1.5  # A beam holds only some of the rivals of a bracket, so those that it holds count for more.
-)
+# A beam holds only some of the rivals of a bracket, so those that it holds count for more.
+_TEMPERATURE = 1.5
 _DOUBT = 0.03  # the share of the probability that is taken to lie outside the beam
 _SCORED_WORDS = 3000  # in one batch
 
@@ -62,7 +61,7 @@ class LeftCornerAnalysis(Analysis):
         super().__init__(words, tags)
         self._parser, self._network = parser, parser.network
         self._tokens = parser.network.embed([words])
-        self._last_search: tuple[Any, list[tuple[Chains, float]]] = (None, [])
+        self._last_search: tuple[Any, list[Chains]] = (None, [])
 
     @cached_property
     @torch.inference_mode()
@@ -85,7 +84,7 @@ class LeftCornerAnalysis(Analysis):
         """
         for tree in trees:
             self._standing((), tree)
-        return self._scored([tree.chains() for tree in trees], self._read(self._standing(fixes))[1])
+        return self._scored([tree.chains() for tree in trees], self._standing(fixes))
 
     def _leaf(self, position: int, tag: str | None) -> Leaf:
         word = self.words[position]
@@ -106,15 +105,16 @@ class LeftCornerAnalysis(Analysis):
     def _rules(self, fixes: list[Fix], previous: Chains | None = None) -> Rules:
         return Rules(len(self.words), self._parser.inventory, fixes, self._parser.disabled_labels, previous)
 
-    def _search(self, fixes: list[Fix], previous: Chains | None, width: int) -> list[tuple[Chains, float]]:
+    def _search(self, fixes: list[Fix], previous: Chains | None = None, least_width: int = 1) -> list[Chains]:
         """The different trees in the last beam, best first."""
+        width = max(self._parser.beam_for(len(self.words)), least_width)
         key = (fixes, previous, width, self._parser.disabled_labels)
         if self._last_search[0] != key:
             rules = self._rules(fixes, previous)
-            found: dict[Any, tuple[Chains, float]] = {}
+            found: dict[Any, Chains] = {}
             for derivation in BeamSearch(self._network, self._read(fixes)[1], rules, width).run():
                 chains = rules.settle(derivation.labels())
-                found.setdefault(tuple(chains.items()), (chains, derivation.score))
+                found.setdefault(tuple(chains.items()), chains)
             self._last_search = (key, list(found.values()))
         return self._last_search[1]
 
@@ -127,28 +127,21 @@ class LeftCornerAnalysis(Analysis):
         return [finished_tree(leaves, labels, fixes) for labels in labelled]
 
     @torch.inference_mode()
-    def _scored(self, trees: Sequence[Chains], reading: TaggedReading) -> list[float]:
-        network, length = self._network, len(self.words)
+    def _scored(self, trees: Sequence[Chains], fixes: list[Fix]) -> list[float]:
+        network, length, reading = self._network, len(self.words), self._read(fixes)[1]
         batches = by_words(
             ((0, network.derivation(length, tree)) for tree in trees), lambda _: length, _SCORED_WORDS
         )
         return [score for batch in batches for score in network.log_probabilities(reading, batch).tolist()]
 
     def _decode(self, fixes: list[Fix], previous: Tree | None) -> Tree:
-        best, _ = self._search(
-            fixes, previous.chains() if previous else None, self._parser.beam_for(len(self.words))
-        )[0]
+        best = self._search(fixes, previous.chains() if previous else None)[0]
         return self._finished([best], fixes)[0]
 
     def _best_trees(self, count: int, fixes: list[Fix]) -> list[tuple[Tree, float]]:
         """The beam is wider than `count`, since two derivations can give the same tree."""
-        trees = [
-            chains
-            for chains, _ in self._search(fixes, None, max(self._parser.beam_for(len(self.words)), 2 * count))
-        ]
-        ranked = sorted(
-            zip(trees, self._scored(trees, self._read(fixes)[1]), strict=True), key=lambda pair: -pair[1]
-        )
+        trees = self._search(fixes, least_width=2 * count)
+        ranked = sorted(zip(trees, self._scored(trees, fixes), strict=True), key=lambda pair: -pair[1])
         del ranked[max(count, 0) :]
         finished = self._finished([chains for chains, _ in ranked], fixes)
         return [(tree, score) for tree, (_, score) in zip(finished, ranked, strict=True)]
@@ -156,13 +149,10 @@ class LeftCornerAnalysis(Analysis):
     def _confidence(self, tree: Tree, fixes: list[Fix]) -> dict[Span, float]:
         """Each bracket's share of the last beam, to which the tree itself is added."""
         own = tree.chains()
-        found = self._search(fixes, None, self._parser.beam_for(len(self.words)))
-        trees = [own, *(chains for chains, _ in found if chains != own)]
-        shares = _shares(self._scored(trees, self._read(fixes)[1]), _TEMPERATURE)
+        trees = [own, *(chains for chains in self._search(fixes) if chains != own)]
+        beam = list(zip(trees, _shares(self._scored(trees, fixes), _TEMPERATURE), strict=True))
         return {
-            span: _DOUBT / 2
-            + (1 - _DOUBT)
-            * sum(share for other, share in zip(trees, shares, strict=True) if other.get(span) == chain)
+            span: _DOUBT / 2 + (1 - _DOUBT) * sum(share for other, share in beam if other.get(span) == chain)
             for span, chain in own.items()
         }
 
@@ -173,7 +163,7 @@ class LeftCornerAnalysis(Analysis):
         if not chains:
             return []
         others = {other: chain for other, chain in tree.chains().items() if not crosses(other, span)}
-        scores = self._scored([others | {span: chain} for chain in chains], self._read(fixes)[1])
+        scores = self._scored([others | {span: chain} for chain in chains], fixes)
         return sorted(zip(chains, _shares(scores), strict=True), key=lambda pair: -pair[1])
 
 

@@ -141,9 +141,8 @@ class SynchronyNetwork(Network):
     def _dropped(self, values: Tensor) -> Tensor:
         if not self.training:
             return values
-        return values * torch.rand_like(values).ge_(_DROPOUT).div_(
-            1 - _DROPOUT
-        )  # thrice as fast as dropout()
+        # Thrice as fast as dropout().
+        return values * torch.rand_like(values).ge_(_DROPOUT).div_(1 - _DROPOUT)
 
     def embed(self, sentences: Sequence[Sequence[str]]) -> Tokens:
         words = [""] * _GAP + [word for sentence in sentences for word in (*sentence, *[""] * _GAP)]

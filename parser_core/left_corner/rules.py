@@ -68,9 +68,8 @@ class Rules:
             moves.append(SHIFT)
         if self._furthest_end[top.start] <= position and not (is_word and pinned):
             is_whole = parent.form is Form.OPEN or parent.form is Form.ADJOINED
-            if parent.form is not Form.ADJOINED and not (
-                is_whole and (parent.start, top.start) in self._pinned
-            ):
+            is_full = is_whole and (parent.start, top.start) in self._pinned
+            if parent.form is not Form.ADJOINED and not is_full:
                 moves.append(ATTACH)
             if is_whole and not is_word and self._adjoinable[parent.label]:
                 moves.append(MODIFY)

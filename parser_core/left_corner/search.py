@@ -107,10 +107,9 @@ class BeamSearch:
         rules = self._rules
         states, scores, words = self._estimate(going, position)
         best, places = scores[:, self._projections].topk(min(self._branching, len(self._projections)))
-        rows = (scores[:, :PROJECT].tolist(), best.tolist(), self._projections[places].tolist())
-        for row, (source, move_scores, label_scores, projections) in enumerate(
-            zip(going, *rows, strict=True)
-        ):
+        columns = (scores[:, :PROJECT].tolist(), best.tolist(), self._projections[places].tolist())
+        rows = zip(going, *columns, strict=True)
+        for row, (source, move_scores, label_scores, projections) in enumerate(rows):
             moves, may_project = rules.moves(source.top, position)
             options = [(move_scores[move], move) for move in moves]
             if may_project:
@@ -124,9 +123,7 @@ class BeamSearch:
             for score, decision in options:
                 score += source.score + (words[row] if decision == SHIFT else 0.0)
                 if not rules.is_plain:
-                    score += sum(
-                        rules.gain(*bracket) for bracket in completed(source.top, decision, position)
-                    )
+                    score += sum(rules.gain(*each) for each in completed(source.top, decision, position))
                 if not score <= floor:  # also when a damaged model's score is not a number
                     yield PendingMove(score, source, decision, state)
 
