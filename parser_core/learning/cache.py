@@ -36,12 +36,9 @@ class LearntCache(NamedTuple):
 
     def read(self, part: Part) -> bytes | None:
         try:
-            data = self.path(part).read_bytes()
+            return checked(self.path(part).read_bytes(), "the cache of what was learnt is damaged")
         except FileNotFoundError:
             return None
-        if data[:4] != _checksum(data[4:]):
-            raise InputError("the cache of what was learnt is damaged")
-        return data[4:]
 
     def write(self, part: Part, data: bytes) -> None:
         path = self.path(part)
@@ -51,8 +48,15 @@ class LearntCache(NamedTuple):
             for old in projects[:-_KEPT_PROJECTS]:
                 shutil.rmtree(old, ignore_errors=True)
         remove_abandoned_writes(path)
-        write_atomically(path, _checksum(data) + data)
+        write_atomically(path, with_checksum(data))
 
 
-def _checksum(data: bytes) -> bytes:
-    return zlib.crc32(data).to_bytes(4)
+def with_checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4) + data
+
+
+def checked(data: bytes, refusal: str) -> bytes:
+    """What `with_checksum` was given."""
+    if len(data) <= 4 or zlib.crc32(data[4:]).to_bytes(4) != data[:4]:
+        raise InputError(refusal)
+    return data[4:]

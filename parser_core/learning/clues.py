@@ -23,7 +23,6 @@ from parser_core.trees.labels import split_label
 from parser_core.trees.tree import Chain
 
 _TAG_MARKS = re.compile(r"(?<=\w)[-+^_.:|#](?=\w)")
-_LETTER_RUNS = 6  # from the middle of a word
 
 
 class Places(NamedTuple):
@@ -93,10 +92,8 @@ class Skeleton:
     """Clues to each part of a tree, from the labels that its nodes have at the time of asking."""
 
     def __init__(self, forms: Sequence[str]) -> None:
-        self._forms = [
-            *(plain_form(form).lower() for form in forms),
-            "",
-        ]  # The last is also before the first.
+        # The blank after the last word is also before the first.
+        self._forms = [*(plain_form(form).lower() for form in forms), ""]
 
     def _places(self, kind: str, found: Iterable[tuple[Sequence[int], Sequence[object]]]) -> Places:
         words, clues = zip(*found, strict=True)

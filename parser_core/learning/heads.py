@@ -21,25 +21,11 @@ _LETTERS, _SPAN, _UNIT, _SUMMARY, _HIDDEN = 48, 160, 96, 96, 96
 _BLOCKS = 2
 CHOOSERS = {"tag": 512, "function": 256, "filler": 256, "suffix": 256}  # each with the rows for its names
 STANDARD = ("centre", "spread")  # of the encoder's vectors. They are measured, not trained.
-_BLANK_AT_FIRST = (
-    "bias",
-    "centre",
-    "tags.table",
-    "spans.table",
-    "levels.table",
-    "names.table",
-    "links.table",
-    "letters.table",
-)
+_BLANK_TABLES = ("tags", "spans", "levels", "names", "links", "letters")
+_BLANK_AT_FIRST = ("bias", "centre", *(f"{name}.table" for name in _BLANK_TABLES))
 # The shares that dropout takes. They are large, since there may be only a few trees.
-_VECTORS_DROPPED, _WORDS_DROPPED, _STATES_DROPPED, _CLUES_DROPPED, _HIDDEN_DROPPED = (
-    0.45,
-    0.3,
-    0.25,
-    0.15,
-    0.1,
-)
-_LETTERS_DROPPED = 0.2
+_VECTORS_DROPPED, _WORDS_DROPPED, _LETTERS_DROPPED = 0.45, 0.3, 0.2
+_STATES_DROPPED, _CLUES_DROPPED, _HIDDEN_DROPPED = 0.25, 0.15, 0.1
 _RARITY = 4  # in log-odds: most spans are no bracket
 
 
@@ -134,9 +120,8 @@ class Heads:
         parts = self._linear(states, "units")
         mean = parts[:, 2 * _UNIT :]
         through = mean.cumsum(0)
-        return self._join([parts[:, :_UNIT], through - mean], 1), self._join(
-            [parts[:, _UNIT : 2 * _UNIT], through], 1
-        )
+        first, last = parts[:, :_UNIT], parts[:, _UNIT : 2 * _UNIT]
+        return self._join([first, through - mean], 1), self._join([last, through], 1)
 
     def level_scores(
         self, parts: Sequence[Any], units: Indices, lengths: Sequence[int], chains: Indices
@@ -160,15 +145,10 @@ class Heads:
 
     def choice_scores(self, chooser: str, summary: Any, places: Places, names: Indices) -> Any:
         """[places, names], from one of CHOOSERS."""
-        hidden = self._linear(
-            self._drop(self._rows(summary, places.words), _STATES_DROPPED), f"{chooser}.hidden"
-        )
-        hidden = hidden + self._bag(
-            "categories" if chooser == "suffix" else "clues", places.clues, _CLUES_DROPPED
-        )
-        return self._named(
-            self._drop(self._relu(hidden), _HIDDEN_DROPPED), self._bag(f"{chooser}.names", names)
-        )
+        words = self._drop(self._rows(summary, places.words), _STATES_DROPPED)
+        clues = self._bag("categories" if chooser == "suffix" else "clues", places.clues, _CLUES_DROPPED)
+        hidden = self._relu(self._linear(words, f"{chooser}.hidden") + clues)
+        return self._named(self._drop(hidden, _HIDDEN_DROPPED), self._bag(f"{chooser}.names", names))
 
     def link_scores(self, clues: Indices) -> Any:
         return 4 * self._bag("links", clues)[:, 0]

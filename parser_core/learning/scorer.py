@@ -111,9 +111,8 @@ def _beliefs(weights: Scores) -> Scores:
     by_width = np.zeros((1, length, length + 1))
     by_width[0, first, last + 1 - first] = totals[first, last]
     chances = np.full((length, length, 1), 1e-12)
-    chances[first, last, 0] = bracket_chances(by_width, [length])[0, first, last + 1 - first].clip(
-        1e-12, 1 - 1e-6
-    )
+    found = bracket_chances(by_width, [length])[0, first, last + 1 - first]
+    chances[first, last, 0] = found.clip(1e-12, 1 - 1e-6)
     labelled = weights - (totals[:, :, None] - np.log(chances)).astype(np.float32)
     return np.concatenate([np.log1p(-chances).astype(np.float32), labelled], 2)
 

@@ -18,6 +18,7 @@ from parser_core.encoder.fetching import cached_encoder, fetch_encoder
 from parser_core.encoder.onnx_layers import Stored
 from parser_core.encoder.shape import EncoderShape
 from parser_core.gtn.shortlist import Scores
+from parser_core.learning.cache import checked, with_checksum
 from parser_core.learning.heads import new_weights, shapes
 from parser_core.learning.lessons import Names
 from parser_core.learning.scorer import HeadsScorer
@@ -96,14 +97,11 @@ def _origin(start: HeadsScorer) -> list[int]:
 def packed(weights: Mapping[str, Scores], facts: Mapping[str, Any], start: HeadsScorer) -> bytes:
     text = json.dumps({**facts, "origin": _origin(start)}).encode()
     arrays = {name: array.astype(np.float16) for name, array in weights.items()}
-    data = save({**arrays, _FACTS: np.frombuffer(text, np.uint8)})
-    return zlib.crc32(data).to_bytes(4) + data
+    return with_checksum(save({**arrays, _FACTS: np.frombuffer(text, np.uint8)}))
 
 
 def unpacked(data: bytes, start: HeadsScorer) -> tuple[dict[str, Scores], dict[str, Any]]:
-    if len(data) <= 4 or zlib.crc32(data[4:]).to_bytes(4) != data[:4]:
-        raise InputError("the copy of what was learnt is damaged")
-    arrays = load(data[4:])
+    arrays = load(checked(data, "the copy of what was learnt is damaged"))
     facts = json.loads(arrays.pop(_FACTS).tobytes())
     if facts["origin"] != _origin(start):
         raise InputError("the copy of what was learnt belongs to another start or encoder")

@@ -18,9 +18,8 @@ class Analysed:
 
     tags: tuple[str, ...]
     chains: tuple[tuple[Span, Chain], ...]
-    context: tuple[Sequence[str], Sequence[str]] = field(
-        compare=False
-    )  # the words before and after, in one case
+    # The words before and after, in one case.
+    context: tuple[Sequence[str], Sequence[str]] = field(compare=False)
 
     @classmethod
     def of(cls, tree: Tree, span: Span) -> "Analysed":
