@@ -8,19 +8,7 @@ from pathlib import Path
 _OWNER_AND_NAME = re.compile(r"[A-Za-z0-9][\w-]*/\w[\w.-]*", re.ASCII)
 # Only the hub's first models have no owner.
 _FIRST_MODELS = re.compile(r"(distil|xlm-)?(ro|camem)?berta?-(base|large)(-[a-z-]+)?")
-_FILE_ENDINGS = (
-    ".txt",
-    ".vec",
-    ".bin",
-    ".gz",
-    ".zip",
-    ".tar",
-    ".json",
-    ".safetensors",
-    ".pt",
-    ".onnx",
-    ".model",
-)
+_FILE_ENDING = re.compile(r"\.(txt|vec|bin|gz|zip|tar|json|safetensors|pt|onnx|model)$", re.IGNORECASE)
 _USUAL_FOLDERS = ("model", "models", "encoder", "encoders", "vectors", "data", "checkpoints", "downloads")
 
 
@@ -28,7 +16,7 @@ def is_hub_name(name: str) -> bool:
     """False for whatever could be a path that was mistyped."""
     if _FIRST_MODELS.fullmatch(name):
         return True
-    if not _OWNER_AND_NAME.fullmatch(name) or name.lower().endswith(_FILE_ENDINGS):
+    if not _OWNER_AND_NAME.fullmatch(name) or _FILE_ENDING.search(name):
         return False
     owner, _, model = name.partition("/")
     holders = [folder.name for folder in Path().glob("*") if os.path.exists(folder / model)]

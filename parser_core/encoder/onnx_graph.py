@@ -8,7 +8,6 @@ import importlib
 import importlib.machinery
 import importlib.util
 import sys
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -64,23 +63,18 @@ class Graph:
         return name
 
     def node(self, operator: str, *inputs: str, domain: str = "", **attributes: float | str) -> str:
-        return self.nodes(operator, inputs, 1, domain, attributes)[0]
+        return self.nodes(1, operator, *inputs, domain=domain, **attributes)[0]
 
     def nodes(
-        self,
-        operator: str,
-        inputs: Sequence[str],
-        count: int,
-        domain: str,
-        attributes: dict[str, float | str],
+        self, count: int, operator: str, *inputs: str, domain: str = "", **attributes: float | str
     ) -> list[str]:
+        """For an operator with several outputs."""
         outputs = [f"value{len(self._graph.node)}.{number}" for number in range(count)]
         node = self._graph.node.add(op_type=operator, input=inputs, output=outputs, domain=domain)
         for name, value in attributes.items():
             kind, field = _ATTRIBUTES[type(value)]
-            node.attribute.add(
-                name=name, type=kind, **{field: value.encode() if isinstance(value, str) else value}
-            )
+            stored = value.encode() if isinstance(value, str) else value
+            node.attribute.add(name=name, type=kind, **{field: stored})
         return outputs
 
     def serialized(self, *outputs: str) -> bytes:

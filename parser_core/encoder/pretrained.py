@@ -24,6 +24,7 @@ _FILES += [_WEIGHTS, _SHARD_INDEX, "model*-of-*.safetensors"]
 # These families keep their first positions for padding.
 _SHIFTED_FAMILIES = ("roberta", "xlm-roberta", "camembert")
 _FAMILIES = ("bert", "distilbert", "electra", *_SHIFTED_FAMILIES)
+_USUAL_CONFIG = {"hidden_act": "gelu", "layer_norm_eps": 1e-12, "num_hidden_layers": 12}
 # The transformers library has several names for each function.
 _ACTIVATIONS = {"gelu": "gelu", "gelu_python": "gelu", "relu": "relu"} | dict.fromkeys(
     ("gelu_new", "gelu_fast", "gelu_accurate", "gelu_pytorch_tanh", "gelu_python_tanh"), "gelu_new"
@@ -100,16 +101,9 @@ def _read_config(folder: Path) -> dict[str, Any]:
         raise InputError(f"encoders of the type {kind} are not supported; these are: {', '.join(_FAMILIES)}")
     if kind == "distilbert":
         config |= {"hidden_act": config.get("activation", "gelu"), "layer_norm_eps": 1e-12}
-        config |= {
-            "num_attention_heads": config.get("n_heads", 12),
-            "num_hidden_layers": config.get("n_layers", 6),
-        }
-    usual = {
-        "hidden_act": "gelu",
-        "layer_norm_eps": 1e-12,
-        "num_attention_heads": 4 if kind == "electra" else 12,
-    }
-    config = usual | {"num_hidden_layers": 12} | config
+        config["num_attention_heads"] = config.get("n_heads", 12)
+        config["num_hidden_layers"] = config.get("n_layers", 6)
+    config = _USUAL_CONFIG | {"num_attention_heads": 4 if kind == "electra" else 12} | config
     if config["hidden_act"] not in _ACTIVATIONS:
         raise InputError(f"the activation {config['hidden_act']} is not supported; GELU and ReLU are")
     if (positions := config.get("position_embedding_type") or "absolute") != "absolute":
@@ -144,11 +138,8 @@ def _shape(weights: dict[str, Tensor], config: dict[str, Any]) -> EncoderShape:
     )
     with torch.device("meta"):
         wanted = Transformer(shape).state_dict()
-    if (
-        shape.heads < 1
-        or width % shape.heads
-        or any(weights[key].shape != wanted[key].shape for key in wanted)
-    ):
+    splits_evenly = shape.heads > 0 and width % shape.heads == 0
+    if not splits_evenly or any(weights[key].shape != wanted[key].shape for key in wanted):
         raise InputError("the sizes of this encoder's weights do not fit each other or its config.json")
     return shape
 

@@ -21,6 +21,8 @@ from parser_core.encoder.shape import EncoderShape
 from parser_core.encoder.subwords import Window
 from parser_core.models.weights import SCALE_SUFFIX, expand
 
+# Stored models find their centres from it, so their trees depend on it.
+SAMPLE = "When the old ferry reached the island on Monday , most of its 40 passengers were still asleep ."
 _MOST_THREADS = 4
 _GROUP_PIECES = 192
 _MASKED = -1e30
@@ -46,7 +48,7 @@ class _EncoderGraph(Layers):
     def _attention(self, states: str, name: str, packing: str) -> str:
         query, key, value = self.products(states, name, 3)
         # The keys' bias would add the same to all of a query's scores.
-        query_bias, _, value_bias = self.nodes("Split", [self.bias(name)], 3, "", {"num_outputs": 3})
+        query_bias, _, value_bias = self.nodes(3, "Split", self.bias(name), num_outputs=3)
         parts = self.node("Add", query, query_bias), key, self.node("Add", value, value_bias)
         query, key, value = (self.rows(self._heads(part), self._spread) for part in parts)
         scores = self.node(
@@ -102,11 +104,8 @@ class Runtime:
         source = "widen" if shape.piece_width else "norm"
         for number in range(shape.layers):
             for reader, adder in (("attend", "mix"), ("expand", "reduce")):
-                reader, adder, centre = (
-                    f"layers.{number}.{reader}",
-                    f"layers.{number}.{adder}",
-                    centres.pop(0),
-                )
+                reader, adder = f"layers.{number}.{reader}", f"layers.{number}.{adder}"
+                centre = centres.pop(0)
                 self._biases[source] -= centre
                 self._biases[reader] = centred_bias(stored, reader, centre)
                 self._biases[adder] += centre

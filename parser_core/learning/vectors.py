@@ -9,13 +9,12 @@ import numpy as np
 import regex
 
 from parser_core.encoder.onnx_layers import Stored, Vectors
-from parser_core.encoder.runtime import Runtime
+from parser_core.encoder.runtime import SAMPLE, Runtime
 from parser_core.encoder.shape import EncoderShape
 from parser_core.encoder.subwords import MOST_PIECES, Subwords, clings
 from parser_core.parsing.word_forms import capitals, plain_form
 
 _MIXED_LAYERS = 5  # Syntax and morphology are clearest in the middle layers, which are the last ones kept.
-_SAMPLE = "When the old ferry reached the island on Monday , most of its 40 passengers were still asleep ."
 _UNSPACED = regex.compile(r"[\p{Han}\p{Line_Break=Complex_Context}\u3000-\u30ff\uff00-\uffef]")
 _SPLIT_MARKS = "$@"  # on the parts of a written word, in the historical treebanks
 
@@ -49,7 +48,7 @@ class FrozenEncoder:
         # Heads suit only the weights that they were trained on, whatever those are called.
         self.fingerprint = zlib.crc32(weights[f"layers.{shape.layers - 1}.reduce.bias"].tobytes())
         self._subwords = _RunningText(tokenizer_json, shape.positions)
-        sample = self._subwords.windows(_SAMPLE.split())
+        sample = self._subwords.windows(SAMPLE.split())
         self._runtime = Runtime(shape, weights, sample, min(_MIXED_LAYERS, shape.layers))
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[Vectors]:

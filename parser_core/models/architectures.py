@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from threadpoolctl import threadpool_limits
 
 from parser_core.basics import torch_setup
+from parser_core.basics.batching import without_collection
 from parser_core.basics.errors import InputError
 from parser_core.models import format as model_format
 from parser_core.models.blueprint import Blueprint
@@ -89,9 +90,8 @@ def _load(folder: Path, for_training: bool) -> Any:
     except InputError:
         raise
     except (KeyError, TypeError, ValueError, AttributeError, RuntimeError, SafetensorError) as error:
-        raise model_format.damaged(
-            folder, f"{model_format.MANIFEST} does not describe its weights"
-        ) from error
+        detail = f"{model_format.MANIFEST} does not describe its weights"
+        raise model_format.damaged(folder, detail) from error
 
 
 def load_network(folder: Path) -> Network:
@@ -117,12 +117,9 @@ def load_parser_alone(model: model_format.ModelName = None) -> Parser:
     # shows as a pause after a key press.
     gc.unfreeze()
     gc.collect()
-    gc.disable()
-    try:
+    with without_collection():
         parser = load_parser(model)
         gc.freeze()
-    finally:
-        gc.enable()
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)
     return parser

@@ -46,6 +46,8 @@ class Architecture(NamedTuple):
 
 
 # Named rather than imported, so that the window can list them without loading torch.
+_WORD_SCORER = ("parser_core.gtn.scorers.word_scorer", "WordScorer")
+_LEFT_CORNER = ("parser_core.left_corner.analysis", "LeftCornerNetwork")
 ARCHITECTURES = {
     "gtn": Architecture(
         "parser_core.gtn.scorers.unit_scorer",
@@ -56,20 +58,10 @@ ARCHITECTURES = {
     HEADS: Architecture(
         "", "", "GTN that learns tree by tree, on a frozen encoder", "parser_core.learning.parser"
     ),
-    "gtn-window": Architecture(
-        "parser_core.gtn.scorers.word_scorer", "WordScorer", "Collobert's window approach"
-    ),
-    "gtn-sentence": Architecture(
-        "parser_core.gtn.scorers.word_scorer", "WordScorer", "Collobert's sentence approach"
-    ),
-    "lc-generative": Architecture(
-        "parser_core.left_corner.analysis", "LeftCornerNetwork", "Henderson's generative left-corner parser"
-    ),
-    "lc-discriminative": Architecture(
-        "parser_core.left_corner.analysis",
-        "LeftCornerNetwork",
-        "Henderson's discriminative left-corner parser",
-    ),
+    "gtn-window": Architecture(*_WORD_SCORER, "Collobert's window approach"),
+    "gtn-sentence": Architecture(*_WORD_SCORER, "Collobert's sentence approach"),
+    "lc-generative": Architecture(*_LEFT_CORNER, "Henderson's generative left-corner parser"),
+    "lc-discriminative": Architecture(*_LEFT_CORNER, "Henderson's discriminative left-corner parser"),
 }
 
 
@@ -206,9 +198,8 @@ def json_bytes(data: Mapping[str, Any]) -> bytes:
 
 
 def check_replaceable(folder: Path) -> None:
-    if folder.exists() and not (
-        folder.is_dir() and ((folder / MANIFEST).is_file() or not any(folder.iterdir()))
-    ):
+    is_replaceable = folder.is_dir() and ((folder / MANIFEST).is_file() or not any(folder.iterdir()))
+    if folder.exists() and not is_replaceable:
         raise InputError("this exists and is not a model, so it is left alone; choose another name", folder)
 
 
@@ -253,10 +244,8 @@ def write_folder(folder: Path, files: Mapping[str, bytes], keep: bool = True) ->
 
 def with_manifest(files: Mapping[str, bytes], manifest: Mapping[str, Any]) -> dict[str, bytes]:
     checksums = {name: zlib.crc32(data) for name, data in files.items()}
-    return {
-        **files,
-        MANIFEST: json_bytes({**manifest, "format_version": versions.MODEL.number, "checksums": checksums}),
-    }
+    stamped = {**manifest, "format_version": versions.MODEL.number, "checksums": checksums}
+    return {**files, MANIFEST: json_bytes(stamped)}
 
 
 def with_completion(folder: Path, completion: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -27,10 +27,8 @@ def folder_for(name: str) -> Path:
     """Where the user's model of this name lives. It is never an embedded model's folder."""
     if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
         raise InputError(f"a model's name is up to {_LONGEST_NAME} letters, digits, spaces and hyphens")
-    if any(
-        entry.embedded and entry.name.casefold() == name.casefold()
-        for entry in model_format.available_models()
-    ):
+    embedded = [entry.name.casefold() for entry in model_format.available_models() if entry.embedded]
+    if name.casefold() in embedded:
         raise InputError(f"{name} is the name of a model that comes with Espalier; choose another")
     return folders.models_folder() / name
 
@@ -39,11 +37,8 @@ def unused_name(wish: str) -> str:
     """A name like `wish` that `folder_for` takes and that no model has."""
     stem = re.sub(r"[^\w+-]+", "-", wish)[: _LONGEST_NAME - 6].strip("-+")
     stem = stem if _NAME.fullmatch(stem) else "model"
-    taken = {
-        path.name.casefold()
-        for home in (model_format.EMBEDDED, folders.models_folder())
-        for path in home.glob("*")
-    }
+    homes = (model_format.EMBEDDED, folders.models_folder())
+    taken = {path.name.casefold() for home in homes for path in home.glob("*")}
     names = chain([stem], (f"{stem}-{number}" for number in count(2)))
     return next(name for name in names if name.casefold() not in taken)
 
