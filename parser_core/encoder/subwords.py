@@ -31,7 +31,6 @@ class Window:
 
 class Subwords:
     def __init__(self, tokenizer_json: str, most_positions: int) -> None:
-        self.tokenizer_json = tokenizer_json
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
