@@ -60,7 +60,8 @@ def splice(tree: Tree, parent: Address, start: int, stop: int, nodes: Iterable[T
     assert isinstance(node, Tree)
     children = (*node.children[:start], *nodes, *node.children[stop:])
     if parent:
-        return with_nodes(tree, parent, [Tree(node.label, children)] if children else [])
+        kept = [Tree(node.label, children)] if children else []
+        return splice(tree, parent[:-1], parent[-1], parent[-1] + 1, kept)
     if not children:
         raise InputError("that would leave nothing of the tree")
     return Tree(node.label, children)
