@@ -80,5 +80,5 @@ def test_the_listed_targets_are_exactly_those_that_accept_the_move(tree):
 
 def test_lemmas_stay_when_untagged_words_must_get_tags():
     tree = Tree("S", (Leaf("NNS", "geese", "goose"), Leaf("", "flew"), Leaf("", "off")))
-    edit = add_bracket(tree, [], (1,), (1,), "VP")
+    edit = add_bracket(tree, [], (1,), (1,), "NEW")
     assert edit.tree.word_leaves() == [Leaf("NNS", "geese", "goose"), Leaf("XX", "flew"), Leaf("XX", "off")]
