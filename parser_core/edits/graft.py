@@ -12,7 +12,7 @@ from parser_core.basics.errors import InputError
 from parser_core.trees.correspondence import Correspondence
 from parser_core.trees.labels import category, split_label
 from parser_core.trees.tree import METADATA, Leaf, Span, Tree
-from parser_core.trees.wordless import NodeName, bracket_names
+from parser_core.trees.wordless import NodeName, bracket_names, named_brackets
 
 
 @dataclass(eq=False, slots=True)
@@ -48,13 +48,7 @@ class _OldTree:
         self.words: list[Leaf] = []
         self.brackets: list[_Bracket] = []
         self.wordless: list[_Wordless] = []
-        self.wrappers: list[Tree] = []
-        node: Tree | Leaf = tree
-        while isinstance(node, Tree) and node.is_wrapper:
-            self.wrappers.append(node)
-            if len(node.children) != 1:
-                break
-            node = node.children[0]
+        self.wrappers = tree.wrappers()
         self.top = _Bracket("", 0, 0)
         self._visit(self.wrappers[-1].children if self.wrappers else (tree,), self.top)
 
@@ -82,27 +76,25 @@ class _OldTree:
         parent.end = len(self.words)
 
 
-def graft(original: Tree, skeleton: Tree, predicted: bool = False) -> Tree:
-    """The skeleton's brackets and tags, with everything else that the original holds.
-
-    Where function tags are only `predicted`, a bracket that changed takes the skeleton's.
-    """
-    return rebracket(original, skeleton.labelled_brackets(), skeleton.tags, predicted)
+def graft(original: Tree, skeleton: Tree) -> Tree:
+    """The skeleton's brackets and tags, with everything else that the original holds."""
+    return rebracket(original, skeleton.labelled_brackets(), skeleton.tags)
 
 
-def rebracket(
-    original: Tree, brackets: Sequence[tuple[int, int, str]], tags: Sequence[str], predicted: bool = False
-) -> Tree:
+def rebracket(original: Tree, brackets: Sequence[tuple[int, int, str]], tags: Sequence[str]) -> Tree:
     """As `graft`, from brackets listed parents first."""
     words = original.words
     if len(tags) != len(words):
         raise InputError(f"a tree over {len(tags)} words cannot replace one over {len(words)}")
-    pairs = Correspondence(bracket_names(original.labelled_brackets()), bracket_names(brackets), words)
-    return grafted(original, pairs, tags, predicted) if words else original
+    pairs = Correspondence(named_brackets(original), bracket_names(brackets), words)
+    return grafted(original, pairs, tags, predicted=False) if words else original
 
 
 def grafted(original: Tree, pairs: Correspondence, tags: Sequence[str], predicted: bool) -> Tree:
-    """As `graft`, across a correspondence from the original's brackets to the new ones."""
+    """As `graft`, across a correspondence from the original's brackets to the new ones.
+
+    Where function tags are only `predicted`, a bracket that changed takes the new ones.
+    """
     old = _OldTree(original)
     top = _Bracket("", 0, len(tags), twin=old.top)
     old.top.twin = top
@@ -118,15 +110,11 @@ def grafted(original: Tree, pairs: Correspondence, tags: Sequence[str], predicte
     ]
     bare = not old.wrappers and bool(new) and new[0].span == top.span
     children = _assemble(top, new, words, old.wordless, bare)
-    if bare:
-        assert isinstance(children[0], Tree)
-        return children[0]
-    tree = (
-        _reuse(old.wrappers[-1], old.wrappers[-1].label, children) if old.wrappers else Tree("", (*children,))
-    )
-    for wrapper in reversed(old.wrappers[:-1]):
-        tree = _reuse(wrapper, wrapper.label, [tree])
-    return tree
+    if not bare:
+        for wrapper in reversed(old.wrappers or [Tree("", ())]):
+            children = [_reuse(wrapper, wrapper.label, children)]
+    assert isinstance(children[0], Tree)
+    return children[0]
 
 
 def with_category(label: str, new_category: str) -> str:

@@ -1,7 +1,8 @@
 """Replacing nodes by address, and the checks that all edits share."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_DEPTH
@@ -31,12 +32,7 @@ def is_note(tree: Tree, address: Address) -> bool:
 
 
 def is_wrapper(tree: Tree, address: Address) -> bool:
-    node: Tree | Leaf = tree
-    for _ in address:
-        if not (isinstance(node, Tree) and node.is_wrapper and len(node.children) == 1):
-            return False
-        node = node.children[0]
-    return isinstance(node, Tree) and node.is_wrapper
+    return len(address) < len(tree.wrappers())
 
 
 def bracket_at(tree: Tree, address: Address) -> Tree:
@@ -63,19 +59,23 @@ def splice(tree: Tree, parent: Address, start: int, stop: int, nodes: Iterable[T
     node = tree.at(parent)
     assert isinstance(node, Tree)
     children = (*node.children[:start], *nodes, *node.children[stop:])
-    if not parent:
-        if not children:
-            raise InputError("that would leave nothing of the tree")
-        return Tree(node.label, children)
-    return splice(
-        tree, parent[:-1], parent[-1], parent[-1] + 1, [Tree(node.label, children)] if children else []
-    )
+    if parent:
+        kept = [Tree(node.label, children)] if children else []
+        return splice(tree, parent[:-1], parent[-1], parent[-1] + 1, kept)
+    if not children:
+        raise InputError("that would leave nothing of the tree")
+    return Tree(node.label, children)
+
+
+def with_nodes(tree: Tree, address: Address, nodes: Iterable[Tree | Leaf]) -> Tree:
+    """Put any number of nodes in the place of one that is not the root."""
+    return splice(tree, address[:-1], address[-1], address[-1] + 1, nodes)
 
 
 def with_node(tree: Tree, address: Address, node: Tree | Leaf) -> Tree:
     if not address:
         return node if isinstance(node, Tree) else Tree("", (node,))
-    return splice(tree, address[:-1], address[-1], address[-1] + 1, [node])
+    return with_nodes(tree, address, [node])
 
 
 def with_label(tree: Tree, address: Address, label: str) -> Tree:
@@ -88,6 +88,14 @@ def with_label(tree: Tree, address: Address, label: str) -> Tree:
     elif leaf.is_word:
         raise InputError(f"{leaf} would be read as a word")
     return with_node(tree, address, leaf)
+
+
+def mapped(tree: Tree, leaf: Callable[[Leaf], Leaf], label: Callable[[str], str] = str) -> Tree:
+    """With every leaf and label changed by these functions, except in a note such as (METADATA …)."""
+    if tree.label in METADATA:
+        return tree
+    children = (mapped(it, leaf, label) if isinstance(it, Tree) else leaf(it) for it in tree.children)
+    return Tree(label(tree.label), tuple(children))
 
 
 def check_word(leaf: Leaf) -> None:
@@ -108,15 +116,9 @@ def check_label(label: str) -> None:
 
 def check_wrappers(before: Tree, after: Tree) -> None:
     """A bracket such as TOP that comes to stand around everything would no longer count as a bracket."""
-    old, new = (Counter(_wrapper_names(tree)) for tree in (before, after))
+    old, new = (Counter(each.label for each in tree.wrappers() if each.label) for tree in (before, after))
     for name in new - old:
         raise InputError(f"{name} cannot label the whole sentence: there it is read as the tree's wrapper")
-
-
-def _wrapper_names(node: Tree | Leaf | None) -> Iterator[str]:
-    while isinstance(node, Tree) and node.is_wrapper:
-        yield from filter(None, [node.label])
-        node = node.children[0] if len(node.children) == 1 else None
 
 
 def check_depth(tree: Tree) -> None:
@@ -134,16 +136,6 @@ def with_readable_words(tree: Tree) -> Tree:
     if all(tags):
         return tree
     reread = parse_tree(str(tree))
-    return tree if (reread.tags, reread.brackets()) == (tags, tree.brackets()) else _tagged(tree)
-
-
-def _tagged(tree: Tree) -> Tree:
-    if tree.label in METADATA:
+    if (reread.tags, reread.brackets()) == (tags, tree.brackets()):
         return tree
-    return Tree(
-        tree.label,
-        tuple(
-            _tagged(child) if isinstance(child, Tree) else Leaf(child.tag or UNKNOWN_TAG, child.text)
-            for child in tree.children
-        ),
-    )
+    return mapped(tree, lambda leaf: replace(leaf, tag=leaf.tag or UNKNOWN_TAG))

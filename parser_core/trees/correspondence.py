@@ -9,7 +9,7 @@ from functools import cached_property
 
 from parser_core.trees.labels import split_label
 from parser_core.trees.tree import Span, Tree
-from parser_core.trees.wordless import NodeName, bracket_names
+from parser_core.trees.wordless import NodeName, named_brackets
 
 _RELABELLED = 0.6  # what the same words under another category are worth, as a share of words in common
 _NEIGHBOURS = 8  # how far to look among the brackets of one category; keeps the search linear
@@ -17,8 +17,7 @@ _NEIGHBOURS = 8  # how far to look among the brackets of one category; keeps the
 
 def correspond(before: Tree, after: Tree) -> Correspondence:
     """For two trees over the same words."""
-    old, new = (bracket_names(tree.labelled_brackets()) for tree in (before, after))
-    return Correspondence(old, new, after.words)
+    return Correspondence(named_brackets(before), named_brackets(after), after.words)
 
 
 def overlap(first: NodeName, second: NodeName) -> float:
@@ -90,15 +89,14 @@ class Correspondence:
                 yield (1.0 if other.category == name.category else _RELABELLED), name, other
             middle = bisect_left(namesakes[name.category], name)
             for other in namesakes[name.category][max(0, middle - _NEIGHBOURS) : middle + _NEIGHBOURS]:
-                if overlap(name, other) and self._is_same_phrase(name, other):
-                    yield overlap(name, other), name, other
+                if (share := overlap(name, other)) and self._is_same_phrase(name, other):
+                    yield share, name, other
 
     def _is_same_phrase(self, name: NodeName, other: NodeName) -> bool:
         """Words in common are not enough: "at noon in town" and "in town" are two phrases."""
         before, after = self._before, self._after
-        if _annotation(self.old[name]) & _annotation(self.new[other]) or before.core(name) & after.core(
-            other
-        ):
+        shared = _annotation(self.old[name]) & _annotation(self.new[other])
+        if shared or before.core(name) & after.core(other):
             return True
         return overlap(name, other) >= 0.5 and not (before.own_words(name) and after.own_words(other))
 

@@ -140,6 +140,15 @@ class Tree:
     def is_wrapper(self) -> bool:
         return self.label in WRAPPERS
 
+    def wrappers(self) -> list[Tree]:
+        """Those around the whole sentence, outermost first. The sentence is the last one's children."""
+        found = []
+        node: Tree | Leaf | None = self
+        while isinstance(node, Tree) and node.is_wrapper:
+            found.append(node)
+            node = node.children[0] if len(node.children) == 1 else None
+        return found
+
     @remembered
     def word_leaves(self) -> list[Leaf]:
         leaves: list[Leaf] = []
@@ -282,6 +291,11 @@ def _from_outline(outline: list[tuple[str, int] | Leaf]) -> Tree | Leaf:
             item if isinstance(item, Leaf) else Tree(item[0], tuple(built.pop() for _ in range(item[1])))
         )
     return built[0]
+
+
+def categories_of(chains: Mapping[Span, Chain]) -> dict[Span, Chain]:
+    """Chains of whole labels, without their function tags and indices."""
+    return {span: tuple(map(category, chain)) for span, chain in chains.items()}
 
 
 def build_tree(leaves: Sequence[Leaf], chains: Mapping[Span, Chain], wrapper: str = "TOP") -> Tree:
