@@ -91,4 +91,4 @@ def typed_index_losses(before: Tree, after: Tree) -> Iterator[Notice]:
     """Notices about the indices that are never proposed, when `after` is about to be completed."""
     yield from index_losses(before, after, {mark.index for mark in marks(before) if mark.kind == "gap"})
     for index in sorted(set(lone_indices(before)).intersection(lone_indices(after))):
-        yield loss(f"Index {index} is gone: it linked nothing.")
+        yield loss(f"Index {index} is gone: it linked nothing.", of_index=index)

@@ -10,8 +10,8 @@ from parser_core.trees.tree import Leaf, Located, Span, Tree
 from parser_core.trees.wordless import label_of
 
 
-def loss(text: str, lasts: bool = True) -> Notice:
-    return Notice(text, lasts, is_loss=True)
+def loss(text: str, lasts: bool = True, of_index: str = "") -> Notice:
+    return Notice(text, lasts, is_loss=True, of_index=of_index)
 
 
 def quote(words: Sequence[str]) -> str:
@@ -74,14 +74,14 @@ def index_losses(
             orphaned = traces and not any(new[:2] == (mark.index, "label") for new in new_marks)
             gone = f"{name} is gone from {describe(mark.place, old_words)}"
             if orphaned:
-                yield loss(f"{gone}, so {traces[0]} has no antecedent.")
+                yield loss(f"{gone}, so {traces[0]} has no antecedent.", of_index=mark.index)
             else:
-                yield loss(f"{gone}.", not intended)
+                yield loss(f"{gone}.", not intended, mark.index)
         else:
             unclaimed.remove(heir)
             if old_words == new_words:
                 source, target = describe(mark.place, old_words), describe(heir.place, new_words)
-                yield loss(f"{name} moved from {source} to {target}.", not intended)
+                yield loss(f"{name} moved from {source} to {target}.", not intended, mark.index)
 
 
 def _homes(tree: Tree) -> list[tuple[Leaf, Located]]:

@@ -8,6 +8,7 @@ class Notice(NamedTuple):
     text: str
     lasts: bool = True  # It stays with the sentence until it is dismissed. Otherwise it is told once.
     is_loss: bool = False  # An index, an empty element or a function tag is gone or has moved.
+    of_index: str = ""  # the one that it is about
 
 
 def told(notices: Iterable[Notice]) -> str:

@@ -14,7 +14,7 @@ from parser_core.trees.scheme import Scheme
 from parser_core.trees.tree import Leaf, Tree
 from parser_core.trees.wordless import name_wordless
 
-_WH_CLAUSES = ("SBAR", "SBARQ", "CP")
+WH_CLAUSES = ("SBAR", "SBARQ", "CP")
 
 
 def with_wh_partners(
@@ -36,7 +36,8 @@ def with_wh_partners(
         return edit
     tree = without_lone_indices(new.working.tree(), new.freed)
     # That the partner's index has gone too is no news.
-    others = [notice for notice in edit.notices if not notice.is_loss or "ndex" not in notice.text]
+    paired = {split_label(phrase.label).index for phrase in old.bound.values()} | new.freed
+    others = [notice for notice in edit.notices if notice.of_index not in paired]
     notices = (*others, *(Notice(text, lasts=False) for text in done))
     address = focus.address if focus and focus in new.working.root.walk() else None
     fixes = resolve([*in_step(tree, edit.fixes), *empty_pins(tree, new.emptied)])[0]
@@ -145,7 +146,7 @@ class _WhPairs:
     def _phrase_for(self, trace: Node) -> Node | None:
         """The nearest wh-phrase above that has no trace. A relative clause without any gets an empty one."""
         clause = trace.carrier
-        while (parent := clause.parent) and parent.category not in _WH_CLAUSES:
+        while (parent := clause.parent) and parent.category not in WH_CLAUSES:
             clause = parent
         kinds = [kind for kind, name in self._scheme.wh_traces.items() if name == trace.carrier.category]
         if parent is None or not kinds:
@@ -164,7 +165,7 @@ def _indices(node: Node) -> list[str]:
 
 
 def _clause_after(phrase: Node) -> Node | None:
-    if not phrase.parent or phrase.parent.category not in _WH_CLAUSES:
+    if not phrase.parent or phrase.parent.category not in WH_CLAUSES:
         return None
     later = phrase.parent.children[phrase.parent.children.index(phrase) + 1 :]
     return next((node for node in reversed(later) if node.text is None and node.has_words), None)

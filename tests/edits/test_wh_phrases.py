@@ -2,6 +2,7 @@ import pytest
 
 from parser_core.edits.brackets import relabel, remove_bracket
 from parser_core.edits.empty_elements import delete_empty_element, insert_empty_element
+from parser_core.edits.fixing import restructured
 from parser_core.edits.labels import remove_index
 from parser_core.edits.wh_phrases import with_wh_partners
 from parser_core.formats.brackets.reader import parse_tree
@@ -82,3 +83,11 @@ def test_a_wh_phrase_does_not_take_the_trace_of_a_topic_with_it():
     tree = tree_of(f"[S [NP-TPC-1 soup] [NP-SBJ men] [VP saw {clause}]]")
     left = str(after(tree, relabel, find(tree, "WHADVP-2"), "NP"))
     assert "NP-TPC-1" in left and "*T*-1" in left and "*T*-2" not in left
+
+
+def test_the_loss_of_another_index_is_still_told_when_a_trace_goes_with_its_phrase():
+    tree = tree_of("[S [SBAR-2 [WHNP-1 who] [S [NP *T*-1] [VP ate]]] [VP saw [NP *-2]]]")
+    bare = tree_of("[S [NP who] [S [NP *T*-1] [VP ate]] [VP saw [NP *-2]]]")
+    edit = with_wh_partners(tree, restructured(tree, bare, ()), PENN)
+    assert "*T*" not in str(edit.tree)
+    assert [notice.text[:15] for notice in edit.notices if notice.lasts] == ["Index 2 is gone"]
