@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from parser_core.completion.reading import Ranking, SkeletonReading
 from parser_core.completion.runtime import Floats
 from parser_core.completion.vocabulary import Vocabulary, bare, filler_of, is_wh_phrase, kind_of
+from parser_core.edits.wh_phrases import WH_CLAUSES
 from parser_core.edits.working_tree import Gap, Node, indices_of
 from parser_core.trees.labels import split_label
 
 _ROUNDS = 4
 _SURE = 0.9
 _TRIES = 4  # of fillers, where one is needed
-_WH_CLAUSES, _CLAUSES = {"SBAR", "SBARQ", "CP"}, {"S", "SQ", "SINV", "IP"}
+_CLAUSES = {"S", "SQ", "SINV", "IP"}
 
 
 class Filling:
@@ -125,7 +126,7 @@ class Filling:
         return [
             child
             for bracket in self._reading.row.brackets
-            if bracket.category in _WH_CLAUSES
+            if bracket.category in WH_CLAUSES
             for child in bracket.children
             if is_wh_phrase(child) and child not in taken and not split_label(child.label).index
         ]

@@ -12,7 +12,7 @@ from parser_core.basics.numbering import joined, numbered
 from parser_core.parsing.word_forms import without_lemmas
 from parser_core.trees.labels import category, is_stray, split_label
 from parser_core.trees.parentheses import are_sisters, matched_pairs
-from parser_core.trees.tree import Chain, Span, Tree
+from parser_core.trees.tree import Chain, Span, Tree, categories_of
 
 # A chain of several labels, or a set of function tags, gets an output of its own only if it is this common.
 _LEAST_COUNT = 3
@@ -47,7 +47,7 @@ class Example:
 
     @property
     def chains(self) -> dict[Span, Chain]:
-        return {span: tuple(map(category, labels)) for span, labels in self.labels.items()}
+        return categories_of(self.labels)
 
 
 def function_suffix(label: str) -> str:

@@ -193,9 +193,8 @@ class _Run:
         if progress.best_step is not None:
             self.best = self._sheet(workspace.model_at(self.job, progress.best_step))
             self._score_sample(self.best)
-        if (
-            not progress.steps
-        ):  # Only now, so that a start that fails leaves an earlier run's checkpoint alone.
+        # Only now, so that a start that fails leaves an earlier run's checkpoint alone.
+        if not progress.steps:
             workspace.clear(self.job)
 
     def _step(self, batch: Sequence[Example]) -> None:
@@ -235,9 +234,8 @@ class _Run:
 
     def _sheet(self, folder: Path) -> ScoreSheet:
         """Models are scored as they are stored, so that the figure is the one that their user gets."""
-        with torch.random.fork_rng(
-            devices=[]
-        ):  # Building a network draws numbers, and must not change the run.
+        # Building a network draws numbers, and must not change the run.
+        with torch.random.fork_rng(devices=[]):
             return ScoreSheet(load_parser(folder), self.dev, self.job.ignore_labels)
 
     def _score_sample(self, sheet: ScoreSheet) -> float:

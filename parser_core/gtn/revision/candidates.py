@@ -26,9 +26,7 @@ class Evidence(NamedTuple):
     beliefs: Scores  # [first word, last word, 1 + labels]: the span head's, which reads the words alone
     chances: Scores  # [first word, last word, labels]: the level tagger's, which reads the fixes too
     inventory: Inventory
-    tags: list[
-        str
-    ]  # the parser's under the fixes, as in training: a tree's may come from completion or a file
+    tags: list[str]  # the parser's under the fixes, as in training: a tree's may come from elsewhere
 
 
 @dataclass(frozen=True)

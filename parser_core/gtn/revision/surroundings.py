@@ -21,9 +21,8 @@ class Surroundings:
     def __init__(self, chains: Mapping[Span, Chain], length: int) -> None:
         self._length = length
         self._smallest_first = sorted(chains, key=lambda span: span[1] - span[0])
-        self._ends = [
-            [start + 1] for start in range(length)
-        ]  # of all that starts at each edge, nearest first
+        # Of all that starts at each edge, nearest first.
+        self._ends = [[start + 1] for start in range(length)]
         self._starts = [[end - 1] for end in range(length + 1)]
         for start, end in self._smallest_first:
             self._ends[start].append(end)

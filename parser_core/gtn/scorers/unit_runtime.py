@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from parser_core.encoder.onnx_layers import Layers, Program, Stored, centred_bias
-from parser_core.encoder.runtime import Runtime
+from parser_core.encoder.runtime import SAMPLE, Runtime
 from parser_core.encoder.shape import EncoderShape
 from parser_core.encoder.subwords import Subwords
 from parser_core.gtn.inference import Inference, Reading
@@ -29,7 +29,6 @@ from parser_core.models.blueprint import Blueprint
 from parser_core.models.weights import expand
 from parser_core.parsing.examples import Inventory
 
-_SAMPLE = "When the old ferry reached the island on Monday , most of its 40 passengers were still asleep ."
 _MOST_SPANS = 20_000  # at a time, to bound the memory that a very long sentence takes
 
 
@@ -46,7 +45,7 @@ class UnitRuntime(Inference):
         shape, prefix = EncoderShape(**settings["encoder_shape"]), "encoder."
         self._subwords = Subwords(files["tokenizer.json"], shape.positions)
         weights = {name.removeprefix(prefix): it for name, it in stored.items() if name.startswith(prefix)}
-        self._encoder = Runtime(shape, weights, self._subwords.windows(_SAMPLE.split()))
+        self._encoder = Runtime(shape, weights, self._subwords.windows(SAMPLE.split()))
         self.transitions = expand(stored, "transitions.scores")
         self.initial = expand(stored, "transitions.initial")
         self.conventions = [

@@ -11,9 +11,7 @@ from parser_core.encoder.hub import is_hub_name
 
 Vectors = dict[str, NDArray[np.float32]]
 
-_MOST_UNSEEN = (
-    30_000  # words that the treebank lacks, taken from the front of the source, where the common are
-)
+_MOST_UNSEEN = 30_000  # words that the treebank lacks, from the front of the source, where the common are
 
 
 def read_vectors(source: str, wanted: Collection[str], width: int) -> Vectors:
