@@ -16,6 +16,9 @@ from parser_core.formats.text.tokenizing import ADDRESS, Word
 # ICU has these languages' abbreviations, or for Greek its question mark.
 _LOCALES = {"German": "de", "Spanish": "es", "French": "fr", "Italian": "it", "Portuguese": "pt"}
 _LOCALES |= {"Russian": "ru", "Greek": "el"}
+_ABBREVIATIONS = "@ss=standard"
+_ALSO_WORDS = ("mar", "mer", "ter", "dez", "sept")  # They end a sentence more often than they name a date.
+_BEFORE_STOP = regex.compile(r"\b\p{L}+(?=\.\s)")
 _ELIDING = ("French", "Italian", "Catalan")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uff01-\uff65"
 # A line may end anywhere in a script without spaces. In Thai and Khmer a zero-width space parts two words.
@@ -28,8 +31,10 @@ _OPENERS_AT_END = regex.compile(r"(?:\p{Ps}|(?<=[。？！][”’」』]*)\p{Pi
 _SPACED_CLOSER = regex.compile(r"[»›]\s+(?!\p{Ll})|[»›]\s*\Z")
 _GOES_ON = regex.compile(r"(?:[»›]\s+)?(?:[-–—,;]\s*)?\p{Ll}|[,、，]")
 _QUOTED = regex.compile(r"[\p{Pe}\p{Pf}\p{Pi}\"'?!…]\s*\Z")
+_BEFORE_NAMES = r"[Pp]rof|Sra|Mme|Mlle|Dott|bzw|cf|[du]\. [ha]|г|ул"  # ICU's lists lack them.
 _INITIAL = (
-    r"(?:\p{L}{1,2}\.)*(?:[\p{Lu}--\p{Han}]|\.\p{L}|[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,2}|Prof|г|ул)"
+    r"(?:\p{L}{1,2}\.)*(?:[\p{Lu}--\p{Han}]|\.\p{L}|[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,2}|"
+    rf"{_BEFORE_NAMES})"
 )
 _ABBREVIATION = regex.compile(
     rf"(?V1)(?:(?<![\w°'’-]){_INITIAL}|\b\p{{L}}{{1,2}}\.\p{{L}}|\A\s*\d{{1,3}})\.\s+\Z"
@@ -90,9 +95,27 @@ def _unwrapped(lines: list[str]) -> str:
     return with_plain_entities(regex.sub(INVISIBLE, lambda found: " " * len(found[0]), text))
 
 
+def _unicode_ends(text: str, locale: str) -> list[int]:
+    """ICU also finds an abbreviation at the end of a longer word, such as German's "r." in "Keller."
+
+    So one counts only if ICU no longer finds it once the word has another first letter.
+    """
+
+    def ends(text: str, options: str = "") -> set[int]:
+        return set(accumulate(map(len, SentenceBreaker(text, locale + options))))
+
+    def disguised(word: regex.Match[str]) -> str:
+        return word[0] if word[0] in _ALSO_WORDS else ("Ŋ" if word[0][0].isupper() else "ŋ") + word[0][1:]
+
+    found = ends(text)
+    if locale in _LOCALES.values() and (hidden := found - ends(text, _ABBREVIATIONS)):
+        found -= hidden & ends(_BEFORE_STOP.sub(disguised, text), _ABBREVIATIONS)
+    return sorted(found)
+
+
 def _ends(text: str, language: str) -> Iterator[int]:
     start = 0
-    for end in accumulate(map(len, SentenceBreaker(text, _LOCALES.get(language, "und") + "@ss=standard"))):
+    for end in _unicode_ends(text, _LOCALES.get(language, "und")):
         before = text[max(start, end - 40) : end]
         if end < len(text) and not before.endswith(("\n", "\r")):
             if _ABBREVIATION.search(before) or (language == "German" and _ORDINAL.search(before)):

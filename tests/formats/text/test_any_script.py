@@ -78,3 +78,24 @@ def test_recovery_cuts_in_the_language_that_was_first_taken(monkeypatch):
     document.close(keep_recovery=True)
     monkeypatch.setattr(raw_text, "_language_of", lambda sample: raw_text.ENGLISH)
     assert [sentence.words for sentence in StoredDocument.recover(recoverable()[0])] == words[1:]
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        (
+            "German",
+            "Sie liegen im Keller. | Das Haus ist gelb. | Äpfel bzw. Birnen, d. h. Obst, gibt es hier. | Ja.",
+        ),
+        ("German", "Es kostet inkl. Steuer mehr. | Frag Hr. Meier."),
+        (
+            "Portuguese",
+            "Eles moram em Portugal. | A Sra. Lopes vive no Brasil. | Vimos o mar. | Nós ficamos.",
+        ),
+        ("Spanish", "La Sra. Ruiz mira el mar. | Luego sale."),
+        ("French", "Mme. Roux aime la mer. | Elle nage."),
+    ],
+)
+def test_a_word_that_ends_like_an_abbreviation_still_ends_its_sentence(language, expected):
+    found = sentence_texts(io.StringIO(expected.replace("| ", "")), language=language)
+    assert " | ".join(sentence.text for sentence in found) == expected
