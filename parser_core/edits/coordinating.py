@@ -139,6 +139,8 @@ def _built(phrases: Phrases, span: Span, conjunction: Span | None) -> Coordinati
     is_unlike = len({each.category for each in conjuncts}) > 1 and scheme.unlike_conjuncts
     whole = Bracket(*span, scheme.unlike_conjuncts if is_unlike else conjuncts[0].category)
     for there in [each for each in outside if each.span == span][-1:]:
+        if there.category in _INNER_NOMINALS and whole.category == "NP":
+            whole = whole._replace(label=there.category)
         if there.category in (whole.category, scheme.unlike_conjuncts) or is_unlike:
             outside.remove(there)
             whole = whole._replace(label=whole.label + there.label[len(there.category) :])

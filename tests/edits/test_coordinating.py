@@ -93,3 +93,8 @@ def test_any_selection_is_refused_or_gives_a_tree_in_which_its_fixes_hold():
 def test_a_bare_noun_beside_a_nominal_modifier_is_one_too():
     edit = coordinated("[NP [NML trust fund] and tax rules]", "trust fund and tax")
     assert edit.tree == tree_of("[NP [NML [NML trust fund] and [NML tax]] rules]")
+
+
+def test_nouns_that_are_coordinated_in_a_nominal_get_no_second_bracket():
+    with pytest.raises(InputError, match="already"):
+        coordinated("[NP old [NML men and boys]]", "and")
