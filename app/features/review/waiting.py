@@ -17,6 +17,7 @@ def _go(editor: Editor, file: int, index: int) -> None:
     if file == editor.session.file or moving.show_file(editor, file):
         editor.session.go_to(index)
         editor.session.arrange(False, "waiting")
+        editor.show_panel("sentences", focus=False)
 
 
 def list_waiting(editor: Editor) -> None:
