@@ -1,6 +1,7 @@
 """Where a pop-up goes, so that it does not cover what it is about."""
 
-from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize
+from PySide6.QtWidgets import QMenu
 
 _GAP = 8
 NARROWEST = 280
@@ -32,3 +33,12 @@ def clear_of(
     # At a side it hides the neighbouring words, so that is the last resort.
     places.sort(key=lambda place: covered(place, drawing))
     return min((*places, *sides), key=lambda place: covered(place, subject))
+
+
+class Menu(QMenu):
+    def event(self, event: QEvent) -> bool:
+        # The canvas keeps the focus under an open menu, so its keys would change the tree there.
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)

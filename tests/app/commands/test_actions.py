@@ -68,3 +68,16 @@ def test_the_overview_zoom_fit_and_the_iobes_switch(editor, tmp_path):
     fitted, bottom = canvas.zoom, canvas.tree_layout.bottom
     editor.press("Ctrl+=", "Ctrl+I")
     assert canvas.zoom > fitted and canvas.tree_layout.bottom > bottom
+
+
+def test_the_trees_keys_do_nothing_under_an_open_menu(editor, tmp_path):
+    editor.open(tmp_path / "a.mrg", "(S (NP (DT the) (NN word)) (VP (VBD fell)))")
+    editor.click("NP")
+    before, menu = editor.text, editor.window.editor.actions.menu("File")
+    menu.popup(editor.window.geometry().center())
+    QTest.keyClick(menu, "x")
+    assert editor.text == before
+    menu.close()
+    editor.activate()
+    editor.press("X")
+    assert editor.text != before
