@@ -1,4 +1,4 @@
-"""Where a pop-up goes, so that it does not cover what it is about."""
+"""Pop-ups: where one goes so that it does not cover what it is about, and a menu that keeps its keys."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize
 from PySide6.QtWidgets import QMenu
