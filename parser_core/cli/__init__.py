@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from parser_core.basics.errors import InputError, message_of
 from parser_core.basics.limits import allow_deep_trees
+from parser_core.cli.printing import tell
 from parser_core.version import VERSION
 
 COMMANDS = {
@@ -88,14 +89,14 @@ def main(argv: Sequence[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     status, told = 2, set[type[Warning]]()
 
-    def tell(message: object, kind: type[Warning], *_: object, **__: object) -> None:
+    def show_warning(message: object, kind: type[Warning], *_: object, **__: object) -> None:
         told.add(kind)
-        print(f"espalier: {message}", file=sys.stderr)
+        tell(message)
 
     try:
         arguments = _parse(argv)
         with warnings.catch_warnings(), reading_as(arguments.encoding):
-            warnings.showwarning = tell  # type: ignore[assignment]
+            warnings.showwarning = show_warning  # type: ignore[assignment]
             for kind in (DamageWarning, KeptWarning):  # PYTHONWARNINGS must not hide these.
                 warnings.simplefilter("always", kind)
             warnings.simplefilter("default", EncodingNotice)  # once, though a file may be read twice
@@ -117,5 +118,5 @@ def main(argv: Sequence[str]) -> int:
         if not _is_out_of_memory(error):
             raise
         message = "there is not enough memory: close other programs, or give less input at a time"
-    print("espalier: " + " ".join(message.splitlines()), file=sys.stderr)
+    tell(" ".join(message.splitlines()))
     return status

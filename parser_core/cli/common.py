@@ -1,15 +1,12 @@
-"""Options and output that several commands share."""
+"""The options that several commands share, and the parser that they choose."""
 
 from __future__ import annotations
 
 import argparse
-import json
 import math
-import sys
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 from parser_core.basics.errors import InputError
 from parser_core.formats.table import WRITTEN
@@ -19,8 +16,6 @@ from parser_core.project.file import EDITIONS, find_project
 
 if TYPE_CHECKING:
     from parser_core.parsing.parser import Parser
-
-Item = TypeVar("Item")
 
 
 def positive_integer(text: str) -> int:
@@ -106,23 +101,3 @@ def open_parser(setup: Setup, learns: bool = False) -> Parser:
         )
         raise InputError(cause, setup.model or DEFAULT_MODEL)
     return setup.applied_to(parser)
-
-
-def with_progress(items: Iterable[Item], total: int | None) -> Iterable[Item]:
-    """A bar on standard error. Where that is a log, it appears only for long runs, and seldom changes."""
-    from tqdm import tqdm
-
-    live = sys.stderr.isatty()
-    bar: Iterable[Item] = tqdm(
-        items, total=total, unit=" sentences", delay=1 if live else 5, mininterval=0.2 if live else 5
-    )
-    return bar
-
-
-def print_json(data: Any) -> None:
-    print(json.dumps(data, indent=2, ensure_ascii=False))
-
-
-def printable(text: str) -> str:
-    """Another person's text may hold line ends, or codes that a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)

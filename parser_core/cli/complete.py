@@ -1,21 +1,16 @@
 """`espalier complete`: add empty elements and indices to the trees that have none, and change nothing else."""
 
 import argparse
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_WORDS_TO_PARSE
 from parser_core.cli.changing import open_trees, write_documents
-from parser_core.cli.common import (
-    add_model_options,
-    chosen_setup,
-    open_parser,
-    with_progress,
-)
+from parser_core.cli.common import add_model_options, chosen_setup, open_parser
 from parser_core.cli.language import require_english, require_known_tags
 from parser_core.cli.outputs import add_output_option, input_files
+from parser_core.cli.printing import tell, with_progress
 from parser_core.corpus.document import Document
 from parser_core.parsing.parser import Parser
 from parser_core.trees.wordless import empty_leaves
@@ -56,6 +51,5 @@ def run(arguments: argparse.Namespace) -> int:
         if cause := _complete(documents[file], at, parser):
             notices.append(InputError(f"{cause}; copied as it is", file, documents[file].line(at)))
     write_documents(documents, arguments.input, arguments.output)
-    for notice in notices:
-        print(f"espalier: {notice}", file=sys.stderr)
+    tell(*notices)
     return 0

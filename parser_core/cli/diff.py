@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from parser_core.agreement.comparison import FIGURES, compare, credit
-from parser_core.cli.common import printable
+from parser_core.cli.printing import printable
 
 _LISTS = {
     "differing": "Differing sentences (numbered as in A)",

@@ -1,12 +1,12 @@
 """`espalier evaluate`: EVALB's figures for a file of trees, or for a model from words alone."""
 
 import argparse
-import sys
 from itertools import compress
 from pathlib import Path
 
 from parser_core.basics.errors import InputError, blaming
-from parser_core.cli.common import add_scoring_options, chosen_setup, open_parser, print_json, with_progress
+from parser_core.cli.common import add_scoring_options, chosen_setup, open_parser
+from parser_core.cli.printing import print_json, tell, with_progress
 from parser_core.cli.scored_pairs import ScoredPair, read_pairs
 from parser_core.corpus.sources import read_text
 from parser_core.parsing.parser import Parser
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     pairs = read_pairs(arguments, arguments.predicted, rules, for_model=not arguments.predicted)
     left_out = [pair for pair in pairs if pair.problem]
     for pair in left_out:
-        print(f"espalier: {pair.problem}; sentence {pair.number} is left out", file=sys.stderr)
+        tell(f"{pair.problem}; sentence {pair.number} is left out")
     pairs = [pair for pair in pairs if not pair.problem]
     gold = [pair.gold for pair in pairs]
     predicted = completed = [pair.predicted for pair in pairs if pair.predicted]

@@ -10,6 +10,7 @@ from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.files import state_path
 from parser_core.cli.common import add_format_option
 from parser_core.cli.outputs import add_output_option, input_files, names_folder, write_outputs
+from parser_core.cli.printing import tell
 from parser_core.corpus.entries import original_entries
 from parser_core.corpus.exporting import STYLES, export_entries, exported_entries
 from parser_core.corpus.original import OriginalTrees
@@ -38,7 +39,7 @@ def _read(file: Path, arguments: argparse.Namespace, format: Format) -> Original
         fate = "copied as it is" if format is BRACKETS else "left out"
         warn_of_damage(file, damage.line, f"{damage.cause}; {fate}")
     if format is not BRACKETS and (unparsed := sum(map(original.needs_parse, range(len(original))))):
-        print(f"espalier: {file}: sentences with no tree yet, left out: {unparsed}", file=sys.stderr)
+        tell(f"{file}: sentences with no tree yet, left out: {unparsed}")
     return original
 
 

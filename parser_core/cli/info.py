@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from parser_core.cli.common import print_json
+from parser_core.cli.printing import print_json
 from parser_core.models import format as model_format
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import is_same_file, reachable, state_path
 from parser_core.basics.saving import atomic_writer, check_writable, unused_path, write_atomically
+from parser_core.cli.printing import tell
 from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.sources import STANDARD_INPUT
 from parser_core.corpus.storage.on_disk import pending_paths
@@ -98,14 +99,11 @@ def keeping_copies(outputs: Collection[Path], stateless: Collection[Path] = ()) 
 def _tell_of(copies: Mapping[Path, Path]) -> None:
     if len(copies) == 1:
         [(path, copy)] = copies.items()
-        print(f"espalier: {path} is kept as {copy.name}", file=sys.stderr)
+        tell(f"{path} is kept as {copy.name}")
     elif copies:
         named = ", ".join(map(str, list(copies.values())[:_COPIES_NAMED]))
         more = " and so on" if len(copies) > _COPIES_NAMED else ""
-        print(
-            f"espalier: the {len(copies):,} files that were replaced are kept as {named}{more}",
-            file=sys.stderr,
-        )
+        tell(f"the {len(copies):,} files that were replaced are kept as {named}{more}")
 
 
 def write_outputs(

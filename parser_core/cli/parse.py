@@ -8,15 +8,10 @@ from pathlib import Path
 
 from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.files import is_same_file
-from parser_core.cli.common import (
-    add_format_option,
-    add_model_options,
-    chosen_setup,
-    open_parser,
-    with_progress,
-)
+from parser_core.cli.common import add_format_option, add_model_options, chosen_setup, open_parser
 from parser_core.cli.language import require_english
 from parser_core.cli.outputs import write_stream
+from parser_core.cli.printing import with_progress
 from parser_core.corpus.reading import DamageWarning, InputSentence, sentence_sources, sentences_of
 from parser_core.corpus.sources import Source
 from parser_core.formats.brackets.layout import Layout, spell

@@ -1,7 +1,6 @@
 """`espalier rewrite`: run a Tsurgeon script or a CorpusSearch query on a bracket file, or a folder of them."""
 
 import argparse
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,6 +9,7 @@ from pathlib import Path
 from parser_core.basics.errors import InputError
 from parser_core.cli.changing import open_trees, write_documents
 from parser_core.cli.outputs import add_output_option, input_files
+from parser_core.cli.printing import tell
 from parser_core.cli.search import corpussearch_lines, write_lines
 from parser_core.corpus.sources import read_text
 from parser_core.corpus.storage.stored import StoredDocument
@@ -88,6 +88,5 @@ def run(arguments: argparse.Namespace) -> int:
     script = read_script(text, arguments.script)
     documents = {file: _rewritten(file, script, report) for file in files}
     write_documents(documents, source, arguments.output)
-    for line in (*script.remarks, *report.lines()):
-        print(f"espalier: {line}", file=sys.stderr)
+    tell(*script.remarks, *report.lines())
     return 0

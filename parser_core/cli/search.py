@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from parser_core.basics.spreadsheets import csv_text
 from parser_core.cli.outputs import write_stream
+from parser_core.cli.printing import tell
 from parser_core.corpus.reading import treebank_files, warn_of_damage
 from parser_core.formats.brackets.scanner import describe_damage
 from parser_core.search.files import Stored, search, stored_trees
@@ -63,11 +64,6 @@ def _csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     return (csv_text([row]).removesuffix("\r\n") for row in rows)
 
 
-def _tell(remarks: Iterable[object]) -> None:
-    for remark in remarks:
-        print(f"espalier: {remark}", file=sys.stderr)
-
-
 def corpussearch_lines(
     commands: Commands, files: list[Path], output: Path | None, as_table: bool
 ) -> Iterator[str]:
@@ -81,7 +77,7 @@ def corpussearch_lines(
         if as_table
         else writer.lines(trees, output.name if output else "-")
     )
-    _tell(writer.remarks)
+    tell(*writer.remarks)
 
 
 def _shared_names(paths: list[Path]) -> dict[Path, str]:
@@ -102,7 +98,7 @@ def _lines(arguments: argparse.Namespace) -> Iterator[str]:
             yield from corpussearch_lines(commands, arguments.files, arguments.output, arguments.csv)
             return
     query = read_query(arguments.pattern, arguments.language or "tgrep", arguments.node, arguments.csv)
-    _tell(query.remarks)
+    tell(*query.remarks)
     results = search(query, _sound_trees(arguments.files))
     if arguments.count:
         yield str(sum(found.count for _, found in results))

@@ -4,7 +4,8 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from parser_core.cli.common import add_scoring_options, chosen_setup, open_parser, print_json, with_progress
+from parser_core.cli.common import add_scoring_options, chosen_setup, open_parser
+from parser_core.cli.printing import print_json, with_progress
 from parser_core.cli.scored_pairs import read_pairs
 from parser_core.parsing.latitude import Mode
 from parser_core.project.file import find_project

@@ -1,14 +1,13 @@
 """`espalier status`: how far the annotation and the review of some files have come."""
 
 import argparse
-import sys
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from parser_core.cli.common import print_json, printable
+from parser_core.cli.printing import print_json, printable, tell
 from parser_core.corpus.collection import Corpus
 from parser_core.corpus.comments import open_text
 from parser_core.corpus.sentence import Status
@@ -100,8 +99,7 @@ def _print_report(report: Json) -> None:
 def run(arguments: argparse.Namespace) -> int:
     files, sentences, lines = [], [], []
     corpus, person = Corpus(arguments.files), arguments.person
-    for notice in corpus.notices:
-        print(f"espalier: {notice}", file=sys.stderr)
+    tell(*corpus.notices)
     for path in corpus.files:
         with closing(StoredDocument.open(path)) as document:
             own = [{"file": str(path), **_sentence(document, at, person)} for at in range(len(document))]
@@ -111,7 +109,7 @@ def run(arguments: argparse.Namespace) -> int:
             files.append({"file": str(path), **_summary(own), "notices": document.notices})
             sentences += own
         for notice in document.notices:
-            print(f"espalier: {path}: {notice}", file=sys.stderr)
+            tell(f"{path}: {notice}")
     report = {**_summary(sentences), "files": files, "sentences": sentences}
     if arguments.json:
         print_json(report)
