@@ -45,9 +45,8 @@ def _read(file: Path, arguments: argparse.Namespace, format: Format) -> Original
 
 def _brackets(original: OriginalTrees, arguments: argparse.Namespace) -> bytes:
     with blaming(original.source.path):
-        return export_entries(
-            original_entries(original), original, original.encoding, arguments.style, arguments.strip
-        )[0]
+        entries = original_entries(original)
+        return export_entries(entries, original, original.encoding, arguments.style, arguments.strip)[0]
 
 
 def _joinable(original: OriginalTrees, arguments: argparse.Namespace) -> bytes:
@@ -61,9 +60,7 @@ def _sentences(originals: Sequence[OriginalTrees], strip: bool) -> Iterator[Expo
         if path and state_path(path).exists():
             with closing(StoredDocument.open(path)) as document:
                 offsets = document.offsets()
-        yield from exported_entries(
-            original_entries(original), original, str(original.source.path), strip, offsets
-        )
+        yield from exported_entries(original_entries(original), original, str(path), strip, offsets)
 
 
 def _converted(

@@ -111,9 +111,8 @@ def write_outputs(
 ) -> None:
     """An output that is one of the `inputs` still has the sentences that its state file speaks of."""
     annotated = filter(_state_files, files)
-    with keeping_copies(
-        files, [path for path in annotated if not any(is_same_file(path, it) for it in inputs)]
-    ):
+    stateless = [path for path in annotated if not any(is_same_file(path, it) for it in inputs)]
+    with keeping_copies(files, stateless):
         for path, data in files.items():
             if in_folder:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -129,3 +128,10 @@ def write_stream(output: Path | None, pieces: Iterable[bytes]) -> None:
         file.writelines(pieces)
         # Only now, since the file may have been saved meanwhile.
         stack.enter_context(keeping_copies([output], [output]))
+
+
+def write_lines(output: Path | None, lines: Iterable[str]) -> None:
+    if output is None or str(output) == "-":
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+    else:
+        write_stream(output, (f"{line}\n".encode(errors="replace") for line in lines))

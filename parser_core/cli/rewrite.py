@@ -8,9 +8,9 @@ from pathlib import Path
 
 from parser_core.basics.errors import InputError
 from parser_core.cli.changing import open_trees, write_documents
-from parser_core.cli.outputs import add_output_option, input_files
+from parser_core.cli.outputs import add_output_option, input_files, write_lines
 from parser_core.cli.printing import tell
-from parser_core.cli.search import corpussearch_lines, write_lines
+from parser_core.cli.search import corpussearch_lines
 from parser_core.corpus.sources import read_text
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.parsing.latitude import latitude

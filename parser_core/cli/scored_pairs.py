@@ -83,9 +83,8 @@ def read_pairs(
     """Each gold tree with the `other` file's, if there is one."""
     gold, pairs = _gold_trees(arguments.gold), []
     if for_model:
-        require_english(
-            chosen_setup(arguments, arguments.gold), ((file, tree.words) for file, _, tree in gold)
-        )
+        setup = chosen_setup(arguments, arguments.gold)
+        require_english(setup, ((file, tree.words) for file, _, tree in gold))
     parses = (
         _parses(other, len(gold), arguments.gold) if other else [(file, line, None) for file, line, _ in gold]
     )

@@ -6,13 +6,12 @@ import argparse
 import json
 import os
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from parser_core.basics.spreadsheets import csv_text
-from parser_core.cli.outputs import write_stream
+from parser_core.cli.outputs import write_lines
 from parser_core.cli.printing import tell
 from parser_core.corpus.reading import treebank_files, warn_of_damage
 from parser_core.formats.brackets.scanner import describe_damage
@@ -72,11 +71,10 @@ def corpussearch_lines(
 
     writer = Output(commands)
     trees = (((stored.path.name, stored.number), text) for stored, text in _sound_trees(files))
-    yield from (
-        _csv_lines(writer.coding_table(trees))
-        if as_table
-        else writer.lines(trees, output.name if output else "-")
-    )
+    if as_table:
+        yield from _csv_lines(writer.coding_table(trees))
+    else:
+        yield from writer.lines(trees, output.name if output else "-")
     tell(*writer.remarks)
 
 
@@ -90,9 +88,8 @@ def _shared_names(paths: list[Path]) -> dict[Path, str]:
 
 
 def _lines(arguments: argparse.Namespace) -> Iterator[str]:
-    if arguments.language == "corpussearch" and not (
-        arguments.count or arguments.json or arguments.frequencies
-    ):
+    has_own_form = arguments.count or arguments.json or arguments.frequencies
+    if arguments.language == "corpussearch" and not has_own_form:
         commands = commands_of(arguments.pattern)
         if commands.is_about_codes or not (arguments.csv or arguments.node):
             yield from corpussearch_lines(commands, arguments.files, arguments.output, arguments.csv)
@@ -119,13 +116,6 @@ def _lines(arguments: argparse.Namespace) -> Iterator[str]:
                 text = matched_text(found.tree, match)
                 fields = place | {"start": match.start, "end": match.end, "match": text}
                 yield json.dumps(fields) if arguments.json else f"{file}:{stored.line}: {text}"
-
-
-def write_lines(output: Path | None, lines: Iterable[str]) -> None:
-    if output is None or str(output) == "-":
-        sys.stdout.writelines(f"{line}\n" for line in lines)
-    else:
-        write_stream(output, (f"{line}\n".encode(errors="replace") for line in lines))
 
 
 def run(arguments: argparse.Namespace) -> int:

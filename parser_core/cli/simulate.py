@@ -42,8 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise problem
     parser = open_parser(chosen_setup(arguments, arguments.gold), arguments.learn)
     mode: Mode = "repair" if arguments.repair else "decode"
-    golds = Usage(pair.gold for pair in pairs) if arguments.gestures else None
-    gestures = scheme_of(golds, find_project(arguments.gold)) if golds else None
+    golds = (pair.gold for pair in pairs)
+    gestures = scheme_of(Usage(golds), find_project(arguments.gold)) if arguments.gestures else None
     helped = alone = SimulatedEffort()
     left = CompletionEdits()
     for _, gold, draft, _ in with_progress(pairs, len(pairs)):
@@ -58,10 +58,8 @@ def run(arguments: argparse.Namespace) -> int:
         alone += simulate_sentence(analysis, gold, arguments.order, "off", *task[4:])
         if arguments.learn:
             parser.learn(gold)
-    saved, breaking = (
-        percent(alone.fixes - helped.fixes, alone.fixes),
-        percent(helped.breaking, helped.redecodes),
-    )
+    saved = percent(alone.fixes - helped.fixes, alone.fixes)
+    breaking = percent(helped.breaking, helped.redecodes)
     parts = {"brackets": helped.fixes, **asdict(left), "total": helped.fixes + left.total}
     rates = {name: round(percent(number, helped.words), 2) for name, number in parts.items()}
     if arguments.json:

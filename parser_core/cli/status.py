@@ -47,9 +47,9 @@ def _line(document: StoredDocument, at: int, person: str | None) -> str:
     state = document.state(at)
     flag = signed_standing(state) if state.status is Status.FLAGGED else ""
     why = flag if person is None else why_waiting(state, person)
-    return why and ": ".join(
-        filter(None, [f"sentence {at + 1}", why, open_text(state.comments, signed=True)])
-    )
+    if not why:
+        return ""
+    return ": ".join(filter(None, [f"sentence {at + 1}", why, open_text(state.comments, signed=True)]))
 
 
 def _summary(sentences: list[Json]) -> Json:

@@ -117,13 +117,8 @@ class _TextProgress:
 
     def _on_started(self, event: Event) -> None:
         resumed = f", resuming at step {event['resumed_at_step']}" if event["resumed_at_step"] else ""
-        lines = [
-            *self._data,
-            event.get("start_choice"),
-            event["notice"],
-            f"Training on the {event['device']}{resumed}.",
-        ]
-        print(*filter(None, lines), sep="\n", file=sys.stderr)
+        lines = [*self._data, event.get("start_choice"), event["notice"]]
+        print(*filter(None, lines), f"Training on the {event['device']}{resumed}.", sep="\n", file=sys.stderr)
         self._open_bar("")
 
     def _open_bar(self, title: str) -> None:
