@@ -10,7 +10,7 @@ from parser_core.agreement.proceedings import Proceedings
 from parser_core.agreement.sentence_pairs import align
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import real_path
-from parser_core.basics.fingerprints import fingerprint
+from parser_core.basics.fingerprints import text_fingerprint
 from parser_core.corpus.comments import Comment, joined
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.state.file import first_tree
@@ -27,10 +27,6 @@ from parser_core.formats.brackets.scanner import scan
 def conflict_at(document: StoredDocument, index: int) -> Conflict | None:
     damage = document[index].damage if document.is_damaged(index) else None
     return damage.conflict if damage else None
-
-
-def _fingerprint(text: str) -> str:
-    return fingerprint(text.encode(errors="surrogateescape"))
 
 
 def _cut(side: str, strict: bool = True) -> tuple[list[str], list[str]]:
@@ -56,7 +52,7 @@ def _base(document: StoredDocument, conflict: Conflict) -> Counter[str] | None:
     text = conflict.base
     if text is None and document.path and (data := merge_base(real_path(document.path))):
         text = document.encoding.decode(document.encoding.to_content(data))
-    return None if text is None else Counter(map(_fingerprint, _cut(text, strict=False)[0]))
+    return None if text is None else Counter(map(text_fingerprint, _cut(text, strict=False)[0]))
 
 
 def _changed_side(trees: list[str], records: list[Gone], base: Collection[str] | None) -> int | None:
@@ -80,7 +76,7 @@ def _states(trees: list[str], records: list[Gone]) -> tuple[SentenceState, Sente
 
 def _with_state(sentence: Sentence, text: str, records: list[Gone]) -> Sentence:
     states = (
-        gone.state if gone.fingerprint == _fingerprint(text) else after_outside_edit(gone.state, sentence)
+        gone.state if gone.fingerprint == text_fingerprint(text) else after_outside_edit(gone.state, sentence)
         for gone in records
     )
     return reduce(combined, states, BLANK).apply(sentence)
@@ -96,12 +92,12 @@ class Merge:
         self._lines = list(dict.fromkeys(our_lines + their_lines))
         self._pairs: list[Disagreement] = []
         base, path = _base(document, conflict), document.suggested_path
-        for pair in align(ours, theirs, {text for text in ours if base and base[_fingerprint(text)] > 1}):
+        for pair in align(ours, theirs, {text for text in ours if base and base[text_fingerprint(text)] > 1}):
             first, second = (
                 "" if at is None else side[at] for side, at in zip((ours, theirs), pair, strict=True)
             )
             self._pairs.append(Disagreement(pair, (first, second), "", len(self._pairs)))
-        trees = [[text and _fingerprint(text) for text in each.texts] for each in self._pairs]
+        trees = [[text and text_fingerprint(text) for text in each.texts] for each in self._pairs]
         words = [[words_key(Sentence.of(tree)) for tree in each.trees if tree] for each in self._pairs]
         self._records = document.records_waiting(index, list(zip(trees, words, strict=True)))
         self._pairs = [

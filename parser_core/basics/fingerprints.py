@@ -12,6 +12,10 @@ def fingerprint(tree_text: bytes) -> str:
     return hashlib.blake2b(tree_text.translate(None, b" \t\r\n"), digest_size=6).hexdigest()
 
 
+def text_fingerprint(tree_text: str) -> str:
+    return fingerprint(tree_text.encode(errors="surrogateescape"))
+
+
 def words_fingerprint(words: str) -> str:
     """A digest of them all, a colon, and a mark for each word.
 

@@ -124,11 +124,12 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
         file.write(data)
 
 
+def backup_path(path: Path) -> Path:
+    """Where to keep what is about to be replaced. No earlier copy is there."""
+    return unused_path(path.with_name(f"{path.name}.bak"))
+
+
 def unused_path(path: Path) -> Path:
     """`path`, or the same with a number if that is taken."""
     numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-    return next(
-        candidate
-        for candidate in itertools.chain([path], numbered)
-        if not os.path.lexists(reachable(candidate))
-    )
+    return next(each for each in itertools.chain([path], numbered) if not os.path.lexists(reachable(each)))

@@ -10,7 +10,12 @@ from pathlib import Path
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import is_same_file, reachable, state_path
-from parser_core.basics.saving import atomic_writer, check_writable, unused_path, write_atomically
+from parser_core.basics.saving import (
+    atomic_writer,
+    backup_path,
+    check_writable,
+    write_atomically,
+)
 from parser_core.cli.printing import tell
 from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.sources import STANDARD_INPUT
@@ -76,7 +81,7 @@ def keeping_copies(outputs: Collection[Path], stateless: Collection[Path] = ()) 
     parts: dict[Path, dict[Path, Path]] = {}
     try:
         for path in outputs:
-            copies[path] = unused_path(path.with_name(f"{path.name}.bak"))
+            copies[path] = backup_path(path)
             parts[path] = _parts(path, copies[path])
             for file, copy in parts[path].items():
                 with open(file, "rb") as old, atomic_writer(copy) as new:

@@ -50,9 +50,8 @@ class _Report:
 
 def _rewritten(file: Path, script: Script, report: _Report) -> StoredDocument:
     document = open_trees(file)
-    places = range(len(document))
     report.each += [InputError(notice, file) for notice in document.notices]
-    sound = (at for at in places if not (document.is_damaged(at) or document.needs_parse(at)))
+    sound = filter(document.has_tree, range(len(document)))
     deleted = []
     try:
         for at, rewritten in script.rewrite((at, document.bracket_text(at)) for at in sound):

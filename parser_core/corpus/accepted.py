@@ -14,13 +14,7 @@ from parser_core.corpus.storage.stored import StoredDocument
 
 
 def accepted_text(document: Document, index: int) -> str | None:
-    if (
-        document.status(index) is not Status.ACCEPTED
-        or document.is_damaged(index)
-        or document.needs_parse(index)
-    ):
-        return None
-    return document.bracket_text(index)
+    return document.bracket_text(index) if document.has_accepted_tree(index) else None
 
 
 def files_with_state(folder: Path) -> Iterator[Path]:

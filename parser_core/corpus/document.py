@@ -61,6 +61,12 @@ class Document:
     def needs_parse(self, index: int) -> bool:
         return packing.needs_parse(self._entries[index], self._original)
 
+    def has_tree(self, index: int) -> bool:
+        return not (self.is_damaged(index) or self.needs_parse(index))
+
+    def has_accepted_tree(self, index: int) -> bool:
+        return self.status(index) is Status.ACCEPTED and self.has_tree(index)
+
     def words_in_edition(self, index: int, edition: str) -> Sequence[str]:
         """A sentence of raw text as this edition cuts it, unless its words have been changed or fixed."""
         slot, sentence, original = self._entries[index].slot, self[index], self._original

@@ -151,9 +151,7 @@ def render(
             break
         try:
             if entry.text is not None:
-                parts.append(
-                    encoding.encode(entry.text, original.spellings(entry.slot) if same_encoding else None)
-                )
+                parts.append(original.encode(entry.text, entry.slot, encoding))
             elif entry.slot is not None:
                 parts.append(recode(original.tree_bytes(entry.slot)))
         except EncodingError as error:

@@ -19,18 +19,13 @@ STYLES = ("keep", "penn", "line")
 def _restyled(entries: Sequence[Entry], original: OriginalTrees, encoding: Encoding, orphans: bool) -> bytes:
     """The entries, one after another, with only comments between them."""
     line_end, parts = original.line_end, []
-
-    def add(text: str, slot: int | None) -> None:
-        parts.append(
-            encoding.encode(text, original.spellings(slot) if encoding == original.encoding else None)
-        )
-
     for gap, entry in pieces(entries, original, orphans):
         between = original.encoding.decode(gap)
         if comments := between.strip(" \t\r\n"):
-            add(comments + ("\t" if between.endswith(comments + "\t") else line_end), None)
+            ending = "\t" if between.endswith(comments + "\t") else line_end
+            parts.append(original.encode(comments + ending, None, encoding))
         if entry is not None:
-            add(text_of(entry, original) + line_end, entry.slot)
+            parts.append(original.encode(text_of(entry, original) + line_end, entry.slot, encoding))
     return encoding.to_file(b"".join(parts))
 
 

@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import ChainMap, Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -92,13 +92,12 @@ class OriginalTrees:
     def _spellings(self) -> dict[str, bytes]:
         return self.encoding.spellings(self.content)
 
-    def spellings(self, slot: int | None) -> Mapping[str, bytes]:
-        """The bytes that words had, in a file that has some which its encoding would not give back."""
-        if self._is_valid:
-            return {}
-        return ChainMap(
-            {} if slot is None else self.encoding.spellings(self.tree_bytes(slot)), self._spellings
-        )
+    def encode(self, text: str, slot: int | None, encoding: Encoding) -> bytes:
+        """In the file's own encoding, words keep the bytes that they had, even where it would give others."""
+        if encoding != self.encoding or self._is_valid:
+            return encoding.encode(text)
+        own = {} if slot is None else encoding.spellings(self.tree_bytes(slot))
+        return encoding.encode(text, ChainMap(own, self._spellings))
 
     def other_fingerprints(self) -> dict[str, str]:
         """What each tree's fingerprint was when the file was read in another encoding, and what it is now."""

@@ -10,7 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from parser_core.basics.errors import InputError
-from parser_core.basics.fingerprints import digest_in, fingerprint
+from parser_core.basics.fingerprints import digest_in, text_fingerprint
 from parser_core.corpus.entries import Entry, original_sentence, text_of, to_sentence
 from parser_core.corpus.offsets import TextOffsets
 from parser_core.corpus.original import OriginalTrees
@@ -179,7 +179,7 @@ class Ledger:
     def _fingerprint(self, entry: Entry) -> str:
         if entry.text is None:
             return self._original.fingerprints[entry.slot or 0]
-        return fingerprint(entry.text.encode(errors="surrogateescape"))
+        return text_fingerprint(entry.text)
 
     def _states(self, entries: Sequence[Entry], returned: dict[int, list[Gone]]) -> dict[int, SentenceState]:
         states = {}

@@ -12,6 +12,7 @@ from parser_core.basics.files import reachable, real_path, rename, state_path
 from parser_core.basics.saving import (
     FileChangedError,
     SaveError,
+    backup_path,
     check_writable,
     remove_abandoned_writes,
     unused_path,
@@ -104,7 +105,7 @@ class OnDisk:
         return False
 
     def back_up(self) -> Path:
-        backup = unused_path(self.path.with_name(self.path.name + ".bak"))
+        backup = backup_path(self.path)
         write_atomically(backup, self.data or b"")
         if self.state:
             write_atomically(state_path(backup), self.state)

@@ -18,7 +18,6 @@ from parser_core.corpus.entries import Entry
 from parser_core.corpus.exporting import export_entries, exported_entries
 from parser_core.corpus.original import OriginalText, OriginalTrees, original_of
 from parser_core.corpus.reading import PathName
-from parser_core.corpus.sentence import Status
 from parser_core.corpus.sources import named_encoding_for, read_bytes, source_in, source_of
 from parser_core.corpus.state.record import Gone
 from parser_core.corpus.storage.ledger import Keys, Ledger
@@ -355,10 +354,7 @@ class StoredDocument(Document):
             raise SaveError("this is the document's own file: export under another name", path)
         entries, chosen = self._entries, None
         if accepted_only:
-            accepted = (at for at in range(len(self)) if self.status(at) is Status.ACCEPTED)
-            chosen = {
-                at: entries[at] for at in accepted if not self.is_damaged(at) and not self.needs_parse(at)
-            }
+            chosen = {at: entry for at, entry in enumerate(entries) if self.has_accepted_tree(at)}
             if not chosen:
                 raise InputError("no sentence has been accepted yet", self.path)
         if wanted is BRACKETS:
