@@ -16,9 +16,9 @@ class InputError(ValueError):
 
 def message_of(error: InputError | OSError) -> str:
     """The system's errors too read as a place and a cause."""
-    return str(
-        InputError(error.strerror or str(error), error.filename) if isinstance(error, OSError) else error
-    )
+    if isinstance(error, OSError):
+        error = InputError(error.strerror or str(error), error.filename)
+    return str(error)
 
 
 @contextlib.contextmanager

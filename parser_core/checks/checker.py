@@ -15,6 +15,7 @@ from parser_core.models.format import ModelName, find_model, read_card
 from parser_core.project.file import PROJECT_FILE, Project, find_project
 from parser_core.project.scheme import ESTABLISHED, scheme_of
 from parser_core.project.usage import Usage
+from parser_core.trees.scheme import Scheme
 from parser_core.trees.tree import Address, Tree
 
 Key = tuple[int, int]  # a file's number, and a sentence's in it
@@ -38,11 +39,8 @@ class Checker:
 
     def __init__(self, treebank: Path | None, model: ModelName = None, guidelines: bool = True) -> None:
         self.faults: list[InputError] = []  # of the project, none of which stops the check
-        self._project, self._model, self._guidelines = (
-            Project(Path(PROJECT_FILE)),
-            _names_of(model),
-            guidelines,
-        )
+        self._project = Project(Path(PROJECT_FILE))
+        self._model, self._guidelines = _names_of(model), guidelines
         try:
             self._project = find_project(treebank) if treebank else self._project
         except InputError as error:
@@ -84,7 +82,7 @@ class Checker:
     def problems(self) -> list[tuple[Key, Problem]]:
         """In the order of the corpus."""
         self._run_rules()
-        scheme = scheme_of(self._usage, self._project, self._model)
+        scheme = self._scheme(self._usage)
         found = [(key, problem) for key, problem in self._found if not self._is_habit(problem)]
         for name, uses in self._uses.items():
             found += [
@@ -96,18 +94,19 @@ class Checker:
 
     def check(self, file: int, tree: Tree) -> list[Problem]:
         """All the problems of one tree, such as one just edited, judged by the corpus that was added."""
-        scheme = scheme_of(self._usage | Usage([tree]), self._project, self._model)
+        scheme = self._scheme(self._usage | Usage([tree]))
         found = [each for name, address in names_in(tree) for each in name_problems(name, scheme, address)]
         found += [problem for problem in structure_problems(tree) if not self._is_habit(problem)]
         found += guideline_problems(tree) if self._is_complete(file) or has_empty_elements(tree) else []
         return found + [problem for _, problem in (self._rules.problems([str(tree)]) if self._rules else ())]
 
+    def _scheme(self, usage: Usage) -> Scheme:
+        return scheme_of(usage, self._project, self._model)
+
     def _run_rules(self) -> None:
-        keys, found = (
-            list(self._waiting),
-            self._rules.problems(list(self._waiting.values())) if self._rules else (),
-        )
-        self._found += [(keys[at], problem) for at, problem in found]
+        if self._rules:
+            keys, texts = list(self._waiting), list(self._waiting.values())
+            self._found += [(keys[at], problem) for at, problem in self._rules.problems(texts)]
         self._waiting = {}
 
     def _is_safe(self, name: Name) -> bool:
@@ -115,9 +114,7 @@ class Checker:
         if len(name.function_tags) > 1:
             return False
         is_strict = self._project.closed or "function_tags_of" in self._project.scheme_settings
-        return not (
-            is_strict and any(name_problems(name, scheme_of(self._usage, self._project, self._model)))
-        )
+        return not (is_strict and any(name_problems(name, self._scheme(self._usage))))
 
     def _is_habit(self, problem: Problem) -> bool:
         """Some schemes never index a kind of trace."""

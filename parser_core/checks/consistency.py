@@ -56,9 +56,8 @@ class Concordance(Generic[Key]):
         groups: list[Sequence[int]] = [range(1, len(words))]
         groups = self._refine(self._refine(groups, 0), -1)
         for length in range(1, _LONGEST_RUN + 1):
-            groups = self._refine(
-                [group for group in groups if words[group[0] + length - 1] != _EDGE], length
-            )
+            within_sentence = [group for group in groups if words[group[0] + length - 1] != _EDGE]
+            groups = self._refine(within_sentence, length)
             for group in groups:
                 yield from self._departures(group, length)
 

@@ -70,9 +70,8 @@ class Activity:
                     {"date": date, "document": name, **asdict(work)}
                     for (date, name), work in self.days().items()
                 ]
-                write_atomically(
-                    self.path, json.dumps({"format_version": versions.ACTIVITY.number, "days": days}).encode()
-                )
+                record = {"format_version": versions.ACTIVITY.number, "days": days}
+                write_atomically(self.path, json.dumps(record).encode())
         self._unsaved.clear()
 
     def _read(self) -> dict[Day, Work]:

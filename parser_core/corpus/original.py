@@ -76,9 +76,8 @@ class OriginalTrees:
 
     def line(self, slot: int) -> int:
         (line_end, counts), step = self._line_counts, self.starts[slot] // _LINE_STEP
-        return self.source.file_line(
-            counts[step] + self.content.count(line_end, step * _LINE_STEP, self.starts[slot])
-        )
+        line = counts[step] + self.content.count(line_end, step * _LINE_STEP, self.starts[slot])
+        return self.source.file_line(line)
 
     @cached_property
     def _is_valid(self) -> bool:

@@ -77,13 +77,12 @@ def _wanted(files: Sequence[Path], with_text: bool, tokenized: bool) -> set[Path
     brackets, texts, formats = set(), set(), {}
     for file in files:
         suffix = file.suffix.lower()
+        is_plain = suffix in (".txt", "")
         if suffix in BRACKETS.endings:
             brackets.add(file)
-        elif (suffix in (".txt", "") or suffix in IMPORTED_ENDINGS) and (
-            format := format_at(file, tokenized)
-        ):
+        elif (is_plain or suffix in IMPORTED_ENDINGS) and (format := format_at(file, tokenized)):
             if format is BRACKETS:
-                brackets |= {file} if suffix in (".txt", "") else set()
+                brackets |= {file} if is_plain else set()
             elif with_text and suffix == ".txt":
                 texts.add(file)
             elif format.has_trees or (with_text and format is not TEXT):
@@ -110,12 +109,8 @@ def files_and_notice(
         texts = {file for file in wanted if file.suffix.lower() == ".txt"}
         saved = {file.with_suffix("") for file in wanted - texts}
         wanted -= {file for file in texts if file.with_suffix("") in saved}
-    others = [
-        str(file.relative_to(path))
-        for file in files
-        if not (file in wanted or _OWN_FILES.fullmatch(file.name))
-    ]
-    notice = ", ".join(others[:_NAMES_SHOWN])
+    others = [file for file in files if not (file in wanted or _OWN_FILES.fullmatch(file.name))]
+    notice = ", ".join(str(file.relative_to(path)) for file in others[:_NAMES_SHOWN])
     if len(others) > _NAMES_SHOWN:
         notice += f" and {len(others) - _NAMES_SHOWN:,} more"
     if not wanted:

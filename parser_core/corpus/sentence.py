@@ -58,10 +58,8 @@ class Sentence:
         object.__setattr__(self, "fixes", tuple(self.fixes))
         if self.tree is not None:
             object.__setattr__(self, "damage", None)
-            if any(each.bracket for each in self.comments) and self.commented not in (None, self.tree):
-                object.__setattr__(
-                    self, "comments", followed(self.comments, self.commented or self.tree, self.tree)
-                )
+            if self.commented and any(each.bracket for each in self.comments) and self.commented != self.tree:
+                object.__setattr__(self, "comments", followed(self.comments, self.commented, self.tree))
             object.__setattr__(self, "commented", self.tree)
         if self.status is not Status.ACCEPTED:
             object.__setattr__(self, "reviewer", "")

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
-from parser_core.basics.errors import InputError
+from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.saving import write_atomically
 from parser_core.trees.scheme import FAMILIES, Names, Scheme
 from parser_core.trees.scoring_rules import COLLINS, ScoringRules
@@ -52,9 +52,7 @@ class Project:
     """`path` is where the file is, or where it would be made."""
 
     path: Path
-    scheme_settings: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # those fields of a Scheme that it writes
+    scheme_settings: Mapping[str, Any] = field(default_factory=dict)  # the fields of a Scheme that it has
     closed: bool = False  # whether each of its NAME_LISTS is all there is
     disabled_labels: tuple[str, ...] = ()
     rules: tuple[Rule, ...] = ()
@@ -76,13 +74,9 @@ def find_project(treebank: str | os.PathLike[str]) -> Project:
     place = Path(os.path.abspath(treebank))
     home = place if place.is_dir() else place.parent
     for folder in (home, *home.parents):
-        if os.path.isfile(folder / PROJECT_FILE):
-            return read_project(folder / PROJECT_FILE)
+        if os.path.isfile(path := folder / PROJECT_FILE):
+            return _project(_read_text(path), path)
     return Project(home / PROJECT_FILE)
-
-
-def read_project(path: Path) -> Project:
-    return _project(_read_text(path), path)
 
 
 def _project(text: str, path: Path) -> Project:
@@ -194,8 +188,7 @@ def add_rule(project: Project, rule: Rule) -> Project:
 
 def _read_text(path: Path) -> str:
     try:
-        return path.read_bytes().decode("utf-8-sig")
-    except OSError as error:
-        raise InputError(error.strerror or str(error), path) from error
+        with blaming(path):
+            return path.read_bytes().decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError("a project file must be UTF-8 text", path) from None

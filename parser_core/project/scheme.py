@@ -168,13 +168,11 @@ def _rivals(usage: Usage, base: Scheme) -> tuple[Names, ...]:
 
 def _cases(usage: Usage, base: Scheme) -> tuple[Names, Names]:
     """The built-in cases if the trees mark any, and the tags that mostly have one."""
-    marked: Counter[str] = Counter()
-    for tag, count in usage.tags.items():
-        if not set(extensions(tag)).isdisjoint(base.cases):
-            marked[bare_tag(tag)] += count
-    totals: Counter[str] = Counter()
+    marked, totals = Counter[str](), Counter[str]()
     for tag, count in usage.tags.items():
         totals[bare_tag(tag)] += count
+        if not set(extensions(tag)).isdisjoint(base.cases):
+            marked[bare_tag(tag)] += count
     case_tags = tuple(tag for tag, count in marked.most_common() if 2 * count > totals[tag])
     used = {name for tag in usage.tags for name in extensions(tag)}
     return tuple(case for case in base.cases if marked and (case in used or case in _USUAL_CASES)), case_tags

@@ -25,9 +25,7 @@ class Usage:
         self.together: Counter[frozenset[str]] = Counter()  # two function tags on one label
         self.empty_elements: Counter[str] = Counter()
         self.marks: Counter[str] = Counter()  # tags, where the word is all punctuation
-        self.between_likes: Counter[str] = (
-            Counter()
-        )  # tags, where the word joins two phrases of its parent's kind
+        self.between_likes: Counter[str] = Counter()  # tags, where the word joins two of its parent's kind
         self.adjoined: Counter[str] = Counter()  # categories, where one holds another and then a modifier
         for tree in trees:
             self.add(tree)
@@ -47,9 +45,8 @@ class Usage:
                     self._add_label(child.tag)
             elif child.tag and not child.is_metadata:
                 self.tags[child.tag] += 1
-                if not child.word[0].isalnum() and all(
-                    unicodedata.category(it)[0] == "P" for it in child.word
-                ):
+                word = child.word
+                if not word[0].isalnum() and all(unicodedata.category(it)[0] == "P" for it in word):
                     self.marks[child.tag] += 1
 
     def __or__(self, other: Usage) -> Usage:

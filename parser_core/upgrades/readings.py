@@ -25,6 +25,8 @@ from parser_core.formats.text.sentence_ends import ProseRules
 from parser_core.upgrades import versions
 
 _Source = TypeVar("_Source")
+_Cut = Callable[[Iterable[str], bool], Iterable[TextSentence]]
+_Scan = Callable[[bytes], Iterator[Extent]]
 
 
 class _FirstScanner(Scanner):
@@ -56,12 +58,7 @@ def _encoding(data: bytes, named: str | None) -> Encoding:
 
 def as_released(
     header: Mapping[str, Any], data: bytes, read: Callable[[Encoding, Format | None], _Source]
-) -> (
-    tuple[
-        _Source, Callable[[Iterable[str], bool], Iterable[TextSentence]], Callable[[bytes], Iterator[Extent]]
-    ]
-    | None
-):
+) -> tuple[_Source, _Cut, _Scan] | None:
     """An old journal's copy of its file, with the rules that cut text into sentences, and brackets into trees."""
     if header["version"] == versions.JOURNAL.number:
         return None
@@ -71,9 +68,8 @@ def as_released(
             source = read(encoding, None)
     if source is None:
         is_named_as_trees = Path(header["path"] or "").suffix.lower() in BRACKETS.endings
-        source = read(
-            encoding, BRACKETS if is_named_as_trees or holds_trees(encoding.to_content(data)) else TEXT
-        )
+        is_brackets = is_named_as_trees or holds_trees(encoding.to_content(data))
+        source = read(encoding, BRACKETS if is_brackets else TEXT)
     rules = ProseRules() if is_first else PastedTextRules()
     return (
         source,

@@ -143,10 +143,9 @@ class _Placer:
         edited = {at for at, new in self.hints.items() if file.fingerprints[at] != treebank.fingerprints[new]}
         trees = ["" if at in edited else tree for at, tree in enumerate(file.fingerprints)]
         self.pairs = match_trees(trees, treebank.fingerprints, self.hints, doubtful)
-        self.free = dict.fromkeys(
-            sorted(set(range(len(treebank.fingerprints))).difference(self.pairs.values()))
-        )
-        self.found = FileState([""] * len(treebank.fingerprints), treebank.fingerprints, draft=file.draft)
+        count, taken = len(treebank.fingerprints), set(self.pairs.values())
+        self.free = dict.fromkeys(at for at in range(count) if at not in taken)
+        self.found = FileState([""] * count, treebank.fingerprints, draft=file.draft)
         self.lost = {at: file.states.get(at, BLANK) for at in range(len(file.ids)) if at not in self.pairs}
         self.waiting = list(file.gone)
         self.words = cache(lambda at: words_key(treebank.sentence(at)))

@@ -50,10 +50,8 @@ def why_waiting(state: Sentence | SentenceState, name: str) -> str:
     if state.sent_back_by not in ("", name) and state.annotator in ("", name):
         return SENT_BACK
     for thread in open_threads(state.comments) if state.comments and name else ():
-        if thread[-1].author not in ("", name) and name in (
-            state.annotator,
-            *(each.author for each in thread),
-        ):
+        involved = {state.annotator, *(each.author for each in thread)}
+        if name in involved and thread[-1].author not in ("", name):
             return TO_ANSWER
     is_anothers = state.status is Status.ACCEPTED and state.annotator not in ("", name)
     return TO_REVIEW if is_anothers and not state.reviewer else ""

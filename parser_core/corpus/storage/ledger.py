@@ -27,9 +27,8 @@ from parser_core.corpus.state.record import BLANK, FileState, Gone, SentenceStat
 from parser_core.corpus.storage.git import merge_base
 from parser_core.trees.tree import escape_word
 
-Keys = tuple[
-    Collection[str], Collection[str]
-]  # the fingerprints of the trees, and the words, that a sentence may have had
+# The fingerprints of the trees, and of the words, that a sentence may have had.
+Keys = tuple[Collection[str], Collection[str]]
 _QUOTATION = re.compile("“(.*?)”(?=[ .,;:)]|$)")
 
 
@@ -85,17 +84,14 @@ class Ledger:
             self.notices.append(
                 f"{path.name} has a merge conflict. Both sides have been read, and saving writes them as one."
             )
-            with contextlib.suppress(
-                InputError, ValueError
-            ):  # After a criss-cross merge it is in conflict itself.
+            # After a criss-cross merge the base is in conflict itself.
+            with contextlib.suppress(InputError, ValueError):
                 (base,) = decoded(merge_base(path) or b"")
-        file = placed(
-            sides, Treebank(original.fingerprints, lambda slot: original_sentence(slot, original)), base
-        )
+        treebank = Treebank(original.fingerprints, lambda slot: original_sentence(slot, original))
+        file = placed(sides, treebank, base)
         self._ids, self._gone = file.ids, file.gone
-        self._offsets = TextOffsets(
-            original, {at: each.offsets for at, each in file.states.items() if each.offsets}
-        )
+        offsets = {at: each.offsets for at, each in file.states.items() if each.offsets}
+        self._offsets = TextOffsets(original, offsets)
         now, *before = (
             len({gone.id or id(gone) for gone in each.gone if gone.state.holds_work})
             for each in (file, *sides)
@@ -119,18 +115,18 @@ class Ledger:
         original, by_id = self._original, defaultdict(list)
         known = (at for at in range(slot + 1, len(original)) if self._ids[at] and at not in original.damaged)
         following = next(known, len(original))
-        for at, gone in sorted(
-            enumerate(self._gone), key=lambda each: not slot <= each[1].before <= following
-        ):
+        nearest_first = sorted(enumerate(self._gone), key=lambda it: not slot <= it[1].before <= following)
+        for at, gone in nearest_first:
             by_id[gone.id or at].append(gone)
         found: list[list[Gone]] = [[] for _ in sentences]
         for by_words in (False, True):
             waiting: dict[str, list[str | int]] = defaultdict(list)
             for id, records in by_id.items():
                 for gone in records:
-                    for key in (
+                    own = (
                         [digest_in(gone.state.words)] if by_words else [gone.fingerprint, first_tree(gone.id)]
-                    ):
+                    )
+                    for key in own:
                         waiting[key].append(id)
             order = {id: at for at, id in enumerate(by_id)}
             for at, (trees, words) in enumerate(sentences):
@@ -191,9 +187,8 @@ class Ledger:
             if offsets:
                 state = state._replace(offsets=offsets)
             if "“" in state.notice:
-                state = state._replace(
-                    notice=_without_lost_words(state.notice, text_of(entry, self._original))
-                )
+                notice = _without_lost_words(state.notice, text_of(entry, self._original))
+                state = state._replace(notice=notice)
             if state is not BLANK:
                 states[at] = state
         return states

@@ -52,13 +52,9 @@ class StoredDocument(Document):
         self, original: OriginalTrees, data: bytes, tokenized: bool, state: bytes | None = None
     ) -> None:
         super().__init__(original)
-        source, self.format, self.read_as = (
-            original.source.path,
-            original.source.format,
-            original.source.encoding,
-        )
-        self._encoding = self._original.encoding
-        self.source_path = source and source.absolute()
+        source = original.source
+        self.format, self.read_as, self._encoding = source.format, source.encoding, original.encoding
+        self.source_path = source.path and source.path.absolute()
         self.path = self.source_path if self.format is BRACKETS else None
         self._ledger = Ledger(self._original)
         self.has_unsaved_predictions = False
@@ -126,9 +122,8 @@ class StoredDocument(Document):
                 document._replay(record)
         except (OSError, ValueError, LookupError, TypeError) as error:
             journal.close(keep=True)
-            raise InputError(
-                "the recovery files cannot be read, and are left as they are", item.folder
-            ) from error
+            cause = "the recovery files cannot be read, and are left as they are"
+            raise InputError(cause, item.folder) from error
         document._journal = journal
         at, comment = document._typed_comment
         if comment is not None and at < len(document):
@@ -197,9 +192,8 @@ class StoredDocument(Document):
     def record_typing(self) -> None:
         """Put `typing` in the journal. It is never saved, but a crash must not lose it."""
         if self.typing != self._recorded_typing:
-            self._change(
-                {"typing": dict(self.typing), "at": [self.typed_at.get(base, 0) for base in self.typing]}
-            )
+            places = [self.typed_at.get(base, 0) for base in self.typing]
+            self._change({"typing": dict(self.typing), "at": places})
 
     def record_comment(self, index: int, comment: Comment | None) -> None:
         """A comment as it is being typed, which recovery gives to its sentence. None: the typing has ended."""
@@ -326,9 +320,8 @@ class StoredDocument(Document):
     def _write(self, on_disk: OnDisk, state_is_damaged: bool) -> None:
         data = self.to_bytes(on_disk.path)
         if len(data) > MAX_FILE_BYTES:
-            raise SaveError(
-                f"cannot save: the file would pass the limit of {MAX_FILE_BYTES >> 20} MB", on_disk.path
-            )
+            cause = f"cannot save: the file would pass the limit of {MAX_FILE_BYTES >> 20} MB"
+            raise SaveError(cause, on_disk.path)
         digest = digest_of(data)
         state = self._ledger.write(self._entries, self._draft, always=bool(on_disk.state))
         digests = {"treebank": digest, "state": digest_of(state)}
