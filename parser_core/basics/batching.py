@@ -37,7 +37,7 @@ def without_collection() -> Iterator[None]:
 
 
 def by_words(items: Iterable[Result], size: Callable[[Result], int], budget: int) -> Iterator[list[Result]]:
-    """Consecutive groups, each closed as soon as it holds `budget` words."""
+    """Consecutive groups, each closed as soon as its items' sizes reach the `budget`."""
     group: list[Result] = []
     words = 0
     for item in items:

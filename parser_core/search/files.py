@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from parser_core.basics.batching import by_words
 from parser_core.corpus.reading import PathName, tree_source, treebank_files
 from parser_core.search.found import Found, Query
 
@@ -31,15 +32,8 @@ def stored_trees(paths: Iterable[PathName]) -> Iterator[Stored]:
 
 
 def in_batches(trees: Iterable[tuple[Key, str]]) -> Iterator[tuple[list[Key], list[str]]]:
-    keys, texts, size = [], [], 0
-    for key, text in trees:
-        keys.append(key)
-        texts.append(text)
-        size += len(text)
-        if size >= _BATCH_CHARACTERS:
-            yield keys, texts
-            keys, texts, size = [], [], 0
-    yield keys, texts
+    for batch in by_words(trees, lambda tree: len(tree[1]), _BATCH_CHARACTERS):
+        yield [key for key, _ in batch], [text for _, text in batch]
 
 
 def search(query: Query, trees: Iterable[tuple[Key, str]]) -> Iterator[tuple[Key, Found]]:

@@ -25,7 +25,7 @@ from parser_core.search.matching.forest import Forest, Mask, Numbers
 from parser_core.search.matching.relations import RELATIONS, Reach, earlier, later
 
 # A word such as 1-1 is a number with its lemma.
-INDEX = re.compile(r"^([^\W\d].*?[-=]|\*.*?[-=]|0-)(\d{1,9})(?=[-=]|$)")
+_INDEX = re.compile(r"^([^\W\d].*?[-=]|\*.*?[-=]|0-)(\d{1,9})(?=[-=]|$)")
 _CHILD = RELATIONS["<"]
 
 
@@ -48,9 +48,8 @@ class _View:
         kept = np.flatnonzero(self.is_kept & ~self.forest.is_root)
         kept = kept[np.argsort(self.forest.parent[kept], kind="stable")]
         place = np.zeros_like(self.forest.node)
-        place[kept] = (
-            np.arange(len(kept)) + 1 - (np.cumsum(self.children) - self.children)[self.forest.parent[kept]]
-        )
+        first_sister = (np.cumsum(self.children) - self.children)[self.forest.parent[kept]]
+        place[kept] = np.arange(len(kept)) + 1 - first_sister
         return place
 
     @cached_property
@@ -104,22 +103,22 @@ class Operands(NamedTuple):
     def beside(self, *relations: Callable[[Forest], Reach]) -> Condition:
         """The text of an ignored tag, such as ID, does not stand beside anything."""
         seen = self.where(lambda view: view.is_kept & (np.roll(view.is_kept, 1) | ~view.forest.is_leaf))
-        return all_of(
-            self.kept, AnyOf([Related(relation, all_of(seen, self.target)) for relation in relations])
-        )
+        sides = AnyOf([Related(relation, all_of(seen, self.target)) for relation in relations])
+        return all_of(self.kept, sides)
 
 
-def _index(name: str) -> str:
-    return found[2] if (found := INDEX.match(name)) else ""
+def index_in(name: str) -> str:
+    return found[2] if (found := _INDEX.match(name)) else ""
 
 
 def _coindexed(target: Condition) -> Condition:
-    def groups(forest: Forest) -> Numbers:
-        return forest.vocabulary.column(_index)[forest.name] * (forest.tree[-1] + 1) + forest.tree
+    def indices(forest: Forest) -> Numbers:
+        return forest.vocabulary.column(index_in)[forest.name]
 
-    has_index = Holds(
-        lambda forest: forest.vocabulary.column(_index)[forest.name] != forest.vocabulary.number("")
-    )
+    def groups(forest: Forest) -> Numbers:
+        return indices(forest) * (forest.tree[-1] + 1) + forest.tree
+
+    has_index = Holds(lambda forest: indices(forest) != forest.vocabulary.number(""))
     sides = (lambda forest: earlier(forest, groups(forest)), lambda forest: later(forest, groups(forest)))
     return all_of(has_index, AnyOf([Related(side, all_of(has_index, target)) for side in sides]))
 
@@ -162,9 +161,8 @@ def _column(given: Operands) -> Condition:
 
 
 def _in_id(given: Operands) -> Condition:
-    found = Related(
-        RELATIONS[":"], all_of(Holds(labels_of("ID").mask), Related(_CHILD, Holds(given.labels.mask)))
-    )
+    note = all_of(Holds(labels_of("ID").mask), Related(_CHILD, Holds(given.labels.mask)))
+    found = Related(RELATIONS[":"], note)
     return Not(found) if given.is_negated else found
 
 
@@ -221,12 +219,9 @@ _FUNCTIONS = [
     ),
     SearchFunction("sameIndex", "xy", lambda given: _coindexed(given.target), skips_ignored=False),
     *(
-        SearchFunction(f"domsWords{sign}", "xn", partial(_count_words, it))
-        for sign, it in _COMPARISONS.items()
-    ),
-    *(
-        SearchFunction(f"iDomsTotal{sign}", "xn", partial(_count_children, it))
-        for sign, it in _COMPARISONS.items()
+        SearchFunction(name + sign, "xn", partial(count, compare))
+        for name, count in (("domsWords", _count_words), ("iDomsTotal", _count_children))
+        for sign, compare in _COMPARISONS.items()
     ),
 ]
 FUNCTIONS = {function.name.lower(): function for function in _FUNCTIONS}

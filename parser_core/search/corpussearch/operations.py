@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from parser_core.basics.errors import InputError
 from parser_core.formats.brackets.reader import parse_tree
-from parser_core.search.corpussearch.functions import INDEX
+from parser_core.search.corpussearch.functions import index_in
 from parser_core.search.scanner import Scanner
 from parser_core.search.surgery.nodes import LooseNode, Patient
 from parser_core.trees.tree import METADATA, Leaf
@@ -67,22 +67,18 @@ def _add_leaf(flagged: Flagged, after: bool = False, beside: LooseNode | None = 
     return leaf
 
 
-def _index_of(node: LooseNode) -> str:
-    return found[2] if (found := INDEX.match(node.label)) else ""
-
-
 def _share_index(flagged: Flagged, *nodes: LooseNode) -> None:
-    own = [index for node in nodes if node not in flagged.indexed and (index := _index_of(node))]
+    own = [index for node in nodes if node not in flagged.indexed and (index := index_in(node.label))]
     index = own[0] if own else str(flagged.patient.fresh_index())
     for node in nodes:
-        if not _index_of(node):
+        if not index_in(node.label):
             node.label += f"-{index}"
             flagged.indexed.add(node)
 
 
 def _co_index(flagged: Flagged) -> None:
     nodes = flagged.first, flagged.second
-    if flagged.indexed.intersection(nodes) or all(map(_index_of, nodes)):
+    if flagged.indexed.intersection(nodes) or all(index_in(node.label) for node in nodes):
         raise InputError("a node has an index already")
     _share_index(flagged, *nodes)
 

@@ -17,6 +17,7 @@ from parser_core.search.corpussearch.query import plan_of, script_of
 from parser_core.search.files import in_batches
 from parser_core.search.matching.forest import outline_of
 from parser_core.search.matching.matcher import UNBOUND, Matcher, Way
+from parser_core.search.matching.query import numbered_nodes
 from parser_core.trees.ids import id_of
 from parser_core.trees.labels import category
 from parser_core.trees.tree import Leaf, Tree
@@ -55,9 +56,8 @@ class Output:
     def _tokens(self, trees: Trees) -> Iterator[_Token]:
         for keys, texts in in_batches(trees):
             ways = self._matcher.ways(texts)
-            changed = (
-                {at: it.after for at, it in self._script.rewrite(enumerate(texts))} if self._script else {}
-            )
+            rewritten = self._script.rewrite(enumerate(texts)) if self._script else ()
+            changed = {at: it.after for at, it in rewritten}
             for at, (key, text) in enumerate(zip(keys, texts, strict=True)):
                 yield _Token(*key, text, sorted(way[1:] for way in ways.get(at, ())), changed.get(at))
 
@@ -87,17 +87,8 @@ class Output:
         for token in filter(self._is_printed, self._tokens(trees)):
             tree = token.tree
             for place, codes in codings_in(tree):
-                words = " ".join(tree.words[place.start : place.end])
-                rows.append(
-                    [
-                        token.file,
-                        token.number + 1,
-                        id_of(tree),
-                        label_of(place.node),
-                        words,
-                        *map(_code, codes),
-                    ]
-                )
+                label, words = label_of(place.node), " ".join(tree.words[place.start : place.end])
+                rows.append([token.file, token.number + 1, id_of(tree), label, words, *map(_code, codes)])
         titles: list[object] = ["file", "sentence", "id", "label", "words"]
         width = max(map(len, [titles, *rows]))
         titles += [f"column{number}" for number in range(1, width - len(titles) + 1)]
@@ -146,7 +137,7 @@ class Output:
         if not (token.ways and not token.changed and (commands["nodes_only"] or commands["remove_nodes"])):
             yield f"{_laid_out(shown)}\n"
             return
-        addresses = [at.address for at in tree.locate() for _ in range(_nodes_in(at.node))]
+        addresses = [address for address, *_ in numbered_nodes(tree)]
         for address in dict.fromkeys(addresses[way[0]] for way in token.ways):
             node = shown.at(address)
             if commands["remove_nodes"] and isinstance(node, Tree):
@@ -177,17 +168,13 @@ def _texts(node: Tree | Leaf) -> list[str]:
     return [at.node.word for at in Tree("", (node,)).locate() if isinstance(at.node, Leaf)]
 
 
-def _nodes_in(node: Tree | Leaf) -> int:
-    """To the matcher, a tag and its word are two."""
-    return 2 if isinstance(node, Leaf) and node.tag else 1
-
-
 def _numbered(tree: Tree) -> Tree:
     numbers = count()
 
     def leaf(node: Leaf) -> Leaf:
-        number, *_ = (next(numbers) for _ in range(_nodes_in(node)))
-        return Leaf(f"{number} {node.tag}", node.text) if node.tag else node
+        shown = Leaf(f"{next(numbers)} {node.tag}", node.text) if node.tag else node
+        next(numbers)  # The word has a number too, which is not shown.
+        return shown
 
     def bracket(node: Tree) -> Tree:
         label, children = f"{next(numbers)} {node.label}", []

@@ -81,6 +81,10 @@ def all_of(*parts: Condition) -> AllOf:
     return AllOf([each for part in parts for each in (part.parts if isinstance(part, AllOf) else [part])])
 
 
+def any_of(parts: list[Condition]) -> Condition:
+    return AnyOf(parts) if len(parts) > 1 else parts[0]
+
+
 def mentions(condition: Condition) -> list[str]:
     """Every name and variable, as often as it stands in the condition. A variable's name starts with %."""
     match condition:

@@ -40,7 +40,7 @@ class MatcherQuery(Query):
         return [first[node] for node in sorted(first) if node != UNBOUND]
 
     def _locate(self, ways: list[Way], tree: Tree) -> list[Match]:
-        nodes = _numbered_nodes(tree)
+        nodes = numbered_nodes(tree)
         return [
             Match(
                 *nodes[way[self._focus]],
@@ -50,7 +50,7 @@ class MatcherQuery(Query):
         ]
 
 
-def _numbered_nodes(tree: Tree) -> list[tuple[Address, int, int, bool]]:
+def numbered_nodes(tree: Tree) -> list[tuple[Address, int, int, bool]]:
     """The nodes as the matcher numbers them, where a tag and its word are two."""
     nodes = []
     for node, address, start, end in tree.locate():

@@ -19,6 +19,7 @@ from parser_core.search.matching.conditions import (
     RefersTo,
     Related,
     all_of,
+    any_of,
 )
 from parser_core.search.matching.expressions import BETWEEN_SLASHES, Expression
 from parser_core.search.matching.relations import RELATIONS, later, nth_child, parent_of_nth
@@ -117,7 +118,7 @@ class Grammar(Scanner, ABC):
             bound, self.in_scope = self.in_scope, set(before)
             parts.append(read())
             self.in_scope |= bound
-        return AnyOf(parts) if len(parts) > 1 else parts[0]
+        return any_of(parts)
 
     def expression(self) -> Condition:
         node = self.node()

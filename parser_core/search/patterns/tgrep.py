@@ -12,6 +12,7 @@ from parser_core.search.matching.conditions import (
     RefersTo,
     Related,
     all_of,
+    any_of,
 )
 from parser_core.search.matching.expressions import BETWEEN_SLASHES
 from parser_core.search.matching.relations import RELATIONS, parent_of_nth
@@ -55,7 +56,7 @@ class Tgrep(Grammar):
             self.in_scope = set()
             choices.append(self._statement())
         self.at = len(self.text)
-        return AnyOf(choices) if len(choices) > 1 else choices[0]
+        return any_of(choices)
 
     def subpattern(self) -> Condition:
         return self.expression()
@@ -104,7 +105,7 @@ class Tgrep(Grammar):
         naming = self.take(rf"{self.NAMING}(?=\|)", glued=True)  # NLTK names the first choice: A=a|B.
         while not self.at_relation(after=r"\|") and self.take(r"\|(?!\s*[(!])"):
             choices.append(self._name())
-        condition = AnyOf(choices) if len(choices) > 1 else choices[0]
+        condition = any_of(choices)
         return all_of(Not(condition) if negated else condition, self.bind(naming) if naming else ANYTHING)
 
     def _name(self) -> Condition:

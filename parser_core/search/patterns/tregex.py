@@ -15,6 +15,7 @@ from parser_core.search.matching.conditions import (
     Not,
     Related,
     all_of,
+    any_of,
 )
 from parser_core.search.matching.relations import RELATIONS, nth_child, nth_leaf, step_back
 from parser_core.search.patterns.grammar import ROOT, Grammar
@@ -72,7 +73,7 @@ class Tregex(Grammar):
             choices = [self._name(part)]
             while self.take(rf"\|(?=@?(?:/|{_NAME}))", glued=True):
                 choices.append(self._name(basic_category if self.take("@") else part))
-            condition = AnyOf(choices) if len(choices) > 1 else choices[0]
+            condition = any_of(choices)
         return Not(condition) if negated else condition
 
     def _name(self, part: Callable[[str], str]) -> Condition:
