@@ -116,12 +116,10 @@ class Comparison:
         ours, theirs = (side.chains for side in pairing.sides)
         for span in sorted(changed_spans(ours, theirs)):
             left, right = Counter(ours.get(span, ())), Counter(theirs.get(span, ()))
-            for labels in zip_longest(
-                (left - right).elements(), (right - left).elements(), fillvalue=NO_BRACKET
-            ):
-                self.confusions.setdefault(labels, []).append(
-                    (position, words_at(span, pairing.sides[0].extents))
-                )
+            unshared = (left - right).elements(), (right - left).elements()
+            example = position, words_at(span, pairing.sides[0].extents)
+            for labels in zip_longest(*unshared, fillvalue=NO_BRACKET):
+                self.confusions.setdefault(labels, []).append(example)
 
 
 def _empty_elements(tree: Tree) -> list[tuple[int, str]]:

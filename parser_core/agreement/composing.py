@@ -74,9 +74,7 @@ class Composition:
                 leaf, tag = leaves[decision.span], sides[side or 0].leaves[decision.span].tag
                 if side is None and self._decoded:
                     tag = self._decoded.tags[extents.index(decision.span)]
-                leaves[decision.span] = replace(
-                    leaf, tag=tag, text=leaf.text if tag == leaf.tag else leaf.word
-                )
+                leaves[decision.span] = leaf if tag == leaf.tag else replace(leaf, tag=tag, text=leaf.word)
         return {extent: leaves[extent] for extent in extents}
 
     def _brackets(self) -> dict[Span, Chain]:
@@ -93,11 +91,8 @@ class Composition:
             span = span_over(words, self.extents)
             # The parser may find a third way, but only where the annotators still disagree.
             room = any(contains(each.span, span) and len(each.brackets) > 1 for each in still_open)
-            if (
-                (room or span in disputed)
-                and span not in labels
-                and not any(crosses(span, it) for it in labels)
-            ):
+            is_wanted = (room or span in disputed) and span not in labels
+            if is_wanted and not any(crosses(span, it) for it in labels):
                 alike = (side for side in sides if side.chains.get(span) == tuple(map(category, chain)))
                 labels[span] = next((side.labels[span] for side in alike), tuple(map(unindexed, chain)))
         return labels

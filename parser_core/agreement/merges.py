@@ -42,9 +42,8 @@ def _cut(side: str, strict: bool = True) -> tuple[list[str], list[str]]:
                 trees.append(text)
             between, position = between + data[position:start] + b"\n", end
         between += data[position:]
-    return trees, [
-        line.strip() for line in between.decode(errors="surrogateescape").splitlines() if line.strip()
-    ]
+    lines = between.decode(errors="surrogateescape").splitlines()
+    return trees, [line.strip() for line in lines if line.strip()]
 
 
 def _base(document: StoredDocument, conflict: Conflict) -> Counter[str] | None:
@@ -61,9 +60,8 @@ def _changed_side(trees: list[str], records: list[Gone], base: Collection[str] |
         return trees.index(max(trees)) if base is not None and max(trees) not in base else None
     # A sentence's id names its first tree. That the state file knows a tree proves nothing: a text editor may
     # have made the other.
-    old = [
-        tree in (base if base is not None else [first_tree(each.id) for each in records]) for tree in trees
-    ]
+    former = base if base is not None else [first_tree(each.id) for each in records]
+    old = [tree in former for tree in trees]
     return old.index(False) if sum(old) == 1 else None
 
 
@@ -128,9 +126,8 @@ class Merge:
                     for at, each in enumerate(case.sentences())
                 ]
             side = sides.pop()
-        return [
-            _with_state(Sentence.of(parse_tree(text)), text, records) for text in [pair.texts[side]] if text
-        ]
+        text = pair.texts[side]
+        return [_with_state(Sentence.of(parse_tree(text)), text, records)] if text else []
 
     def sentences(self) -> list[Sentence]:
         """What takes the conflict's place. Comment lines within it become a comment on the first sentence."""

@@ -8,7 +8,7 @@ from typing import Literal
 
 from parser_core.agreement.alignment import align_words, position_of, words_at
 from parser_core.agreement.sides import Side, plain, unindexed
-from parser_core.agreement.wordless_pairs import IndexUse, InSlot, Name, pair_indices, pair_inserts
+from parser_core.agreement.wordless_pairs import IndexUse, InSlot, Target, pair_indices, pair_inserts
 from parser_core.edits.differences import Difference
 from parser_core.edits.losses import quote
 from parser_core.trees.diff import TreeDiff, changed_spans, reading_order
@@ -91,27 +91,23 @@ class Pairing:
                         # The other side's bracket over the same words but for these is its rival.
                         words = words_at(span, other.extents)
                         rivals = other.chains.keys() - own.chains.keys()
-                        tied |= {
-                            span,
-                            *(rival for rival in rivals if words_at(rival, other.extents) == words),
-                        }
+                        tied |= {span, *(it for it in rivals if words_at(it, other.extents) == words)}
             joined = [group for group in groups if group[0] & tied]
             groups = [group for group in groups if group not in joined]
             groups.append(
                 (tied.union(*(each for each, _ in joined)), {run}.union(*(each for _, each in joined)))
             )
         for brackets, runs in groups:
-            yield Decision(
-                "words" if runs else "brackets", (*sorted(brackets, key=reading_order),), (*sorted(runs),)
-            )
+            in_order = tuple(sorted(brackets, key=reading_order))
+            yield Decision("words" if runs else "brackets", in_order, tuple(sorted(runs)))
 
     def _labels(self) -> Iterator[Decision]:
         first, second = self.sides
         for span, chain in first.chains.items():
-            if second.chains.get(span) == chain and [*map(plain, first.labels[span])] != [
-                *map(plain, second.labels[span])
-            ]:
-                yield Decision("function tags", (span,))
+            if second.chains.get(span) == chain:
+                ours, theirs = ([*map(plain, side.labels[span])] for side in self.sides)
+                if ours != theirs:
+                    yield Decision("function tags", (span,))
         for extent, leaf in first.leaves.items():
             if extent in second.leaves and plain(leaf.tag) != plain(second.leaves[extent].tag):
                 yield Decision("tag", words=(extent,))
@@ -124,8 +120,11 @@ class Pairing:
     def _point_of(self, slot: int) -> int:
         return next(filter(None, self.slots[slot].inserts)).point
 
-    def _same_but_for_edges(self, first: Name | None, second: Name | None, structure: list[Decision]) -> bool:
-        """Whether two antecedents are one bracket on which the sides differ anyway."""
+    def _same_antecedent(self, ours: Target, theirs: Target, structure: list[Decision]) -> bool:
+        """Also where they are one bracket, on whose edges or label the sides differ anyway."""
+        if ours[:2] == theirs[:2]:
+            return True
+        first, second = ours.name, theirs.name
         if first is None or second is None or isinstance(first, InSlot) or isinstance(second, InSlot):
             return False
         if first in self.indices[1].places or second in self.indices[0].places:
@@ -140,11 +139,7 @@ class Pairing:
             ours, theirs = first.targets.get(source), second.targets.get(source)
             if source.name not in first.places or source.name not in second.places:
                 continue
-            if (
-                ours
-                and theirs
-                and (ours[:2] == theirs[:2] or self._same_but_for_edges(ours.name, theirs.name, structure))
-            ):
+            if ours and theirs and self._same_antecedent(ours, theirs, structure):
                 continue
             if isinstance(source.name, InSlot):
                 yield Decision("antecedent", point=self._point_of(source.name.slot), source=source)

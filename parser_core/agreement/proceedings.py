@@ -21,11 +21,8 @@ from parser_core.upgrades.journal import upgraded
 
 
 def _sentence_to_json(sentence: Sentence) -> list[Any]:
-    return [
-        sentence.words,
-        sentence.tree and tree_to_json(sentence.tree),
-        SentenceState.of(sentence).to_json(),
-    ]
+    tree = sentence.tree and tree_to_json(sentence.tree)
+    return [sentence.words, tree, SentenceState.of(sentence).to_json()]
 
 
 def _sentence_from_json(data: Sequence[Any]) -> Sentence:
@@ -89,9 +86,10 @@ class Proceedings:
     def verdict(self, disagreement: Disagreement, name: str) -> list[Sentence]:
         """The result as it is saved, with both sides' comments."""
         sentences = self.case_of(disagreement).verdict(name)
-        for at, result in enumerate(sentences[:1]):
+        if sentences:
+            result = sentences[0]
             ours, theirs = (replace(side, tree=result.tree).comments for side in disagreement.sentences)
-            sentences[at] = replace(result, comments=joined(ours, theirs) + result.comments)
+            sentences[0] = replace(result, comments=joined(ours, theirs) + result.comments)
         return sentences
 
     def record(self, disagreement: Disagreement) -> None:

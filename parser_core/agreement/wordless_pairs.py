@@ -80,9 +80,8 @@ def pair_inserts(first: Side, second: Side, runs: Sequence[Span]) -> list[Slot]:
     by_position: dict[int, tuple[list[Insert], list[Insert]]] = defaultdict(lambda: ([], []))
     for side, inserts in enumerate([first.inserts, [each for each in second.inserts if not each.is_note]]):
         for insert in inserts:
-            by_position[position_of(extra.get(insert.point, insert.point), first.extents)][side].append(
-                insert
-            )
+            position = position_of(extra.get(insert.point, insert.point), first.extents)
+            by_position[position][side].append(insert)
 
     def key(insert: Insert) -> Hashable:
         return _spelling(insert.shape), next((name for name in insert.ancestors if name in shared), None)

@@ -49,12 +49,9 @@ def query_file(text: str) -> Path | None:
 def commands_of(text: str, folder: Path | None = None) -> Commands:
     from parser_core.search.corpussearch.command_file import open_commands, read_commands
 
-    path = query_file(text)
-    return (
-        open_commands(folder / path if folder else path, folder)
-        if path
-        else read_commands(text, None, folder)
-    )
+    if path := query_file(text):
+        return open_commands(folder / path if folder else path, folder)
+    return read_commands(text, None, folder)
 
 
 def is_command_file(text: str, path: Path | None = None) -> bool:
@@ -69,11 +66,9 @@ def read_script(text: str, path: Path | None = None, folder: Path | None = None)
     from parser_core.search.corpussearch.query import script_of
     from parser_core.search.tsurgeon.rules import read_tsurgeon
 
-    return (
-        script_of(read_commands(text, path, folder))
-        if is_command_file(text, path)
-        else read_tsurgeon(text, path)
-    )
+    if is_command_file(text, path):
+        return script_of(read_commands(text, path, folder))
+    return read_tsurgeon(text, path)
 
 
 def pattern_like(node: Tree | Leaf) -> str:

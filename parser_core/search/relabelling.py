@@ -42,9 +42,8 @@ class LabelChange:
         for address in dict.fromkeys(addresses):
             node = tree.at(address)
             label = self.new_label(label_of(node), isinstance(node, Leaf) and node.is_word)
-            if not (
-                is_note(tree, address) or is_wrapper(tree, address) or label_of(node) in (label, "-NONE-")
-            ):
+            is_exempt = is_note(tree, address) or is_wrapper(tree, address) or label_of(node) == "-NONE-"
+            if label != label_of(node) and not is_exempt:
                 with suppress(InputError):
                     tree = with_label(tree, address, label)
         return tree

@@ -32,11 +32,9 @@ def matched_words(tree: Tree, match: Match) -> str:
 def matched_label(tree: Tree, match: Match) -> str:
     """Words have their tags for a label."""
     node = tree.at(match.address)
-    return (
-        " ".join(tree.tags[match.start : match.end])
-        if match.is_text and isinstance(node, Tree)
-        else label_of(node)
-    )
+    if match.is_text and isinstance(node, Tree):
+        return " ".join(tree.tags[match.start : match.end])
+    return label_of(node)
 
 
 def frequencies(results: Results, feature: Feature) -> list[tuple[str, int]]:

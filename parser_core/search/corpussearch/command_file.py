@@ -21,7 +21,7 @@ from parser_core.search.corpussearch.formulas import (
 )
 from parser_core.search.corpussearch.labels import Labels, alternatives, labels_of
 from parser_core.search.corpussearch.operations import REVISIONS, Revision, read_revision
-from parser_core.search.errors import PatternError, ScriptError
+from parser_core.search.errors import PatternError, ScriptError, line_and_column
 
 _IGNORED = r"COMMENT|CODE|ID|LB|'|\"|,|E_S|.|/|RMV:*"
 _LISTS = {
@@ -109,7 +109,7 @@ class _FileReader(FormulaReader):
         self._path, self._commands, self._folders = path, commands, folders
 
     def line_of(self, offset: int) -> int:
-        return self.text.count("\n", 0, offset) + 1
+        return line_and_column(self.text, offset)[0]
 
     @contextmanager
     def _telling_lines(self) -> Iterator[None]:
@@ -121,9 +121,8 @@ class _FileReader(FormulaReader):
             offset = min((error.column or 1) - 1, len(self.text.rstrip()))
             raise ScriptError(error.fault, self.text, offset, self._path, "query") from None
         for offset, text in self.warnings:
-            self._commands.warnings.append(
-                str(InputError(f"warning: {text}", self._path, self.line_of(offset)))
-            )
+            warning = InputError(f"warning: {text}", self._path, self.line_of(offset))
+            self._commands.warnings.append(str(warning))
 
     def read_definitions(self) -> None:
         """A definition may use any other of its file, or of an earlier one, after a dollar sign."""
@@ -133,14 +132,10 @@ class _FileReader(FormulaReader):
             if name in within:
                 raise self.fault(f"{name} is defined by itself", own[name].start())
             parts = alternatives("".join(own[name][0].split()))
-            return "|".join(
-                resolved(part[1:], (*within, name))
-                if part[0] == "$" and part[1:] in own
-                else self.expanded(part)
-                if part[0] == "$"
-                else part
-                for part in parts
-            )
+            return "|".join(used(part, (*within, name)) if part[0] == "$" else part for part in parts)
+
+        def used(part: str, within: tuple[str, ...]) -> str:
+            return resolved(part[1:], within) if part[1:] in own else self.expanded(part)
 
         with self._telling_lines():
             while not self.sees("$"):
@@ -157,10 +152,8 @@ class _FileReader(FormulaReader):
             plain = re.sub(r"(?is)begin_remark\b.*?end_remark", lambda found: " " * len(found[0]), self.text)
             for found in re.finditer(rf"(?i)(?<!\S)define\s*:\s*({_FILE_NAME})", plain):
                 self._define(found)
-            if self._path is None and not self.sees(
-                f"{_COMMAND}|$"
-            ):  # just a formula, as typed in the window
-                self._query()
+            if self._path is None and not self.sees(f"{_COMMAND}|$"):
+                self._query()  # just a formula, as typed in the window
             while not self.sees("$"):
                 self._command()
             if is_query:
@@ -179,9 +172,8 @@ class _FileReader(FormulaReader):
             raise self.fault(f"this {self.text[self.at]} closes nothing")
         if self.sees(r"\(") and self._commands.formula:
             raise self.fault("AND or OR must stand here")
-        found = self.take(r"(?i:(begin_remark))\b()\s*:?") or self.need(
-            _COMMAND, "a command, such as node: or query:,"
-        )
+        found = self.take(r"(?i:(begin_remark))\b()\s*:?")
+        found = found or self.need(_COMMAND, "a command, such as node: or query:,")
         name, commands = found[1].lower(), self._commands
         if name in _LISTS or name in _ADDITIONS:
             value = self.need(_LIST_VALUE, "a list of labels")
@@ -201,9 +193,8 @@ class _FileReader(FormulaReader):
             tags, words = (self.labels(self.expanded(frame[at]), frame.start(at)) for at in (1, 2))
             commands.frames = tags, words
         elif name == "begin_remark":
-            commands.remark = self.need(r"(?is:(.*?)end_remark)\s*?:?", "a remark, and then end_remark,")[
-                1
-            ].strip()
+            remark = self.need(r"(?is:(.*?)end_remark)\s*?:?", "a remark, and then end_remark,")
+            commands.remark = remark[1].strip()
         elif name == "remark":
             commands.remark = self.need(r"[^\n]*", "a remark")[0].strip()
         elif name == "set_margin":
@@ -263,10 +254,8 @@ class _FileReader(FormulaReader):
             if (target := call.target) and call.function.skips_ignored and not target.is_negated:
                 parts = [re.sub(r"\\(.)|\*", r"\1", part) for part in alternatives(target.labels.text)]
                 if all(map(ignored.include, parts)):
-                    advice = "so it is never found; write ignore_nodes: null"
-                    self.warnings.append(
-                        (target.offset, f"{target.name} is among the ignored nodes, {advice}")
-                    )
+                    fault = f"{target.name} is among the ignored nodes, so it is never found"
+                    self.warnings.append((target.offset, f"{fault}; write ignore_nodes: null"))
 
 
 def read_commands(text: str, path: Path | None = None, folder: Path | None = None) -> Commands:

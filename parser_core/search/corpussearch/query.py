@@ -56,12 +56,11 @@ class _Revising:
         nodes, indexed = [node for node, _ in patient.nodes()], set[LooseNode]()
         for revision in self._commands.revisions:
             for flagged in dict.fromkeys(self._flagged(revision, way) for way in sorted(ways)):
+                if UNBOUND in flagged:
+                    continue
+                change = Flagged(patient, nodes[flagged[0]], nodes[flagged[-1]], revision.text, indexed)
                 try:
-                    if UNBOUND not in flagged:
-                        change = Flagged(
-                            patient, nodes[flagged[0]], nodes[flagged[-1]], revision.text, indexed
-                        )
-                        REVISIONS[revision.name].carry_out(change)
+                    REVISIONS[revision.name].carry_out(change)
                 except InputError as error:
                     self._refused[revision.line, revision.name, error.cause] += 1
         if indexed:

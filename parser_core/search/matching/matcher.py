@@ -112,9 +112,8 @@ class _Search:
 
     def nodes_meeting(self, plain: Condition) -> Numbers:
         if plain not in self.meeting:
-            self.meeting[plain] = self.solve(
-                plain, self.forest.node, self.unbound(len(self.forest.node))
-            ).rows
+            nodes = self.forest.node
+            self.meeting[plain] = self.solve(plain, nodes, self.unbound(len(nodes))).rows
         return self.meeting[plain]
 
     def labels(self, function: Callable[[str], bool | str], nodes: Numbers) -> Numbers:

@@ -98,9 +98,7 @@ class Patient:
             word = LooseNode(source.word, True, source)
             return LooseNode(source.tag, source=source).adopt([word]) if source.tag else word
 
-        root = tree.fold(
-            leaf, lambda source, children: LooseNode(source.label, source=source).adopt(children)
-        )
+        root = tree.fold(leaf, lambda node, children: LooseNode(node.label, source=node).adopt(children))
         self.before, self.top = tree, LooseNode("").adopt([root])
         self.notices: list[str] = []
 
@@ -145,11 +143,7 @@ class Patient:
 def _word(node: LooseNode) -> Leaf:
     if not node.label.strip():
         raise InputError("it would leave an empty word")
-    return (
-        replace(node.source, tag="", text=node.label)
-        if isinstance(node.source, Leaf)
-        else Leaf("", node.label)
-    )
+    return Leaf("", node.label, node.source.lemma if isinstance(node.source, Leaf) else "")
 
 
 def _bracket(node: LooseNode, children: list[LooseNode], built: list[Tree | Leaf]) -> Tree | Leaf:
@@ -161,11 +155,9 @@ def _bracket(node: LooseNode, children: list[LooseNode], built: list[Tree | Leaf
         return Tree(node.label, tuple(built))
     if isinstance(was, Leaf) and not was.tag and isinstance(node.source, Tree):  # a tree that has no tags
         return Tree(node.label, (word,))
-    return (
-        was
-        if isinstance(was, Leaf) and (was.tag, was.word) == (node.label, word.text)
-        else replace(word, tag=node.label)
-    )
+    if isinstance(was, Leaf) and (was.tag, was.word) == (node.label, word.text):
+        return was
+    return replace(word, tag=node.label)
 
 
 def _is_bare_wrapper(node: LooseNode) -> bool:

@@ -61,9 +61,8 @@ class Script(NamedTuple):
                     if (after := patient.result()) != patient.before:
                         yield keys[at], Rewritten(patient.before, after, [*dict.fromkeys(patient.notices)])
             except PatternError as error:
-                raise InputError(
-                    f"the rule at line {rule.line} of the script failed: {error.fault}"
-                ) from None
+                cause = f"the rule at line {rule.line} of the script failed: {error.fault}"
+                raise InputError(cause) from None
             except InputError as error:
                 cause = f"the rule at line {lines[at]} of the script was stopped: {error.cause}"
                 raise RuleError(cause, keys[at]) from None
