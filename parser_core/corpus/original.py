@@ -10,8 +10,8 @@ from functools import cached_property, partial
 from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.fingerprints import fingerprint
 from parser_core.corpus.sentence import PLACEHOLDER_LABEL, placeholder
-from parser_core.corpus.sources import Source, line_end_of
-from parser_core.formats.brackets.balance import Extent
+from parser_core.corpus.sources import Source
+from parser_core.formats.brackets.balance import Extent, line_end_of
 from parser_core.formats.brackets.layout import Layout, Spelled, advance, spell
 from parser_core.formats.brackets.scanner import scan
 from parser_core.formats.brackets.writer import format_like, format_tree, rewrite

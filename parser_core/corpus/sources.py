@@ -17,7 +17,7 @@ from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.files import reachable, real_path
 from parser_core.basics.limits import MAX_FILE_BYTES
 from parser_core.corpus.sentence import placeholder
-from parser_core.formats.brackets.balance import balanced_extents
+from parser_core.formats.brackets.balance import balanced_extents, line_end_of
 from parser_core.formats.brackets.scanner import scan
 from parser_core.formats.choosing_encoding import encoding_of, is_utf8
 from parser_core.formats.encoding import Encoding, UnknownEncodingError, encoding_name
@@ -66,11 +66,6 @@ def read_bytes(path: Path) -> bytes:
                 data = file.read(-1 if stat.S_ISREG(status.st_mode) else MAX_FILE_BYTES + 1)
         _refuse_large(len(data))
     return data
-
-
-def line_end_of(content: bytes) -> bytes:
-    """The byte by which lines are counted."""
-    return b"\n" if b"\n" in content or b"\r" not in content else b"\r"
 
 
 @dataclass(frozen=True)

@@ -102,11 +102,10 @@ def encoding_of(data: bytes, named: str | None = None) -> Encoding:
     encoding = byte_order_mark(data) or (Encoding(encoding_name(named)) if named else None)
     if encoding is None and is_ascii_safe and is_utf8(data):
         encoding = Encoding()
+    elif encoding is None and (declared := _XML_DECLARATION.match(data)):
+        encoding = Encoding(encoding_name(declared[1].decode()))
     elif encoding is None:
-        declared = _XML_DECLARATION.match(data)
-        encoding = (
-            Encoding(encoding_name(declared[1].decode())) if declared else _guessed(data, is_ascii_safe)
-        )
+        encoding = _guessed(data, is_ascii_safe)
     if encoding.is_wide or (stray := _first_invalid(data, encoding.name)) is None:
         return encoding
     # Whoever names UTF-8 for a file that nearly is asks for its stray bytes as Western letters.

@@ -115,11 +115,8 @@ def format_for(output: PurePath | None, chosen: str | None = None) -> Format:
     named = _named(output) or BRACKETS
     format = WRITTEN[chosen] if chosen else named if named.writer else BRACKETS
     if output and format is BRACKETS and named not in (BRACKETS, TEXT):
-        cause = (
-            f"this name says {named.title}"
-            if named.writer
-            else f"Espalier does not write {output.suffix} files"
-        )
+        unwritten = f"Espalier does not write {output.suffix} files"
+        cause = f"this name says {named.title}" if named.writer else unwritten
         raise InputError(f"{cause}: end a bracket file's name in .mrg", output)
     return format
 

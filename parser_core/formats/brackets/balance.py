@@ -79,12 +79,17 @@ def _comment_line(line_end: bytes, indent: int) -> re.Pattern[bytes]:
     )
 
 
+def line_end_of(content: bytes) -> bytes:
+    """The byte by which lines are counted."""
+    return b"\n" if b"\n" in content or b"\r" not in content else b"\r"
+
+
 class Scanner:
     gap = re.compile(rb"(?>(?:%b|%b)*)" % (GAP, _NAME_LINE))
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self.line_end = b"\n" if b"\n" in data or b"\r" not in data else b"\r"
+        self.line_end = line_end_of(data)
         self.indent, self.comment = 0, -1
         self.found: dict[re.Pattern[bytes], tuple[int, int, int]] = {}
         self.unclosed: dict[bool, set[int]] = {False: set(), True: set()}

@@ -1,7 +1,6 @@
 """The markers that git leaves in a file where it could not merge two versions."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 # Seven marks is git's usual length. A marker of another counts only as part of a whole conflict.
@@ -35,12 +34,11 @@ def _hunk(markers: list[re.Match[str]]) -> Hunk:
     first, *between, last = markers
     base = (between[0].end(), between[1].start()) if len(between) == 2 else None
     sides = (first.end(), between[0].start()), (between[-1].end(), last.start())
-    return Hunk(
-        (first.start(), last.end()), *sides, base, ((first[2] or "").strip(), (last[2] or "").strip())
-    )
+    names = (first[2] or "").strip(), (last[2] or "").strip()
+    return Hunk((first.start(), last.end()), *sides, base, names)
 
 
-def hunks(text: str) -> Iterator[Hunk]:
+def hunks(text: str) -> list[Hunk]:
     """The outermost ones. After a criss-cross merge a conflict holds others, whose markers are longer."""
     found: list[Hunk] = []
     begun: list[list[re.Match[str]]] = []
@@ -59,12 +57,12 @@ def hunks(text: str) -> Iterator[Hunk]:
             while found and found[-1].whole > hunk.whole:
                 found.pop()
             found.append(hunk)
-    return iter(found)
+    return found
 
 
 def conflict_in(text: str) -> Conflict | None:
     """None unless the text holds a conflict with all of its markers."""
-    if "<<<" not in text or not (found := list(hunks(text))):
+    if "<<<" not in text or not (found := hunks(text)):
         return None
 
     def keeping(stretches: list[Stretch]) -> str:

@@ -27,7 +27,7 @@ _PHRASES = WRAPPERS | frozenset(
 _NODE_NUMBER = re.compile(r"\(\d+\s++")
 _NUMBERED_NODE = re.compile(r"\(\d+\s++[^\s()]++\s++(?=[^\s)])")
 _NUMBERED_START = re.compile(rf"\s*+(?:\([^\s()]*+\s*+)?{_NUMBERED_NODE.pattern}")
-_ATOM = re.compile(r"\S+", re.ASCII)
+ATOM = re.compile(r"\S+", re.ASCII)
 
 
 def _tokens(word: str) -> re.Pattern[str]:
@@ -53,11 +53,10 @@ def _shorten(text: str) -> str:
 @lru_cache(maxsize=1 << 15)
 def _innermost(token: str) -> Tree | Leaf | None:
     """The node for a bracket with no bracket inside it; None if it holds only a label."""
-    label, *words = _ATOM.findall(token[1:-1])
+    label, *words = ATOM.findall(token[1:-1])
     if not words:
-        return (
-            None if label[0].isascii() and label[0].isalnum() and label not in METADATA else Leaf(label, "")
-        )
+        needs_word = label[0].isascii() and label[0].isalnum() and label not in METADATA
+        return None if needs_word else Leaf(label, "")
     if len(words) > 1 and category(label) in _PHRASES:
         return Tree(label, tuple(Leaf("", word) for word in words))
     return Leaf(label, " ".join(words))

@@ -96,10 +96,9 @@ def _around_conflicts(data: bytes, markers: list[Stretch], found: list[Hunk]) ->
 
     ours, theirs = trees_with(hunk.ours for hunk in found), trees_with(hunk.theirs for hunk in found)
     marked = [(start, end, True) for start, end in [*markers, *(hunk.whole for hunk in found)]]
+    trees = [(start, end, False) for start, end, _ in [*ours, *theirs]]
     groups: list[tuple[int, int, bool]] = []
-    for start, end, is_marked in sorted(
-        [*marked, *((start, end, False) for start, end, _ in [*ours, *theirs])]
-    ):
+    for start, end, is_marked in sorted(marked + trees):
         if groups and start < groups[-1][1]:
             first, last, was_marked = groups.pop()
             start, end, is_marked = first, max(last, end), was_marked or is_marked
@@ -122,7 +121,7 @@ def scan(data: bytes) -> Iterator[Extent]:
 def scan_without_headers(data: bytes) -> Iterator[Extent]:
     if may_have_markers(data) or (b"<" in data and b"<<<" in data):
         text = data.decode("latin-1")
-        markers, found = [marker.span() for marker in MARKER_LINE.finditer(text)], list(hunks(text))
+        markers, found = [marker.span() for marker in MARKER_LINE.finditer(text)], hunks(text)
         if markers or found:
             return _around_conflicts(data, markers, found)
     return _trees(data)

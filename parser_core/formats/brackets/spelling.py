@@ -128,9 +128,8 @@ def _untagged_bracket(node: Tree, spelling: Spelling) -> Tree | Leaf:
 
 def _numeral(leaf: Leaf) -> Tree | Leaf:
     """Among words without tags, (NP 0) is the number."""
-    return (
-        Tree(leaf.tag, (_BARE_ZERO,)) if leaf.text == "0" and category(leaf.tag) in _NUMERAL_PHRASES else leaf
-    )
+    is_number = leaf.text == "0" and category(leaf.tag) in _NUMERAL_PHRASES
+    return Tree(leaf.tag, (_BARE_ZERO,)) if is_number else leaf
 
 
 def _without_features(leaf: Leaf) -> Leaf:

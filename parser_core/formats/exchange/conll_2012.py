@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from parser_core.basics.errors import InputError
 from parser_core.formats.brackets.errors import BracketError
-from parser_core.formats.brackets.reader import parse_tree
+from parser_core.formats.brackets.reader import ATOM, parse_tree
 from parser_core.formats.exchange.exported import Exported
 from parser_core.formats.exchange.imported import (
     COMMENT_LINES,
@@ -22,7 +22,6 @@ from parser_core.trees.tree import Leaf, Tree, escape_word
 SIGNATURE = (
     COMMENT_LINES + r"\S++[ \t]++\d++[ \t]++[01](?:[ \t]++\S++){2}[ \t]++(?:(?:\([^\s(*]++)*+\*\)*+|-)\s"
 )
-_FIELD = re.compile(r"\S+", re.ASCII)
 _PIECE = re.compile(r"((?:\([^\s()*]*+)*+)\*(\)*+)|-")
 _UNFILLED = "- - - - * -"  # lemma, frameset, sense, speaker, entities, coreference
 
@@ -30,7 +29,7 @@ _UNFILLED = "- - - - * -"  # lemma, frameset, sense, speaker, entities, corefere
 def _sentence(block: list[tuple[int, str]]) -> Tree | list[Leaf]:
     words, pieces = [], []
     for number, line in block:
-        fields = _FIELD.findall(line)
+        fields = ATOM.findall(line)
         piece = _PIECE.fullmatch(fields[5]) if len(fields) > 5 else None
         if piece is None:
             raise InputError("the sixth column is not a piece of a tree, such as (NP*", line=number)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_DEPTH
 from parser_core.formats.brackets.errors import LINE_END
+from parser_core.formats.brackets.reader import TOO_DEEP
 from parser_core.trees.labels import WRAPPERS
 from parser_core.trees.tree import Leaf, Tree, escape_word
 
@@ -72,9 +73,7 @@ def _measure(root: Phrase, phrases: Sequence[Phrase], count: int, line: int) -> 
         if len(reached) + len(children) != len(reached := reached.union(children)):
             raise InputError("a node of this sentence has two parents", line=line)
         if len(levels) > MAX_DEPTH:
-            raise InputError(
-                f"the tree is more than {MAX_DEPTH} brackets deep, which is the limit", line=line
-            )
+            raise InputError(TOO_DEEP, line=line)
         levels.append([child for child in children if isinstance(child, Phrase)])
     if len(reached - {root}) != count + len(set(phrases) - {root}):
         raise InputError("the edges of this sentence form a circle", line=line)

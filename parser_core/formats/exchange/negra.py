@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from parser_core.basics.errors import InputError
+from parser_core.formats.brackets.reader import ATOM
 from parser_core.formats.exchange.imported import Imported, Phrase, graph_tree, numbered_lines, tagged_word
 from parser_core.trees.tree import Leaf, Tree
 
 SIGNATURE = r"(?s)(?:\s*+%%[^\r\n]*+)*+\s*+#(?:FORMAT[ \t]+\d|BOT[ \t]+[A-Z]|BOS[ \t]+\w)"
 _NODE = re.compile(r"#(?:[5-9]\d\d|\d{4})")
-_FIELD = re.compile(r"\S+", re.ASCII)
 
 
 def _first_node(rows: list[list[str]]) -> int:
@@ -52,7 +52,7 @@ def _sentence(rows: list[tuple[int, list[str]]], line: int) -> Tree:
 def read(text: str) -> Iterator[Imported]:
     start, rows = 0, list[tuple[int, list[str]]]()
     for number, line in numbered_lines(text):
-        fields = _FIELD.findall(re.split(r"(?:^|\s)%%", line.lstrip("\ufeff"))[0])
+        fields = ATOM.findall(re.split(r"(?:^|\s)%%", line.lstrip("\ufeff"))[0])
         if fields[:1] == ["#BOS"]:
             if start:
                 break

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from parser_core.formats.brackets.reader import ATOM
 from parser_core.formats.exchange.imported import Imported, blocks, numbered_lines, tagged_word
 from parser_core.trees.labels import PENN_TAGS
 from parser_core.trees.tree import Leaf
 
 _TAG = r"(?:[^\W\d_]|[$,.:;?!`'\"()#*-])[^\s/_]{0,19}"
 _PAIRS = {mark: re.compile(rf"(.+){mark}\^?({_TAG})") for mark in "/_"}
-_TOKEN = re.compile(r"\S+", re.ASCII)
 _RULE = re.compile(r"\s*(?:={5,}\s*|\*x\*.*)")
 _CHUNKED = re.compile(r"(?m)^\s*={5,}\s*$|^\[ \S+/.* \]\s*$")
 _FAMILIAR = (PENN_TAGS - {"CC", "CD", "EX"}) | {"NOUN", "VERB", "PUNCT", "PU", "$.", "$,", "nn"}
@@ -47,15 +47,15 @@ def read(text: str) -> Iterator[Imported]:
     head = text[: 1 << 16]
     pair = _PAIRS[_separator(head) or "/"]
 
+    def word(token: str, number: int) -> Leaf:
+        """Of ^PRP^VB or JJ|NN, the first tag is taken."""
+        if found := pair.fullmatch(token):
+            return tagged_word(re.split(r"(?<=.)[\^|]", found[2])[0], found[1], number)
+        return tagged_word("", token, number)
+
     def words_of(number: int, line: str) -> list[Leaf]:
-        """Without a tag, a square bracket marks a chunk. Of ^PRP^VB or JJ|NN, the first tag is taken."""
-        pairs = ((token, pair.fullmatch(token)) for token in _TOKEN.findall(line) if token not in ("[", "]"))
-        return [
-            tagged_word(
-                re.split(r"(?<=.)[\^|]", found[2])[0] if found else "", found[1] if found else token, number
-            )
-            for token, found in pairs
-        ]
+        """Without a tag, a square bracket marks a chunk."""
+        return [word(token, number) for token in ATOM.findall(line) if token not in ("[", "]")]
 
     lines = [(number, line) for number, line in numbered_lines(text) if not line.startswith("# ")]
     if _CHUNKED.search(head.replace("\r", "\n")):

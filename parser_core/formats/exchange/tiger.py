@@ -81,9 +81,8 @@ class _Graph:
             if isinstance(child, Phrase) and label.strip("-"):
                 child.label += f"-{label}"
         self.add_indices()
-        return graph_tree(
-            [node for node in self.nodes.values() if isinstance(node, Phrase)], self.leaves, self.line
-        )
+        phrases = [node for node in self.nodes.values() if isinstance(node, Phrase)]
+        return graph_tree(phrases, self.leaves, self.line)
 
 
 class _Reader(ContentHandler):
@@ -140,10 +139,8 @@ class _Writer:
         self.name = name
         self.sentence = Element("s", id=name)
         self.graph = SubElement(self.sentence, "graph")
-        self.terminals, self.phrases = (
-            SubElement(self.graph, "terminals"),
-            SubElement(self.graph, "nonterminals"),
-        )
+        self.terminals = SubElement(self.graph, "terminals")
+        self.phrases = SubElement(self.graph, "nonterminals")
         self.antecedents: dict[str, Element] = {}
         self.links: list[tuple[Element, str, str]] = []  # from, label, index
 
@@ -189,9 +186,9 @@ class _Writer:
         self.graph.set("root", self.phrase(LabelParts(root.label or "VROOT"), children)[0].attrib["id"])
         for node, label, index in self.links:
             # A gapped constituent whose model has no index of its own points at the first with its number.
-            target = (
-                self.antecedents.setdefault(index, node) if label == _GAP else self.antecedents.get(index)
-            )
+            if label == _GAP:
+                self.antecedents.setdefault(index, node)
+            target = self.antecedents.get(index)
             if target is not None and target is not node:
                 SubElement(node, "secedge", label=label, idref=target.attrib["id"])
         indent(self.sentence)

@@ -157,10 +157,8 @@ def placed_words(
     if sentence.language != ENGLISH:
         from parser_core.formats.text import any_script
 
-        cut, unwanted = (
-            partial(any_script.words, language=sentence.language),
-            any_script.UNWANTED_IN_ANY_SCRIPT,
-        )
+        cut = partial(any_script.words, language=sentence.language)
+        unwanted = any_script.UNWANTED_IN_ANY_SCRIPT
     text, starts, ends = visible(sentence.text, unwanted)
     if not text.strip():
         text, starts, ends = visible(sentence.text, "(?!)")
