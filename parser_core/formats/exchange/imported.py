@@ -8,7 +8,7 @@ from typing import NamedTuple
 from parser_core.basics.errors import InputError
 from parser_core.basics.limits import MAX_DEPTH
 from parser_core.formats.brackets.errors import LINE_END
-from parser_core.formats.brackets.reader import TOO_DEEP
+from parser_core.formats.brackets.reader import ATOM, TOO_DEEP
 from parser_core.trees.labels import WRAPPERS
 from parser_core.trees.tree import Leaf, Tree, escape_word
 
@@ -46,7 +46,7 @@ def writable_label(label: str) -> str:
 
 def tagged_word(tag: str, word: str, line: int) -> Leaf:
     """A tag is left out where it would make a note or an empty element of the word."""
-    leaf = Leaf(writable_label(tag) or NO_TAG, " ".join(word.split(" ")).strip(" \t\r\n"))
+    leaf = Leaf(writable_label(tag) or NO_TAG, " ".join(ATOM.findall(word)))
     if not leaf.text:
         raise InputError("a word is empty", line=line)
     return leaf if leaf.is_word or tag == "-NONE-" else Leaf(NO_TAG, leaf.text)

@@ -203,6 +203,13 @@ def test_words_and_tags_are_kept(text, expected):
     assert [(sentence.line, " ".join(sentence.words), sentence.tags) for sentence in found] == expected
 
 
+def test_a_line_end_inside_an_imported_word_is_a_space():
+    text = export("tiger", *[parse_tree("(TOP (NP (NN ice) (NN a)))")] * 2).replace(
+        '"ice"', '"ice&#10;cream"'
+    )
+    assert [tree.words for tree in take_in(text)] == [["ice cream", "a"]] * 2
+
+
 def test_tiger_is_read_in_the_encoding_that_it_names():
     text = (MORE / "other-tiger.xml").read_text().replace("Frogs", "Žáby")
     for data in (text.replace("UTF-8", "ISO-8859-2").encode("iso-8859-2"), text.encode("utf-16")):
