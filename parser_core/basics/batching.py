@@ -1,16 +1,20 @@
 """Runs a function over a stream of sentences in batches of like length, on every core, keeping their order."""
 
+from __future__ import annotations
+
 import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 Result = TypeVar("Result")
 Words = Sequence[str]
-Block = list[tuple[list[int], Future[list[Result]]]]  # each batch's places in its block, and its results
+Block = list[tuple[list[int], "Future[list[Result]]"]]  # each batch's places in its block, and its results
 
 _BATCH_WORDS = 600
 _BLOCK_WORDS = 6000  # read ahead and sorted by length
@@ -53,6 +57,8 @@ def by_words(items: Iterable[Result], size: Callable[[Result], int], budget: int
 def map_in_batches(
     work: Callable[[list[Words]], list[Result]], sentences: Iterable[Words]
 ) -> Iterator[Result]:
+    from concurrent.futures import ThreadPoolExecutor  # Slow to import, and only parsing needs it.
+
     def submit(block: list[Words]) -> Block[Result]:
         order = sorted(range(len(block)), key=lambda at: -len(block[at]))
         batches = by_words(order, lambda at: len(block[at]), _BATCH_WORDS)

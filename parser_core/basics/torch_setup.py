@@ -6,7 +6,6 @@ import platform
 import re
 import shutil
 import sys
-from importlib import metadata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,6 +64,8 @@ class Installation:
     """
 
     def __init__(self) -> None:
+        from importlib import metadata  # Slow to import, and every command imports this module.
+
         from filelock import FileLock, Timeout
 
         check_installable()

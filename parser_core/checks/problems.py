@@ -17,30 +17,25 @@ def structure_problems(tree: Tree) -> list[Problem]:
     groups: dict[str, list[IndexMark]] = defaultdict(list)
     for mark in found:
         groups[mark.index].append(mark)
-    problems = list(_node_problems(tree, (), {mark.place.address for mark in found}))
+    problems = list(_node_problems(tree, {mark.place.address for mark in found}))
     for group in groups.values():
         problems += _index_problems(tree, group)
     return problems
 
 
-def _node_problems(tree: Tree, address: Address, indexed: set[Address]) -> Iterator[Problem]:
-    alone = len(tree.children) == 1
-    for position, child in enumerate(tree.children):
-        if isinstance(child, Tree):
-            if alone and not tree.is_wrapper and category(child.label) == category(tree.label):
-                yield Problem(
-                    "repeated-bracket", f"{tree.label} holds nothing but another {child.label}", address
-                )
-            yield from _node_problems(child, (*address, position), indexed)
-        elif child.text in NEED_ANTECEDENTS and child.is_empty_element:
-            here = (*address, position)
-            if here not in indexed and not (alone and address in indexed):
-                yield Problem(
-                    "no-antecedent",
-                    f"the trace {child.text} has no index, and so no antecedent",
-                    here,
-                    child.text,
-                )
+def _node_problems(tree: Tree, indexed: set[Address]) -> Iterator[Problem]:
+    for node, address, _, _ in tree.locate():  # `marks` has just paid for this walk.
+        if isinstance(node, Leaf):
+            if node.text in NEED_ANTECEDENTS and node.is_empty_element and address not in indexed:
+                parent = tree.at(address[:-1])
+                if not (isinstance(parent, Tree) and len(parent.children) == 1 and address[:-1] in indexed):
+                    message = f"the trace {node.text} has no index, and so no antecedent"
+                    yield Problem("no-antecedent", message, address, node.text)
+        elif len(node.children) == 1 and not node.is_wrapper:
+            child = node.children[0]
+            if isinstance(child, Tree) and category(child.label) == category(node.label):
+                message = f"{node.label} holds nothing but another {child.label}"
+                yield Problem("repeated-bracket", message, address)
 
 
 def _bare_trace(mark: IndexMark) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from itertools import combinations
 
 from parser_core.trees.labels import category, split_label, split_trace
 from parser_core.trees.scheme import bare_tag
@@ -35,7 +34,8 @@ class Usage:
             return
         if not tree.is_wrapper:
             self._add_label(tree.label)
-            self._add_shape(tree)
+            if len(tree.children) > 1:
+                self._add_shape(tree)
         for child in tree.children:
             if isinstance(child, Tree):
                 self.add(child)
@@ -64,17 +64,17 @@ class Usage:
         return counts
 
     def _add_label(self, text: str) -> None:
-        name, function_tags = split_label(text)[:2]
+        name, function_tags, _, _ = split_label(text)
         self.labels[name] += 1
-        for tag in function_tags:
+        for at, tag in enumerate(function_tags):
             self.function_tags[tag] += 1
             self.pairs[name, tag] += 1
-        for pair in combinations(function_tags, 2):
-            self.together[frozenset(pair)] += 1
+            for other in function_tags[at + 1 :]:
+                self.together[frozenset((tag, other))] += 1
 
     def _add_shape(self, tree: Tree) -> None:
         name, children = category(tree.label), tree.children
-        if len(children) > 1 and _name(children[0]) == name:
+        if _name(children[0]) == name:
             if _name(children[-1]) != name:
                 self.adjoined[name] += isinstance(children[-1], Tree)
             elif isinstance(children[-2], Leaf):

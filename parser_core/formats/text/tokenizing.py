@@ -45,8 +45,7 @@ ADDRESS = (
     r"(?i:https?://|ftp://|www\.)[^\s<>\"“”。，、]*[\w/=\#]|\w[\w.+%-]{0,63}@[\w-]{1,63}(?:\.[\w-]{1,63})+"
 )
 _APOSTROPHE = "['’´`‘′ʼ]"  # Between letters, people type any of these.
-_TOKEN = re.compile(
-    rf"""
+_TOKEN = rf"""
       {ADDRESS} | -[LR][RCS]B-
     | (?:{DOTTED})(?!{_LETTER})
     | (?i:uh-huh|uh-oh|um-hum|mm-hmm?|[wb]/o?|s/he|c\+\+|[cf]\#)(?!{_LETTER})
@@ -65,9 +64,7 @@ _TOKEN = re.compile(
         (?: (?: (?<=\b\w) | (?<=\b\wm) | (?<=\dm) | (?<=\b10) | (?<=\bft) ) [{_RAISED}]+ )?  # a power
       )
     | \.{{2,}} | [?!]+ | -{{2,}} | `` | '' | \*+ | =+ | ~+ | \#{{2,}} | [{_RAISED}]+ | \S
-    """,
-    re.VERBOSE,
-)
+"""
 _SMILEY = re.compile(rf"({_FACE})([.,!?]*)")
 _JOINED_SMILEY = re.compile(
     rf"(?:(?<=[\w.,!?])(?=[:;]){EMOTION}|(?<=[a-z]{{2}})(?!=)(?:{_FACE}))(?=[.,!?]*\Z)"
@@ -78,6 +75,11 @@ _CLITIC = re.compile(rf"(?i)(?:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|m|d|re|ve|ll))$
 _FUSED = {"cannot": 3, "gonna": 3, "wanna": 3, "gotta": 3, "gimme": 3, "lemme": 3}
 _UNIT = re.compile(r"(\d[\d.,:]*)(am|pm|km|cm|mm|kg|mg|ml|mph|lbs?|ft|oz)")
 _AFTER_FINAL_STOP = "\"'”’»)]}[*_" + _RAISED
+
+
+@cache
+def _token() -> re.Pattern[str]:
+    return re.compile(_TOKEN, re.VERBOSE)  # Slow to compile, and a treebank does without.
 
 
 @cache
@@ -117,8 +119,8 @@ def _keeps_stop(word: str, after: str, is_first: bool, is_last: bool) -> bool:
 
 
 def _cut_chunk(chunk: str, words: list[str], is_last: bool) -> None:
-    position = 0
-    while token := _TOKEN.match(chunk, position):
+    position, pattern = 0, _token()
+    while token := pattern.match(chunk, position):
         text, position = token[0], token.end()
         if not token["word"]:
             if not chunk[position : position + 1].isascii():  # A flag or a skin tone is several characters.
