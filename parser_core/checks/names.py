@@ -27,19 +27,21 @@ def _name(text: str, is_tag: bool) -> Name:
     return Name(True, bare_tag(text)) if is_tag else Name(False, *split_label(text)[:2])
 
 
-def names_in(tree: Tree, but: Container[Name] = (), address: Address = ()) -> list[tuple[Name, Address]]:
-    if is_note(tree.label):
-        return []
-    found = [] if tree.is_wrapper or (name := _name(tree.label, False)) in but else [(name, address)]
-    for position, child in enumerate(tree.children):
-        if isinstance(child, Tree):
-            found += names_in(child, but, (*address, position))
-        elif child.is_empty_element:
-            if (name := _name(child.tag, False)).function_tags and name not in but:
-                found.append((name, (*address, position)))
-        elif child.tag and (name := _name(child.tag, True)) not in but and not child.is_metadata:
-            found.append((name, (*address, position)))
-    return found
+def names_in(tree: Tree, but: Container[Name] = ()) -> Iterator[tuple[Name, Address]]:
+    note = None
+    for node, address, start, end in tree.locate():
+        if note is not None and address[: len(note)] == note:
+            continue
+        if isinstance(node, Tree):
+            if is_note(node.label):
+                note = address
+            elif (name := _name(node.label, False)) not in but and not node.is_wrapper:
+                yield name, address
+        elif start < end:
+            if node.tag and (name := _name(node.tag, True)) not in but:
+                yield name, address
+        elif node.is_empty_element and (name := _name(node.tag, False)).function_tags and name not in but:
+            yield name, address
 
 
 def name_problems(name: Name, scheme: Scheme, address: Address = ()) -> Iterator[Problem]:
