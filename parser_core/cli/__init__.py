@@ -45,6 +45,20 @@ class _Arguments(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
+def _configure(command: argparse.ArgumentParser, name: str) -> None:
+    if name in _SERVING:
+        # In plain sight: the bundle's build follows imports, and knows the other modules by their commands.
+        from parser_core.cli import serving
+
+        command.set_defaults(run=serving.run)
+        return
+    module = importlib.import_module(f"{__name__}.{name}")
+    command.set_defaults(run=module.run)
+    module.configure(command)
+    if name != "info":
+        command.add_argument("--encoding", metavar="NAME", help="of the input, such as latin-1 or gb18030")
+
+
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Arguments(
         prog="espalier",
@@ -57,14 +71,8 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
         # Only the chosen command is imported, so that none pays for another's libraries.
         if argv and argv[0] == name:
-            module = importlib.import_module(f"{__name__}.{'serving' if name in _SERVING else name}")
-            command.set_defaults(run=module.run, command=name, encoding=None)
-            if name not in _SERVING:
-                module.configure(command)
-            if name not in ("info", *_SERVING):
-                command.add_argument(
-                    "--encoding", metavar="NAME", help="of the input, such as latin-1 or gb18030"
-                )
+            command.set_defaults(command=name, encoding=None)
+            _configure(command, name)
     return parser.parse_args(argv)
 
 
