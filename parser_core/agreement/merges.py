@@ -10,7 +10,7 @@ from parser_core.agreement.proceedings import Proceedings
 from parser_core.agreement.sentence_pairs import align
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import real_path
-from parser_core.basics.fingerprints import fingerprint
+from parser_core.basics.fingerprints import text_fingerprint
 from parser_core.corpus.comments import Comment, joined
 from parser_core.corpus.sentence import Sentence, Status
 from parser_core.corpus.state.file import first_tree
@@ -29,10 +29,6 @@ def conflict_at(document: StoredDocument, index: int) -> Conflict | None:
     return damage.conflict if damage else None
 
 
-def _fingerprint(text: str) -> str:
-    return fingerprint(text.encode(errors="surrogateescape"))
-
-
 def _cut(side: str, strict: bool = True) -> tuple[list[str], list[str]]:
     """The side's trees, and the lines of comment between them. Of a conflict within it, both sides count."""
     trees: list[str] = []
@@ -46,9 +42,8 @@ def _cut(side: str, strict: bool = True) -> tuple[list[str], list[str]]:
                 trees.append(text)
             between, position = between + data[position:start] + b"\n", end
         between += data[position:]
-    return trees, [
-        line.strip() for line in between.decode(errors="surrogateescape").splitlines() if line.strip()
-    ]
+    lines = between.decode(errors="surrogateescape").splitlines()
+    return trees, [line.strip() for line in lines if line.strip()]
 
 
 def _base(document: StoredDocument, conflict: Conflict) -> Counter[str] | None:
@@ -56,7 +51,7 @@ def _base(document: StoredDocument, conflict: Conflict) -> Counter[str] | None:
     text = conflict.base
     if text is None and document.path and (data := merge_base(real_path(document.path))):
         text = document.encoding.decode(document.encoding.to_content(data))
-    return None if text is None else Counter(map(_fingerprint, _cut(text, strict=False)[0]))
+    return None if text is None else Counter(map(text_fingerprint, _cut(text, strict=False)[0]))
 
 
 def _changed_side(trees: list[str], records: list[Gone], base: Collection[str] | None) -> int | None:
@@ -65,9 +60,8 @@ def _changed_side(trees: list[str], records: list[Gone], base: Collection[str] |
         return trees.index(max(trees)) if base is not None and max(trees) not in base else None
     # A sentence's id names its first tree. That the state file knows a tree proves nothing: a text editor may
     # have made the other.
-    old = [
-        tree in (base if base is not None else [first_tree(each.id) for each in records]) for tree in trees
-    ]
+    former = base if base is not None else [first_tree(each.id) for each in records]
+    old = [tree in former for tree in trees]
     return old.index(False) if sum(old) == 1 else None
 
 
@@ -80,7 +74,7 @@ def _states(trees: list[str], records: list[Gone]) -> tuple[SentenceState, Sente
 
 def _with_state(sentence: Sentence, text: str, records: list[Gone]) -> Sentence:
     states = (
-        gone.state if gone.fingerprint == _fingerprint(text) else after_outside_edit(gone.state, sentence)
+        gone.state if gone.fingerprint == text_fingerprint(text) else after_outside_edit(gone.state, sentence)
         for gone in records
     )
     return reduce(combined, states, BLANK).apply(sentence)
@@ -96,12 +90,12 @@ class Merge:
         self._lines = list(dict.fromkeys(our_lines + their_lines))
         self._pairs: list[Disagreement] = []
         base, path = _base(document, conflict), document.suggested_path
-        for pair in align(ours, theirs, {text for text in ours if base and base[_fingerprint(text)] > 1}):
+        for pair in align(ours, theirs, {text for text in ours if base and base[text_fingerprint(text)] > 1}):
             first, second = (
                 "" if at is None else side[at] for side, at in zip((ours, theirs), pair, strict=True)
             )
             self._pairs.append(Disagreement(pair, (first, second), "", len(self._pairs)))
-        trees = [[text and _fingerprint(text) for text in each.texts] for each in self._pairs]
+        trees = [[text and text_fingerprint(text) for text in each.texts] for each in self._pairs]
         words = [[words_key(Sentence.of(tree)) for tree in each.trees if tree] for each in self._pairs]
         self._records = document.records_waiting(index, list(zip(trees, words, strict=True)))
         self._pairs = [
@@ -132,9 +126,8 @@ class Merge:
                     for at, each in enumerate(case.sentences())
                 ]
             side = sides.pop()
-        return [
-            _with_state(Sentence.of(parse_tree(text)), text, records) for text in [pair.texts[side]] if text
-        ]
+        text = pair.texts[side]
+        return [_with_state(Sentence.of(parse_tree(text)), text, records)] if text else []
 
     def sentences(self) -> list[Sentence]:
         """What takes the conflict's place. Comment lines within it become a comment on the first sentence."""

@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from parser_core.basics.errors import InputError, message_of
 from parser_core.basics.limits import allow_deep_trees
+from parser_core.cli.printing import tell
 from parser_core.version import VERSION
 
 COMMANDS = {
@@ -44,6 +45,20 @@ class _Arguments(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
+def _configure(command: argparse.ArgumentParser, name: str) -> None:
+    if name in _SERVING:
+        # In plain sight: the bundle's build follows imports, and knows the other modules by their commands.
+        from parser_core.cli import serving
+
+        command.set_defaults(run=serving.run)
+        return
+    module = importlib.import_module(f"{__name__}.{name}")
+    command.set_defaults(run=module.run)
+    module.configure(command)
+    if name != "info":
+        command.add_argument("--encoding", metavar="NAME", help="of the input, such as latin-1 or gb18030")
+
+
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = _Arguments(
         prog="espalier",
@@ -56,14 +71,8 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
         # Only the chosen command is imported, so that none pays for another's libraries.
         if argv and argv[0] == name:
-            module = importlib.import_module(f"{__name__}.{'serving' if name in _SERVING else name}")
-            command.set_defaults(run=module.run, command=name, encoding=None)
-            if name not in _SERVING:
-                module.configure(command)
-            if name not in ("info", *_SERVING):
-                command.add_argument(
-                    "--encoding", metavar="NAME", help="of the input, such as latin-1 or gb18030"
-                )
+            command.set_defaults(command=name, encoding=None)
+            _configure(command, name)
     return parser.parse_args(argv)
 
 
@@ -88,14 +97,14 @@ def main(argv: Sequence[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     status, told = 2, set[type[Warning]]()
 
-    def tell(message: object, kind: type[Warning], *_: object, **__: object) -> None:
+    def show_warning(message: object, kind: type[Warning], *_: object, **__: object) -> None:
         told.add(kind)
-        print(f"espalier: {message}", file=sys.stderr)
+        tell(message)
 
     try:
         arguments = _parse(argv)
         with warnings.catch_warnings(), reading_as(arguments.encoding):
-            warnings.showwarning = tell  # type: ignore[assignment]
+            warnings.showwarning = show_warning  # type: ignore[assignment]
             for kind in (DamageWarning, KeptWarning):  # PYTHONWARNINGS must not hide these.
                 warnings.simplefilter("always", kind)
             warnings.simplefilter("default", EncodingNotice)  # once, though a file may be read twice
@@ -117,5 +126,5 @@ def main(argv: Sequence[str]) -> int:
         if not _is_out_of_memory(error):
             raise
         message = "there is not enough memory: close other programs, or give less input at a time"
-    print("espalier: " + " ".join(message.splitlines()), file=sys.stderr)
+    tell(" ".join(message.splitlines()))
     return status

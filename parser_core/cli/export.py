@@ -10,6 +10,7 @@ from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.files import state_path
 from parser_core.cli.common import add_format_option
 from parser_core.cli.outputs import add_output_option, input_files, names_folder, write_outputs
+from parser_core.cli.printing import tell
 from parser_core.corpus.entries import original_entries
 from parser_core.corpus.exporting import STYLES, export_entries, exported_entries
 from parser_core.corpus.original import OriginalTrees
@@ -38,15 +39,14 @@ def _read(file: Path, arguments: argparse.Namespace, format: Format) -> Original
         fate = "copied as it is" if format is BRACKETS else "left out"
         warn_of_damage(file, damage.line, f"{damage.cause}; {fate}")
     if format is not BRACKETS and (unparsed := sum(map(original.needs_parse, range(len(original))))):
-        print(f"espalier: {file}: sentences with no tree yet, left out: {unparsed}", file=sys.stderr)
+        tell(f"{file}: sentences with no tree yet, left out: {unparsed}")
     return original
 
 
 def _brackets(original: OriginalTrees, arguments: argparse.Namespace) -> bytes:
     with blaming(original.source.path):
-        return export_entries(
-            original_entries(original), original, original.encoding, arguments.style, arguments.strip
-        )[0]
+        entries = original_entries(original)
+        return export_entries(entries, original, original.encoding, arguments.style, arguments.strip)[0]
 
 
 def _joinable(original: OriginalTrees, arguments: argparse.Namespace) -> bytes:
@@ -60,9 +60,7 @@ def _sentences(originals: Sequence[OriginalTrees], strip: bool) -> Iterator[Expo
         if path and state_path(path).exists():
             with closing(StoredDocument.open(path)) as document:
                 offsets = document.offsets()
-        yield from exported_entries(
-            original_entries(original), original, str(original.source.path), strip, offsets
-        )
+        yield from exported_entries(original_entries(original), original, str(path), strip, offsets)
 
 
 def _converted(

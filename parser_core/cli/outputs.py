@@ -10,7 +10,13 @@ from pathlib import Path
 
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import is_same_file, reachable, state_path
-from parser_core.basics.saving import atomic_writer, check_writable, unused_path, write_atomically
+from parser_core.basics.saving import (
+    atomic_writer,
+    backup_path,
+    check_writable,
+    write_atomically,
+)
+from parser_core.cli.printing import tell
 from parser_core.corpus.reading import treebank_files
 from parser_core.corpus.sources import STANDARD_INPUT
 from parser_core.corpus.storage.on_disk import pending_paths
@@ -75,7 +81,7 @@ def keeping_copies(outputs: Collection[Path], stateless: Collection[Path] = ()) 
     parts: dict[Path, dict[Path, Path]] = {}
     try:
         for path in outputs:
-            copies[path] = unused_path(path.with_name(f"{path.name}.bak"))
+            copies[path] = backup_path(path)
             parts[path] = _parts(path, copies[path])
             for file, copy in parts[path].items():
                 with open(file, "rb") as old, atomic_writer(copy) as new:
@@ -98,14 +104,11 @@ def keeping_copies(outputs: Collection[Path], stateless: Collection[Path] = ()) 
 def _tell_of(copies: Mapping[Path, Path]) -> None:
     if len(copies) == 1:
         [(path, copy)] = copies.items()
-        print(f"espalier: {path} is kept as {copy.name}", file=sys.stderr)
+        tell(f"{path} is kept as {copy.name}")
     elif copies:
         named = ", ".join(map(str, list(copies.values())[:_COPIES_NAMED]))
         more = " and so on" if len(copies) > _COPIES_NAMED else ""
-        print(
-            f"espalier: the {len(copies):,} files that were replaced are kept as {named}{more}",
-            file=sys.stderr,
-        )
+        tell(f"the {len(copies):,} files that were replaced are kept as {named}{more}")
 
 
 def write_outputs(
@@ -113,9 +116,8 @@ def write_outputs(
 ) -> None:
     """An output that is one of the `inputs` still has the sentences that its state file speaks of."""
     annotated = filter(_state_files, files)
-    with keeping_copies(
-        files, [path for path in annotated if not any(is_same_file(path, it) for it in inputs)]
-    ):
+    stateless = [path for path in annotated if not any(is_same_file(path, it) for it in inputs)]
+    with keeping_copies(files, stateless):
         for path, data in files.items():
             if in_folder:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -131,3 +133,10 @@ def write_stream(output: Path | None, pieces: Iterable[bytes]) -> None:
         file.writelines(pieces)
         # Only now, since the file may have been saved meanwhile.
         stack.enter_context(keeping_copies([output], [output]))
+
+
+def write_lines(output: Path | None, lines: Iterable[str]) -> None:
+    if output is None or str(output) == "-":
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+    else:
+        write_stream(output, (f"{line}\n".encode(errors="replace") for line in lines))

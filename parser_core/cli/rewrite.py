@@ -1,7 +1,6 @@
 """`espalier rewrite`: run a Tsurgeon script or a CorpusSearch query on a bracket file, or a folder of them."""
 
 import argparse
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,8 +8,9 @@ from pathlib import Path
 
 from parser_core.basics.errors import InputError
 from parser_core.cli.changing import open_trees, write_documents
-from parser_core.cli.outputs import add_output_option, input_files
-from parser_core.cli.search import corpussearch_lines, write_lines
+from parser_core.cli.outputs import add_output_option, input_files, write_lines
+from parser_core.cli.printing import tell
+from parser_core.cli.search import corpussearch_lines
 from parser_core.corpus.sources import read_text
 from parser_core.corpus.storage.stored import StoredDocument
 from parser_core.parsing.latitude import latitude
@@ -50,9 +50,8 @@ class _Report:
 
 def _rewritten(file: Path, script: Script, report: _Report) -> StoredDocument:
     document = open_trees(file)
-    places = range(len(document))
     report.each += [InputError(notice, file) for notice in document.notices]
-    sound = (at for at in places if not (document.is_damaged(at) or document.needs_parse(at)))
+    sound = filter(document.has_tree, range(len(document)))
     deleted = []
     try:
         for at, rewritten in script.rewrite((at, document.bracket_text(at)) for at in sound):
@@ -88,6 +87,5 @@ def run(arguments: argparse.Namespace) -> int:
     script = read_script(text, arguments.script)
     documents = {file: _rewritten(file, script, report) for file in files}
     write_documents(documents, source, arguments.output)
-    for line in (*script.remarks, *report.lines()):
-        print(f"espalier: {line}", file=sys.stderr)
+    tell(*script.remarks, *report.lines())
     return 0

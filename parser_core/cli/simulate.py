@@ -4,7 +4,8 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from parser_core.cli.common import add_scoring_options, chosen_setup, open_parser, print_json, with_progress
+from parser_core.cli.common import add_scoring_options, chosen_setup, open_parser
+from parser_core.cli.printing import print_json, with_progress
 from parser_core.cli.scored_pairs import read_pairs
 from parser_core.parsing.latitude import Mode
 from parser_core.project.file import find_project
@@ -41,8 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
         raise problem
     parser = open_parser(chosen_setup(arguments, arguments.gold), arguments.learn)
     mode: Mode = "repair" if arguments.repair else "decode"
-    golds = Usage(pair.gold for pair in pairs) if arguments.gestures else None
-    gestures = scheme_of(golds, find_project(arguments.gold)) if golds else None
+    golds = (pair.gold for pair in pairs)
+    gestures = scheme_of(Usage(golds), find_project(arguments.gold)) if arguments.gestures else None
     helped = alone = SimulatedEffort()
     left = CompletionEdits()
     for _, gold, draft, _ in with_progress(pairs, len(pairs)):
@@ -57,10 +58,8 @@ def run(arguments: argparse.Namespace) -> int:
         alone += simulate_sentence(analysis, gold, arguments.order, "off", *task[4:])
         if arguments.learn:
             parser.learn(gold)
-    saved, breaking = (
-        percent(alone.fixes - helped.fixes, alone.fixes),
-        percent(helped.breaking, helped.redecodes),
-    )
+    saved = percent(alone.fixes - helped.fixes, alone.fixes)
+    breaking = percent(helped.breaking, helped.redecodes)
     parts = {"brackets": helped.fixes, **asdict(left), "total": helped.fixes + left.total}
     rates = {name: round(percent(number, helped.words), 2) for name, number in parts.items()}
     if arguments.json:

@@ -3,15 +3,15 @@
 import re
 from array import array
 from collections import ChainMap, Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 
 from parser_core.basics.errors import InputError, blaming
 from parser_core.basics.fingerprints import fingerprint
 from parser_core.corpus.sentence import PLACEHOLDER_LABEL, placeholder
-from parser_core.corpus.sources import Source, line_end_of
-from parser_core.formats.brackets.balance import Extent
+from parser_core.corpus.sources import Source
+from parser_core.formats.brackets.balance import Extent, line_end_of
 from parser_core.formats.brackets.layout import Layout, Spelled, advance, spell
 from parser_core.formats.brackets.scanner import scan
 from parser_core.formats.brackets.writer import format_like, format_tree, rewrite
@@ -76,9 +76,8 @@ class OriginalTrees:
 
     def line(self, slot: int) -> int:
         (line_end, counts), step = self._line_counts, self.starts[slot] // _LINE_STEP
-        return self.source.file_line(
-            counts[step] + self.content.count(line_end, step * _LINE_STEP, self.starts[slot])
-        )
+        line = counts[step] + self.content.count(line_end, step * _LINE_STEP, self.starts[slot])
+        return self.source.file_line(line)
 
     @cached_property
     def _is_valid(self) -> bool:
@@ -92,13 +91,12 @@ class OriginalTrees:
     def _spellings(self) -> dict[str, bytes]:
         return self.encoding.spellings(self.content)
 
-    def spellings(self, slot: int | None) -> Mapping[str, bytes]:
-        """The bytes that words had, in a file that has some which its encoding would not give back."""
-        if self._is_valid:
-            return {}
-        return ChainMap(
-            {} if slot is None else self.encoding.spellings(self.tree_bytes(slot)), self._spellings
-        )
+    def encode(self, text: str, slot: int | None, encoding: Encoding) -> bytes:
+        """In the file's own encoding, words keep the bytes that they had, even where it would give others."""
+        if encoding != self.encoding or self._is_valid:
+            return encoding.encode(text)
+        own = {} if slot is None else encoding.spellings(self.tree_bytes(slot))
+        return encoding.encode(text, ChainMap(own, self._spellings))
 
     def other_fingerprints(self) -> dict[str, str]:
         """What each tree's fingerprint was when the file was read in another encoding, and what it is now."""

@@ -18,7 +18,6 @@ from parser_core.corpus.entries import Entry
 from parser_core.corpus.exporting import export_entries, exported_entries
 from parser_core.corpus.original import OriginalText, OriginalTrees, original_of
 from parser_core.corpus.reading import PathName
-from parser_core.corpus.sentence import Status
 from parser_core.corpus.sources import named_encoding_for, read_bytes, source_in, source_of
 from parser_core.corpus.state.record import Gone
 from parser_core.corpus.storage.ledger import Keys, Ledger
@@ -53,13 +52,9 @@ class StoredDocument(Document):
         self, original: OriginalTrees, data: bytes, tokenized: bool, state: bytes | None = None
     ) -> None:
         super().__init__(original)
-        source, self.format, self.read_as = (
-            original.source.path,
-            original.source.format,
-            original.source.encoding,
-        )
-        self._encoding = self._original.encoding
-        self.source_path = source and source.absolute()
+        source = original.source
+        self.format, self.read_as, self._encoding = source.format, source.encoding, original.encoding
+        self.source_path = source.path and source.path.absolute()
         self.path = self.source_path if self.format is BRACKETS else None
         self._ledger = Ledger(self._original)
         self.has_unsaved_predictions = False
@@ -127,9 +122,8 @@ class StoredDocument(Document):
                 document._replay(record)
         except (OSError, ValueError, LookupError, TypeError) as error:
             journal.close(keep=True)
-            raise InputError(
-                "the recovery files cannot be read, and are left as they are", item.folder
-            ) from error
+            cause = "the recovery files cannot be read, and are left as they are"
+            raise InputError(cause, item.folder) from error
         document._journal = journal
         at, comment = document._typed_comment
         if comment is not None and at < len(document):
@@ -198,9 +192,8 @@ class StoredDocument(Document):
     def record_typing(self) -> None:
         """Put `typing` in the journal. It is never saved, but a crash must not lose it."""
         if self.typing != self._recorded_typing:
-            self._change(
-                {"typing": dict(self.typing), "at": [self.typed_at.get(base, 0) for base in self.typing]}
-            )
+            places = [self.typed_at.get(base, 0) for base in self.typing]
+            self._change({"typing": dict(self.typing), "at": places})
 
     def record_comment(self, index: int, comment: Comment | None) -> None:
         """A comment as it is being typed, which recovery gives to its sentence. None: the typing has ended."""
@@ -327,9 +320,8 @@ class StoredDocument(Document):
     def _write(self, on_disk: OnDisk, state_is_damaged: bool) -> None:
         data = self.to_bytes(on_disk.path)
         if len(data) > MAX_FILE_BYTES:
-            raise SaveError(
-                f"cannot save: the file would pass the limit of {MAX_FILE_BYTES >> 20} MB", on_disk.path
-            )
+            cause = f"cannot save: the file would pass the limit of {MAX_FILE_BYTES >> 20} MB"
+            raise SaveError(cause, on_disk.path)
         digest = digest_of(data)
         state = self._ledger.write(self._entries, self._draft, always=bool(on_disk.state))
         digests = {"treebank": digest, "state": digest_of(state)}
@@ -355,10 +347,7 @@ class StoredDocument(Document):
             raise SaveError("this is the document's own file: export under another name", path)
         entries, chosen = self._entries, None
         if accepted_only:
-            accepted = (at for at in range(len(self)) if self.status(at) is Status.ACCEPTED)
-            chosen = {
-                at: entries[at] for at in accepted if not self.is_damaged(at) and not self.needs_parse(at)
-            }
+            chosen = {at: entry for at, entry in enumerate(entries) if self.has_accepted_tree(at)}
             if not chosen:
                 raise InputError("no sentence has been accepted yet", self.path)
         if wanted is BRACKETS:
