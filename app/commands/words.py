@@ -109,7 +109,7 @@ def split_sentence(editor: Editor) -> None:
         session.tree, session.fixes, position, lambda name: ids.sentence_with_id(session, name) is not None
     )
     left, right = split_at(sentence.comments, position)
-    rest = Sentence.of(second.tree, origin=sentence.origin, comments=right, annotator=sentence.annotator)
+    rest = Sentence(tree=second.tree, origin=sentence.origin, comments=right, annotator=sentence.annotator)
     halves = [advance(replace(sentence, comments=left), first), advance(rest, second)]
     _replace(editor, "Split the sentence", [sentence], halves, (*first.notices, *second.notices))
 

@@ -238,7 +238,10 @@ class BracketPanel(QWidget):
             first, *others = self._read()
             edit = retype(sentence.tree, sentence.fixes, first)
             if sentence.damage:
-                mended = [advance(replace(sentence, tree=first), edit), *map(Sentence.of, others)]
+                mended = [
+                    advance(replace(sentence, tree=first), edit),
+                    *(Sentence(tree=tree) for tree in others),
+                ]
                 session.commit(
                     "Mend the tree", [Change(session.require_document(), session.index, [sentence], mended)]
                 )

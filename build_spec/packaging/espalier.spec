@@ -1,5 +1,6 @@
 """PyInstaller's description of the bundle: one folder, two executables. `build_spec/bundle.py` runs it."""
 
+import pkgutil
 import sys
 from pathlib import Path
 
@@ -22,7 +23,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     hookspath=[str(Path(SPECPATH, "hooks"))],
     hiddenimports=sorted(
-        {f"parser_core.cli.{command}" for command in cli.COMMANDS}
+        {module.name for module in pkgutil.iter_modules(cli.__path__, "parser_core.cli.")}
         | {architecture.module for architecture in model_format.ARCHITECTURES.values()}
         | {architecture.runtime for architecture in model_format.ARCHITECTURES.values() if architecture.runtime}
     ),

@@ -96,7 +96,7 @@ class Merge:
             )
             self._pairs.append(Disagreement(pair, (first, second), "", len(self._pairs)))
         trees = [[text and text_fingerprint(text) for text in each.texts] for each in self._pairs]
-        words = [[words_key(Sentence.of(tree)) for tree in each.trees if tree] for each in self._pairs]
+        words = [[words_key(Sentence(tree=tree)) for tree in each.trees if tree] for each in self._pairs]
         self._records = document.records_waiting(index, list(zip(trees, words, strict=True)))
         self._pairs = [
             each._replace(states=_states(trees[at], self._records[at])) for at, each in enumerate(self._pairs)
@@ -127,7 +127,7 @@ class Merge:
                 ]
             side = sides.pop()
         text = pair.texts[side]
-        return [_with_state(Sentence.of(parse_tree(text)), text, records)] if text else []
+        return [_with_state(Sentence(tree=parse_tree(text)), text, records)] if text else []
 
     def sentences(self) -> list[Sentence]:
         """What takes the conflict's place. Comment lines within it become a comment on the first sentence."""

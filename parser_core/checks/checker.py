@@ -10,7 +10,7 @@ from parser_core.basics.errors import InputError
 from parser_core.checks.guidelines import guideline_problems, has_empty_elements
 from parser_core.checks.names import Name, name_problems, names_in
 from parser_core.checks.problem import Problem
-from parser_core.checks.problems import structure_problems
+from parser_core.checks.structure import structure_problems
 from parser_core.models.format import ModelName, find_model, read_card
 from parser_core.project.file import PROJECT_FILE, Project, find_project
 from parser_core.project.scheme import ESTABLISHED, scheme_of

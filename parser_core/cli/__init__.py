@@ -47,7 +47,6 @@ class _Arguments(argparse.ArgumentParser):
 
 def _configure(command: argparse.ArgumentParser, name: str) -> None:
     if name in _SERVING:
-        # In plain sight: the bundle's build follows imports, and knows the other modules by their commands.
         from parser_core.cli import serving
 
         command.set_defaults(run=serving.run)

@@ -71,7 +71,7 @@ def to_sentence(entry: Entry, original: OriginalTrees) -> Sentence:
     words = original.words_to_parse(entry.slot) if entry.text is None and entry.slot is not None else None
     tree = placeholder(words) if words else entry.exact or parse_tree(text_of(entry, original))
     if not is_placeholder(tree):
-        return entry.state.apply(Sentence.of(tree))
+        return entry.state.apply(Sentence(tree=tree))
     # Tags that came with the words are pins, so that no re-decode changes them.
     sentence = entry.state.apply(Sentence(tuple(tree.words)))
     pins = tuple(RequireTag(at, tag) for at, tag in enumerate(given_tags(tree) or ()) if tag)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import zip_longest
-from typing import Any
 
 from parser_core.corpus.comments import Comments, followed, open_text
 from parser_core.formats.brackets.scanner import Damage
@@ -65,10 +64,6 @@ class Sentence:
             object.__setattr__(self, "reviewer", "")
         if self.status is not Status.FLAGGED:
             object.__setattr__(self, "sent_back_by", "")
-
-    @classmethod
-    def of(cls, tree: Tree, **fields: Any) -> Sentence:
-        return cls(tree=tree, **fields)
 
     @property
     def comment(self) -> str:

@@ -21,7 +21,7 @@ import resources
 from parser_core.basics import disk, folders, torch_setup
 from parser_core.basics.errors import InputError
 from parser_core.basics.files import real_path, rename
-from parser_core.basics.saving import KeptWarning, unused_path
+from parser_core.basics.saving import KeptWarning, backup_path
 from parser_core.upgrades import versions
 from parser_core.upgrades.models import upgraded_card, upgraded_manifest
 
@@ -228,7 +228,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes], keep: bool = True) ->
                 file.flush()
                 disk.sync(file.fileno())
         if keep and (folder / MANIFEST).exists():
-            old = unused_path(folder.with_name(f"{folder.name}.bak"))
+            old = backup_path(folder)
         if folder.exists():
             rename(folder, old)
         rename(fresh, folder)

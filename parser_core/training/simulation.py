@@ -98,7 +98,7 @@ def _corrected(
     complete: bool = False,
 ) -> tuple[SimulatedEffort, Sentence]:
     first = start or analysis.decode()
-    sentence = Sentence.of(analysis.complete(first) if complete else first, origin=Origin.PREDICTED)
+    sentence = Sentence(tree=analysis.complete(first) if complete else first, origin=Origin.PREDICTED)
 
     def make(tree: Tree, step: Fix | Gesture) -> Tree:
         nonlocal sentence

@@ -158,7 +158,7 @@ def test_the_parser_decides_only_what_is_still_open():
 def test_an_edit_settles_what_it_changes_and_later_choices_keep_it():
     case = Adjudication((FIRST, SECOND))
     edited = respelt(FIRST, "ADVP", "NP", "(C c)", "(X c)", "(V d)", "(V do) (N it)")
-    case.edit([Sentence.of(edited, comments=(Comment("a", "both wrong"),))])
+    case.edit([Sentence(tree=edited, comments=(Comment("a", "both wrong"),))])
     assert case.choices == {1: 1, 4: NEITHER} and case.verdict("Lead")[0].status is Status.FLAGGED
     for number, side in [(0, 0), (2, 1), (3, 1)]:
         case.choose(number, side)

@@ -7,7 +7,7 @@ import time
 
 import numpy as np
 
-from parser_core.checks.problems import structure_problems
+from parser_core.checks.structure import structure_problems
 from parser_core.models.architectures import load_parser_alone
 from parser_core.training.simulation import next_fix
 from parser_core.trees.completion_scores import CompletionEdits, EmptyScore, count_edits, score_empty_elements

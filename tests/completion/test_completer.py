@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from parser_core import InputError, Require, RequireTag, load_parser
-from parser_core.checks.problems import structure_problems
+from parser_core.checks.structure import structure_problems
 from parser_core.edits.links import marks
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.trees.fixes import RequireEmpty, RequireFunctionTags, empty_pins

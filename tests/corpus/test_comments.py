@@ -26,7 +26,7 @@ CLOSING = Comment("c", "", "Ann", "2", answers="a", resolves=True)
     ],
 )
 def test_a_comment_follows_its_bracket_or_else_stays_on_its_words(after, bracket):
-    sentence = Sentence.of(parse_tree("(S (V a) (NP (D b) (N c)) (R d))"), comments=(FIRST,))
+    sentence = Sentence(tree=parse_tree("(S (V a) (NP (D b) (N c)) (R d))"), comments=(FIRST,))
     assert replace(sentence, tree=parse_tree(after)).comments == (FIRST._replace(bracket=bracket),)
 
 

@@ -37,12 +37,12 @@ def prediction(sentence):
 def random_change(document, chance):
     """(start, stop, sentences) for an edit, a split, a merge, an insertion or a deletion."""
     at = chance.randrange(len(document))
-    sentence, new = document[at], Sentence.of(parse_tree(line("new")))
+    sentence, new = document[at], Sentence(tree=parse_tree(line("new")))
     kind = chance.choice(["edit", "edit", "edit", "split", "merge", "insert", "delete"])
     if kind == "edit" and sentence.tree:
         place = chance.choice(sentence.tree.locate()[1:])
         nodes = [Tree("NP", (place.node,))] if chance.random() < 0.5 else getattr(place.node, "children", ())
-        return at, at + 1, [Sentence.of(put(sentence.tree, place.address, *nodes))] if nodes else [new]
+        return at, at + 1, [Sentence(tree=put(sentence.tree, place.address, *nodes))] if nodes else [new]
     if kind == "merge":
         return at, min(at + 2, len(document)), [new]
     if kind == "delete" and len(document) > 1:
@@ -107,7 +107,7 @@ def test_comments_outlive_their_trees_and_the_header_stays_first(tmp_path):
     (tmp_path / "a.mrg").write_text(f"# head\n{line('a')}# one\n{line('b')}# two\n{line('c')}# end")
     document = StoredDocument.open(tmp_path / "a.mrg")
     document.replace(1, 3, [])
-    document.replace(0, 0, [Sentence.of(parse_tree(line("new")))])
+    document.replace(0, 0, [Sentence(tree=parse_tree(line("new")))])
     document.save()
     assert document.path.read_text() == f"# head\n{line('new')}{line('a')}# one\n# two\n# end"
 
@@ -137,7 +137,7 @@ def test_a_word_that_the_encoding_cannot_hold_has_a_way_out(tmp_path):
 def test_a_tree_that_cannot_be_written_changes_nothing(tmp_path):
     document = open_trees(tmp_path, "a", "b")
     with pytest.raises(InputError):
-        document.replace(0, 2, [document[1], Sentence.of(Tree("S", (Tree("NP", ()),)))])
+        document.replace(0, 2, [document[1], Sentence(tree=Tree("S", (Tree("NP", ()),)))])
     assert not document.is_modified
 
 

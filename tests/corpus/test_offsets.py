@@ -12,7 +12,7 @@ TEXT = "Pears  fell.\r\nThey didn't rot, though.\n\nYes.\n\nYes."
 
 
 def flat(*words):
-    return Sentence.of(Tree("TOP", (Tree("S", tuple(Leaf("NN", word) for word in words)),)))
+    return Sentence(tree=Tree("TOP", (Tree("S", tuple(Leaf("NN", word) for word in words)),)))
 
 
 def saved(folder):

@@ -27,7 +27,7 @@ def test_a_fresh_parse_keeps_each_function_tag_or_names_it(complete):
     loaded = parse_tree(
         "(TOP (S (NP-TMP (DT the) (NN day) (NN after)) (PP-LOC (IN at) (NN home)) (NP (-NONE- *PRO*)) (VB go)))"
     )
-    sentence = as_prediction(Sentence.of(loaded))
+    sentence = as_prediction(Sentence(tree=loaded))
     after = answered(sentence, unchanged(sentence), "fresh", complete)
     assert "(NP-TMP (DT the) (NN day))" in str(after.tree) and "*PRO*" in str(after.tree)
     assert after.notice == "The function tag LOC is gone from PP “at home”."
@@ -43,7 +43,7 @@ def test_of_two_brackets_with_one_heir_the_other_names_its_lost_tag():
 
 def test_a_pinned_trace_that_loses_its_antecedent_says_so():
     tree = parse_tree("(TOP (S (PP-1 (IN at) (NN home)) (VB go) (PP (-NONE- *T*-1))))")
-    sentence = as_prediction(Sentence.of(tree))
+    sentence = as_prediction(Sentence(tree=tree))
     after = answered(sentence, add_fixes(tree, sentence.fixes, [Forbid(0, 2)]))
     assert after.notice == "The empty element *T* after “go” has lost its antecedent."
 
@@ -52,7 +52,7 @@ def test_a_pinned_trace_that_loses_its_antecedent_says_so():
 def test_annotation_typed_as_bracket_text_holds(more):
     tree = parse_tree("(TOP (S (NP-SBJ (DT the) (NN dog)) (VB ran)))")
     typed = parse_tree(f"(TOP (S (NP-TMP (DT the) (NN dog)) (VB ran) (-NONE- *?*) {more}))")
-    assert answered(Sentence.of(tree, origin=Origin.PREDICTED), retype(tree, (), typed)).tree == typed
+    assert answered(Sentence(tree=tree, origin=Origin.PREDICTED), retype(tree, (), typed)).tree == typed
 
 
 def parsed_afresh(before, skeleton):
@@ -82,14 +82,14 @@ def test_a_pinned_function_tag_is_stored_once_however_it_was_typed():
         relabel(tree, (), (0, 0), "NP-TMP"),
         toggle_function_tag(tree, (), (0, 0), "TMP"),
     ):
-        after = answered(Sentence.of(tree, origin=Origin.PREDICTED), edit)
+        after = answered(Sentence(tree=tree, origin=Origin.PREDICTED), edit)
         assert set(after.fixes) == {Require(0, 2, "NP"), RequireFunctionTags(NodeName(0, 2, "NP"), ("TMP",))}
         assert "(NP-TMP" in str(after.tree)
 
 
 def test_a_pinned_function_tag_follows_its_bracket_through_a_relabelling_and_a_move():
     tree = parse_tree("(TOP (S (NP-TMP (DT the) (NN day)) (RB after) (VB ended)))")
-    sentence = as_prediction(Sentence.of(tree))
+    sentence = as_prediction(Sentence(tree=tree))
     sentence = answered(sentence, relabel(tree, sentence.fixes, (0, 0), "PP"))
     sentence = answered(sentence, move_nodes(sentence.tree, sentence.fixes, (0, 1), (0, 1), (0, 0)))
     pins = [fix for fix in sentence.fixes if isinstance(fix, RequireFunctionTags)]

@@ -111,7 +111,7 @@ def test_annotation_and_its_pins_are_carried_to_the_parsers_brackets(parser, mod
         " (NP-EXT (NN today)))) (. .)))"
     )
     pins = [*empty_pins(tree, [5]), RequireFunctionTags(NodeName(0, 2, "NP"), ("VOC",))]
-    sentence = Sentence.of(tree, fixes=pins, origin=Origin.LOADED if mode == "repair" else Origin.PREDICTED)
+    sentence = Sentence(tree=tree, fixes=pins, origin=Origin.LOADED if mode == "repair" else Origin.PREDICTED)
     after = advance(
         sentence, add_fixes(tree, pins, [Forbid(0, 2)]), parser.analyze(tree.words), mode, complete
     )

@@ -29,7 +29,7 @@ def test_a_change_keeps_the_rest_of_the_label(kind, name, label):
 def test_brackets_are_changed_and_pinned_but_not_the_wrapper_or_an_empty_elements_tag():
     after = LabelChange("relabel", "DP").apply(PASSIVE, [(), find(PASSIVE, "NP-SBJ-1"), find(PASSIVE, "*-1")])
     assert str(after) == str(PASSIVE).replace("NP-SBJ", "DP-SBJ")
-    assert with_tree(Sentence.of(PASSIVE), after).fixes[0] == Require(0, 2, "DP")
+    assert with_tree(Sentence(tree=PASSIVE), after).fixes[0] == Require(0, 2, "DP")
 
 
 def test_a_word_without_a_tag_gets_one():

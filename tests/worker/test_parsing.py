@@ -46,7 +46,7 @@ def test_a_fix_comes_back_in_the_tree(ask):
     assert "no words" in bad.cause and good.confidence.keys() == good.own.chains().keys()
     edit = add_fixes(good.own, [], [Require(3, 8, "NP-TMP")])
     for mode in ("decode", "repair", "fresh"):
-        assert (3, 8, "NP-TMP") in ask(Advance(Sentence.of(good.own), edit, mode)).tree.labelled_brackets()
+        assert (3, 8, "NP-TMP") in ask(Advance(Sentence(tree=good.own), edit, mode)).tree.labelled_brackets()
 
 
 def test_advice_about_a_bracket(ask):

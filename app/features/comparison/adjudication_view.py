@@ -231,7 +231,7 @@ class AdjudicationView(QWidget):
         self.halt()
         if case.needs_parser and (tree := case.result()) and self._model_knows(tree):
             edit = Edit(tree, tuple(case.parser_fixes()), redecode=True)
-            request = Advance(Sentence.of(tree), edit, "fresh")
+            request = Advance(Sentence(tree=tree), edit, "fresh")
             self._parser.ask(request, partial(self._take_decoded, case))
 
     def _model_knows(self, tree: Tree) -> bool:

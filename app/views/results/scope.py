@@ -93,4 +93,4 @@ class Scope:
 
 
 def sound_text(document: StoredDocument, index: int) -> str | None:
-    return None if document.is_damaged(index) or document.needs_parse(index) else document.bracket_text(index)
+    return document.bracket_text(index) if document.has_tree(index) else None

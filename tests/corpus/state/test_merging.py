@@ -47,9 +47,9 @@ def random_work(chance, sentence, name, may_resize):
     if kind == "delete":
         return []
     if kind == "insert":
-        return [sentence, Sentence.of(parse_tree(line(name, "rose")), comments=said(name))]
+        return [sentence, Sentence(tree=parse_tree(line(name, "rose")), comments=said(name))]
     if kind == "reset":
-        return [Sentence.of(sentence.tree)]
+        return [Sentence(tree=sentence.tree)]
     if kind == "flag":
         return [replace(sentence, status=Status.FLAGGED, comments=said(name))]
     tree = with_word(sentence.tree, 2, name) if kind == "edit" else sentence.tree
@@ -181,7 +181,7 @@ def test_one_branch_may_still_have_version_1(tmp_path):
 
 def annotated(document):
     return {
-        at + 1: (s.status, s.comment, s.fixes) for at, s in enumerate(document) if s != Sentence.of(s.tree)
+        at + 1: (s.status, s.comment, s.fixes) for at, s in enumerate(document) if s != Sentence(tree=s.tree)
     }
 
 

@@ -27,7 +27,7 @@ def worked_on(chance, sentence, name, word):
     if "accept" in kind:
         return [accepted_by(sentence, name)]
     if kind == "insert":
-        return [sentence, accepted_by(Sentence.of(parse_tree(f"( (INTJ (UH {word})))")), name)]
+        return [sentence, accepted_by(Sentence(tree=parse_tree(f"( (INTJ (UH {word})))")), name)]
     statuses = {"flag": Status.FLAGGED, "reopen": Status.IN_PROGRESS}
     return [
         sent_back_by(sentence, name)
@@ -65,7 +65,7 @@ def test_every_status_comment_and_edit_is_found_on_its_own_sentence(tmp_path, se
     git(clones[0], "init", "-b", "main")
     commit(clones[0])
     git(tmp_path, "clone", NAMES[0], NAMES[1])
-    expected = [Sentence.of(tree) for tree in trees]
+    expected = [Sentence(tree=tree) for tree in trees]
     for sitting in range(4):
         documents, merged = [StoredDocument.open(clone / "t.mrg") for clone in clones], []
         for at, sentence in reversed(list(enumerate(expected))):

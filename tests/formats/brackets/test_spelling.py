@@ -92,7 +92,7 @@ def test_stripping_renumbers_the_words():
 def test_lemmas_follow_their_words_into_a_new_sentence_and_can_be_retyped():
     document = StoredDocument.open(MORE / "tag-word-lemma-leaves.tbf")
     subject, *rest = document[0].tree.children[0].children
-    document.replace(0, 1, [Sentence.of(Tree("S", part)) for part in ((subject,), tuple(rest))])
+    document.replace(0, 1, [Sentence(tree=Tree("S", part)) for part in ((subject,), tuple(rest))])
     assert "(vmis3p0 subieron subir)" in document.bracket_text(1)
     retyped = parse_tree(document.bracket_text(1).replace("subir)", "subirse)"))
     document.replace(1, 2, [replace(document[1], tree=retyped)])

@@ -241,7 +241,9 @@ def test_a_documents_offsets_follow_splits_and_changed_words(tmp_path):
     text = "Jo can’t go.\r\nIt’s ice cream and the govern-\r\nment paid. Teh end."
     document = StoredDocument.from_text(text)
     parts = ["It ’s|ice cream|indeed", "and|the|govern|ment|paid|.", "The|end|."]
-    sentences = [Sentence.of(Tree("S", tuple(Leaf("X", word) for word in part.split("|")))) for part in parts]
+    sentences = [
+        Sentence(tree=Tree("S", tuple(Leaf("X", word) for word in part.split("|")))) for part in parts
+    ]
     document.replace(1, 3, [replace(sentence, status=Status.ACCEPTED) for sentence in sentences])
     assert document.export(tmp_path / "a.jsonl", accepted_only=True) == 3
     lines = map(json.loads, (tmp_path / "a.jsonl").read_text().splitlines())

@@ -142,7 +142,7 @@ def test_broken_fixes_are_reported_and_the_others_follow_their_words():
     outcome = rewritten(
         "D=d > __=n : PP=p : V=v;; delete d; relabel n NP; relabel p X; createSubtree Y v", text
     )
-    sentence = Sentence.of(outcome.before, fixes=fixes)
+    sentence = Sentence(tree=outcome.before, fixes=fixes)
     reported = " ".join(broken_fixes(sentence, outcome.after))
     assert (
         all(name in reported for name in ("function tags", "pin PP", "ban on", "pin D"))
@@ -155,7 +155,7 @@ def test_broken_fixes_are_reported_and_the_others_follow_their_words():
 def test_a_pin_on_an_empty_element_is_reported_only_if_the_rule_touches_it():
     text = "( (S (NP (-NONE- *)) (VP (V go) (NP (-NONE- *T*)))))"
     outcome = rewritten("/NONE/=e < *T*;; prune e", text)
-    sentence = Sentence.of(outcome.before, fixes=empty_pins(outcome.before, [0, 1]))
+    sentence = Sentence(tree=outcome.before, fixes=empty_pins(outcome.before, [0, 1]))
     assert broken_fixes(sentence, outcome.after) == ["The pin on the empty elements after word 1 was lifted."]
     assert changes_in(outcome.after, outcome.before) == ([(1, 1)], [])
     assert list(with_tree(sentence, outcome.after).fixes) == empty_pins(outcome.after, [0, 1])

@@ -4,7 +4,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from parser_core.checks.checker import Checker
-from parser_core.checks.problems import structure_problems
+from parser_core.checks.structure import structure_problems
 from parser_core.formats.brackets.reader import parse_tree
 from parser_core.project.file import Rule, find_project, write_settings
 from tests.edits.editing_examples import GAPPED, HISTORICAL, PASSIVE
