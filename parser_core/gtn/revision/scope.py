@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from parser_core.gtn.shortlist import Scores
 from parser_core.parsing.examples import Inventory
 from parser_core.trees.fixes import Fix, RequireTag, broken_by, contains, holds
+from parser_core.trees.labels import word_class
 from parser_core.trees.tree import Chain, Span, Tree
 
 _TRUST = 0.7  # in the span head after a new fix, which it does not see
@@ -27,10 +28,23 @@ class RevisionScope:
         self.trust = _TRUST if self.unmet else 1.0
         # The reviser knows only what follows from a fix to a bracket.
         self.is_revised = bool(self.unmet) and not isinstance(self.unmet[-1], RequireTag)
+        self._reclassed = [
+            fix.span
+            for fix in self.unmet
+            if isinstance(fix, RequireTag) and word_class(fix.tag) != word_class(tags[fix.position])
+        ]
 
     def favour_previous(self, bias: Scores, stakes: dict[Span, float], inventory: Inventory) -> None:
-        """Adds a bonus for each previous bracket to an ascent's bias and stakes. The reviser needs none."""
+        """Adds a bonus for each previous bracket to an ascent's bias and stakes. The reviser needs none.
+
+        Where a word has changed its class, its own bracket and the one before it rested on the wrong tag.
+        """
+        inner_first = sorted(self.previous, key=lambda span: span[1] - span[0])
+        doubted = {next((it for it in inner_first if contains(it, word)), None) for word in self._reclassed}
+        doubted |= {next((it for it in inner_first if it[1] == word[0]), None) for word in self._reclassed}
         for (start, end), chain in self.previous.items():
+            if (start, end) in doubted:
+                continue
             stakes[start, end] = stakes.get((start, end), 0.0) + _BONUS
             label = inventory.nearest_chain(chain)
             if label is not None:
