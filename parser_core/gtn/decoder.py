@@ -13,7 +13,7 @@ from parser_core.gtn.inference import Inference, Reading
 from parser_core.gtn.lattice import Lattice, Row, first_units
 from parser_core.gtn.layout import Indices, offsets_of, with_suffixes
 from parser_core.gtn.level_loop import Ascent, ascend
-from parser_core.gtn.preferences import preferences
+from parser_core.gtn.preferences import WEIGHTS_SETTING, SpanWeights, preferences
 from parser_core.gtn.revision.scope import RevisionScope
 from parser_core.gtn.shortlist import Scores
 from parser_core.parsing.parser import Parser, word_leaf
@@ -27,6 +27,7 @@ class Decoder(Parser):
         super().__init__(scorer.architecture, scorer.inventory)
         self.scorer = scorer
         self.lattice = Lattice(scorer.transitions, scorer.initial)
+        self._span_weights = SpanWeights(**scorer.settings.get(WEIGHTS_SETTING, {}))
 
     def in_convention(self, encoded: Scores) -> Scores:
         number = self.inventory.convention_id(self.convention)
@@ -52,7 +53,8 @@ class Decoder(Parser):
         scope: RevisionScope | None = None,
     ) -> Ascent:
         length = reading.offsets[sentence + 1] - reading.offsets[sentence]
-        bias, stakes = preferences(length, len(self.inventory.chains), beliefs, scope.trust if scope else 1.0)
+        trust = scope.trust if scope else 1.0
+        bias, stakes = preferences(length, len(self.inventory.chains), beliefs, trust, self._span_weights)
         if scope and not scope.is_revised:
             scope.favour_previous(bias, stakes, self.inventory)
         for span in broken_by(fixes, stakes):

@@ -124,7 +124,7 @@ def test_a_run_resumes_after_its_start_was_replaced_by_one_on_another_encoder(jo
     events = []
     result = train(replace(job, resume=True), events.append)
     assert events[1]["resumed_at_step"] == 6 and not result["stopped"]
-    assert result["after"]["f1"] > result["before"]["f1"]
+    assert result["after"]["f1"] > 85 and "IP" in load_parser(job.output).inventory.categories
     assert model_format.read_manifest(Path(job.output))["settings"]["encoder_shape"]["width"] == 32
     assert model_format.read_card(Path(job.output))["adapted_from"] == "english"
     assert not job.workspace.exists()

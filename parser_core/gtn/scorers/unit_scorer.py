@@ -33,6 +33,7 @@ from parser_core.gtn.layout import (
     unit_indices,
 )
 from parser_core.gtn.practice_fixes import practice_history
+from parser_core.gtn.preferences import WEIGHTS_SETTING, SpanWeights
 from parser_core.gtn.scorers.function_tags import FunctionTagger
 from parser_core.gtn.scorers.likelihood import Transitions
 from parser_core.gtn.scorers.scorer import Scorer, neighbours
@@ -43,6 +44,7 @@ from parser_core.trees.tree import Span
 
 DEFAULT_ENCODER = "distilbert/distilroberta-base"
 _WIDTH = 256
+_SPAN_WEIGHTS = SpanWeights(bonus=2.0, stake=0.9)  # chosen on the English dev sets
 _PRACTICE_SHARE = 0.6
 _DELAY = 0.04
 _UNMARKED_SHARE = 0.5
@@ -113,6 +115,7 @@ class UnitScorer(Scorer):
             "encoder": shared_name(name) if Path(name).is_dir() else name,
             "encoder_shape": asdict(pretrained.shape),
             "width": options.hidden or _WIDTH,
+            WEIGHTS_SETTING: _SPAN_WEIGHTS._asdict(),
         }
         files = {"tokenizer.json": pretrained.tokenizer_json}
         scorer = cls(Blueprint(architecture, Inventory().extended(examples), settings, files))
