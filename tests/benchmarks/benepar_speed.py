@@ -31,9 +31,9 @@ def main():
     labels = ["", *(chain.replace(" ", "::") for chain in task["chains"])]
     vocabularies = [{name: number for number, name in enumerate(names)} for names in (task["tags"], labels)]
     parser = parse_chart.ChartParser(*vocabularies, None, nkutil.HParams(**settings))
-    wrapper = Parser.__new__(
-        Parser
-    )  # Only its preparation of sentences is used: it would load a trained model.
+    del parser.pretrained_model.encoder.layer[task["layers"] :]
+    # Only its preparation of sentences is used: it would load a trained model.
+    wrapper = Parser.__new__(Parser)
     wrapper._language_code = "en"
     rates = []
     for _ in range(task["rounds"]):

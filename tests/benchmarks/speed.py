@@ -74,12 +74,13 @@ def main():
     ours, share = words_a_second(load_parser_alone(model), texts)
     print(f"Espalier: {ours:.0f} words/s, {share:.0%} of it in the encoder", flush=True)
     if options.benepar_python:
-        parts = model_format.read_manifest(model)["inventory"]
+        manifest = model_format.read_manifest(model)
         task = {
             "encoder": model_format.read_card(model)["encoder"],
+            "layers": manifest["settings"]["encoder_shape"]["layers"],
             "texts": texts,
             "rounds": ROUNDS,
-            **parts,
+            **manifest["inventory"],
         }
         command = [options.benepar_python, str(Path(__file__).with_name("benepar_speed.py"))]
         theirs = float(subprocess.check_output(command, input=json.dumps(task), text=True).splitlines()[-1])
