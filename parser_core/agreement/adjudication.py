@@ -180,7 +180,7 @@ class Adjudication:
         if self.edited is not None:
             return list(self.edited)
         tree = self.result()
-        return [Sentence(tree=tree, fixes=self.fixes())] if tree else []
+        return [Sentence(tree=tree, fixes=tuple(self.fixes()))] if tree else []
 
     def verdict(self, annotator: str) -> list[Sentence]:
         """The result as it is saved: accepted once it is settled, unless it was flagged by hand."""

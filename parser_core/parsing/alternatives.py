@@ -60,7 +60,7 @@ def alternatives(
     # The best of each sort comes first, so that a long run of labels cannot crowd out the attachments.
     ranked = [*labels[:1], *shapes[:2], *sorted([*labels[1:], *shapes[2:]], key=lambda each: -each[2])]
     found: list[Alternative] = []
-    sentence, seen = Sentence(tree=tree, fixes=fixes), [chains]
+    sentence, seen = Sentence(tree=tree, fixes=tuple(fixes)), [chains]
     for kind, fix, probability in ranked[: 2 * count]:
         result = advance(sentence, add_fixes(tree, fixes, [fix]), analysis, mode, complete).tree
         if result and result.chains() not in seen:
