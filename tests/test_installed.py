@@ -69,9 +69,9 @@ def test_the_installed_command_parses(site):
 
 def test_the_wheel_declares_and_holds_the_licence_of_its_encoder(site):
     (information,) = site.glob("*.dist-info")
-    assert "License-Expression: MIT AND Apache-2.0 AND ISC" in (information / "METADATA").read_text("utf-8")
+    assert "License-Expression: MIT AND ISC" in (information / "METADATA").read_text("utf-8")
     held = {file.name for file in (information / "licenses").rglob("*")}
-    assert {"LICENSE", "Apache-2.0.txt", "Lucide icons.txt", "Models and corpora.txt"} <= held
+    assert {"LICENSE", "Lucide icons.txt", "Models and corpora.txt"} <= held
 
 
 def test_the_installed_window_parses_its_sample(site):

@@ -15,7 +15,7 @@ from parser_core.basics.errors import InputError
 from parser_core.formats.table import BRACKETS
 from parser_core.models import format as model_format
 
-MOST_UNPACKED, MOST_PACKED = 900, 300  # MB
+MOST_UNPACKED, MOST_PACKED = 929, 329  # MB
 REQUIRED = (
     "LICENSE",
     "build_spec/train.py",

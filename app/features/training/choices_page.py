@@ -31,6 +31,7 @@ from parser_core.training.workspace import can_resume
 
 _ENCODERS = {
     "distilbert/distilroberta-base": "English; accurate",
+    "FacebookAI/roberta-base": "English; more accurate, and half as quick",
     "sentence-transformers/all-MiniLM-L6-v2": "English; small and three times as quick",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "About 50 languages; quick",
     "google-bert/bert-base-multilingual-cased": "About 100 languages; slow without a GPU",

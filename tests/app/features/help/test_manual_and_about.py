@@ -80,7 +80,7 @@ def test_about_gives_the_version_folders_credits_and_licences(editor):
     assert VERSION in about.facts.toPlainText() and str(folders.logs_folder()) in about.facts.toPlainText()
     recipe = json.loads((ROOT / "build_spec/models/recipes/gtn.json").read_text("utf-8"))
     corpora = {source["path"].split("/")[0].split("-")[0].upper() for source in recipe["sources"]}
-    named = ["distilbert/distilroberta-base", *(f"({corpus})" for corpus in corpora)]
+    named = [recipe["encoder"], *(f"({corpus})" for corpus in corpora)]
     assert [name for name in named if name not in about.credits.toPlainText()] == []
     texts = []
     for row in range(about.components.count()):
