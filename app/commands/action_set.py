@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QWidget
 
 from app.commands import mac_keys
 from app.session.settings import Settings
-from app.widgets.popups import Menu
 from app.widgets.theme import icon
 from parser_core.basics.errors import InputError
 
@@ -101,7 +100,7 @@ class ActionSet(Generic[_Context]):
         if path not in self._menus:
             above, _, name = path.rpartition("/")
             owner = self.menu(above) if above else self._window.menuBar()
-            self._menus[path] = menu = Menu(name if above else "&" + name, owner)
+            self._menus[path] = menu = QMenu(name if above else "&" + name, owner)
             owner.addMenu(menu)
             menu.aboutToShow.connect(self.refresh)
         return self._menus[path]

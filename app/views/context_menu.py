@@ -11,7 +11,7 @@ from app.commands import attaching, empty_elements
 from app.commands.action_set import menu_text
 from app.commands.editor import Editor
 from app.session.selection import Selection
-from app.widgets.popups import Menu, clear_of
+from app.widgets.popups import clear_of
 
 _ON_BRACKETS = (
     "label function_tag pin remove lift | attach move_out move_in hold | coordinate bracket_above |"
@@ -27,7 +27,7 @@ _ELSEWHERE = "accept flag comment | fresh_parse lift_all | export_picture"
 
 
 def show_context_menu(editor: Editor, box: Box | None, at: QPoint) -> None:
-    session, menu = editor.session, Menu(editor.canvas)
+    session, menu = editor.session, QMenu(editor.canvas)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     selection = session.selected()
     if box and not selection.contains(box.address):
@@ -66,7 +66,7 @@ def _offer_links(editor: Editor, menu: QMenu, antecedent: Selection, box: Box) -
     label = antecedent.label
     for after in (False, True):
         title = f"Trace of {label} {'after' if after else 'before'} {box.text or box.label}"
-        menu.addMenu(kinds := Menu(menu_text(title), menu))
+        menu.addMenu(kinds := QMenu(menu_text(title), menu))
         for kind, meaning in empty_elements.kinds(editor, antecedent).items():
             insert = partial(empty_elements.insert, editor, box.address, after, kind, antecedent)
             add(kinds, f"{kind} – {meaning}", insert)

@@ -6,7 +6,9 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
+    QAction,
     QContextMenuEvent,
+    QFocusEvent,
     QHelpEvent,
     QKeyEvent,
     QKeySequence,
@@ -46,6 +48,7 @@ class EditorCanvas(TreeCanvas):
         self._gestures = Gestures(editor)
         self._shown: object = None
         self._had_tree = False
+        self._set_aside: list[QAction] = []
         self._ghosts: tuple[NodeName, ...] = ()
         self._fading = delay(self, 0, self._fade_ghosts)
         editor.assistant.redecoder.removed.connect(self._show_ghosts)
@@ -210,6 +213,20 @@ class EditorCanvas(TreeCanvas):
                 event.accept()
                 return True
         return super().event(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        # Qt counts the canvas as focused under an open menu, and would let its keys change the tree there.
+        if event.reason() == Qt.FocusReason.PopupFocusReason:
+            for action in self.actions():
+                self.removeAction(action)
+                self._set_aside.append(action)
+        super().focusOutEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self._set_aside:  # A project's own actions may have been deleted meanwhile.
+            self.addActions([it for it in self.window().findChildren(QAction) if it in self._set_aside])
+            self._set_aside.clear()
+        super().focusInEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         latin, held = latin_key(event), event.modifiers() & _NOT_TYPING

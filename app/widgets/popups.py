@@ -1,7 +1,6 @@
-"""Pop-ups: where one goes so that it does not cover what it is about, and a menu that keeps its keys."""
+"""Where a pop-up goes, so that it does not cover what it is about."""
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QPoint, QRect, QSize
 
 _GAP = 8
 NARROWEST = 280
@@ -33,12 +32,3 @@ def clear_of(
     # At a side it hides the neighbouring words, so that is the last resort.
     places.sort(key=lambda place: covered(place, drawing))
     return min((*places, *sides), key=lambda place: covered(place, subject))
-
-
-class Menu(QMenu):
-    def event(self, event: QEvent) -> bool:
-        # The canvas keeps the focus under an open menu, so its keys would change the tree there.
-        if event.type() == QEvent.Type.ShortcutOverride:
-            event.accept()
-            return True
-        return super().event(event)

@@ -75,7 +75,7 @@ def test_the_trees_keys_do_nothing_under_an_open_menu(editor, tmp_path):
     editor.click("NP")
     before, menu = editor.text, editor.window.editor.actions.menu("File")
     menu.popup(editor.window.geometry().center())
-    QTest.keyClick(menu, "x")
+    QTest.keyClick(editor.window.windowHandle(), "x")  # as the window system sends it
     assert editor.text == before
     menu.close()
     editor.activate()
